@@ -1,0 +1,30 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+// CommonJS throughout: a sandboxed preload must be, and it is the only kind of worker that Electron tests inside an asar.
+const output = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' };
+
+export default defineConfig({
+  main: {
+    build: {
+      rolldownOptions: {
+        input: {
+          desktop: 'src-main/desktop/main.ts',
+          cli: 'src-main/cli/main.ts',
+          'crawl-thread': 'src-main/threads/crawl-thread.ts',
+          'store-thread': 'src-main/threads/store-thread.ts',
+          'visit-thread': 'src-main/threads/visit-thread.ts',
+        },
+        output,
+      },
+    },
+  },
+  preload: {
+    build: { externalizeDeps: false, rolldownOptions: { input: { preload: 'src-main/desktop/preload.ts' }, output } },
+  },
+  renderer: {
+    root: 'src-renderer',
+    plugins: [react()],
+    build: { minify: true, assetsInlineLimit: 0, rolldownOptions: { input: 'src-renderer/index.html' } },
+  },
+});

@@ -1,0 +1,64 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import { builtinModules } from 'node:module';
+import tseslint from 'typescript-eslint';
+
+const NODE = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: 'This layer runs without Node.' };
+const ELECTRON = { regex: '^electron(/|$)', message: 'Only src-main/desktop may import Electron.' };
+const SQLITE = { regex: '^better-sqlite3$', message: 'All the SQL is in src-main/storage.' };
+const IO = {
+  regex: '^(node:)?(fs|net|http|https|dns|child_process|worker_threads)(/|$)|^undici$',
+  message: 'Extraction is pure.',
+};
+const folders = (...names) => ({
+  regex: `(^|/)(${names.join('|')})/`,
+  message: 'That folder is not beneath this layer; see docs/architecture.md.',
+});
+
+/** Each folder of src-main, and the others that it may import. */
+const LAYERS = {
+  fetch: [],
+  extract: ['fetch'],
+  storage: ['extract', 'fetch'],
+  analysis: ['storage'],
+  crawl: ['storage', 'extract', 'fetch'],
+  export: [],
+  threads: ['analysis', 'crawl', 'storage', 'fetch'],
+  api: ['threads'],
+  server: ['api', 'export'],
+  desktop: ['api', 'export'],
+  cli: ['api', 'export', 'server', 'crawl'],
+};
+
+const forbid = (files, ...patterns) => ({
+  files: [files],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  globalIgnores(['out', 'release']),
+  js.configs.recommended,
+  { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },
+  { files: ['test/e2e/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['src-*/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { eqeqeq: 'error', 'no-console': 'error' },
+  },
+  { files: ['src-renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
+
+  forbid('src-shared/**', NODE, ELECTRON, SQLITE, folders('src-main', 'src-renderer')),
+  forbid('src-renderer/**/*.{ts,tsx}', NODE, ELECTRON, SQLITE, folders('src-main')),
+  Object.entries(LAYERS).map(([layer, allowed]) =>
+    forbid(
+      `src-main/${layer}/**/*.ts`,
+      folders('src-renderer', ...Object.keys(LAYERS).filter((other) => other !== layer && !allowed.includes(other))),
+      ...(layer === 'desktop' ? [] : [ELECTRON]),
+      ...(layer === 'storage' ? [] : [SQLITE]),
+      ...(layer === 'extract' ? [IO] : []),
+    ),
+  ),
+);

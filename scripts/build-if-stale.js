@@ -1,0 +1,17 @@
+// Builds unless out/ is newer than every source file. It prints to standard error alone, so that reports can be piped.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const sources = ['src-main', 'src-renderer', 'src-shared']
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
+  .concat('package.json', 'package-lock.json', 'electron.vite.config.js');
+
+// The renderer is built last.
+if (Math.max(...sources.map(changedAt)) > changedAt('out/renderer/index.html')) {
+  const { status } = spawnSync(process.execPath, [process.env.npm_execpath, 'run', '-s', 'build'], {
+    stdio: ['ignore', 2, 2],
+  });
+  process.exitCode = status ?? 1;
+}

@@ -1,0 +1,61 @@
+// Opens the desktop app or, where that cannot be, serves the same window to a browser.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+
+const ELECTRON = 'node_modules/electron';
+const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
+/** An app that fails this soon never opened a window. */
+const START_UP_MS = 10_000;
+
+const { values } = parseArgs({ options: { db: { type: 'string' }, port: { type: 'string' } }, strict: false });
+const flags = (...names) => names.flatMap((name) => (values[name] ? `--${name}=${values[name]}` : []));
+
+function installedElectron() {
+  const pathFile = join(ELECTRON, 'path.txt');
+  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
+  const binary = join(process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(ELECTRON, 'dist'), name);
+  return existsSync(binary) ? binary : undefined;
+}
+
+function downloadElectron() {
+  if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return undefined;
+  console.error('Downloading Electron…');
+  spawnSync(process.execPath, [join(ELECTRON, 'install.js')], { stdio: 'ignore', timeout: DOWNLOAD_TIMEOUT_MS });
+  return installedElectron();
+}
+
+let stopping = false;
+async function run(program, args) {
+  // Editors built on Electron set this for their terminals, and it would start ours as plain Node.
+  const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => {
+      stopping = true;
+      if (process.platform !== 'win32') child.kill(signal);
+    });
+  }
+  const [code] = await once(child, 'exit').catch(() => []);
+  return code ?? 1;
+}
+
+/** Resolves to the reason why the app did not open, if it did not. */
+async function openApp() {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
+    return 'There is no display';
+  const electron = installedElectron() ?? downloadElectron();
+  if (!electron) return "Electron's binary is missing and could not be downloaded";
+  const startedAt = performance.now();
+  process.exitCode = await run(electron, ['.', ...flags('db')]);
+  return process.exitCode && !stopping && performance.now() - startedAt < START_UP_MS
+    ? 'Electron did not start'
+    : undefined;
+}
+
+const obstacle = await openApp();
+if (obstacle) {
+  console.error(`${obstacle}, so Silkmap will run in your browser instead.`);
+  process.exitCode = await run(process.execPath, ['bin/silkmap.js', 'serve', ...flags('db', 'port')]);
+}
