@@ -1,0 +1,52 @@
+import { IN_CODE, IN_MAIN, type Element } from './element';
+import type { MarkupFacts } from './facts';
+import { contentHash, hashWords, signature } from './words';
+
+export interface Content {
+  wordCount: number;
+  /** Null when the page has no main text. */
+  hash: string | null;
+  signature: Uint8Array | null;
+}
+
+const PLACEHOLDER = /lorem\s+ipsum/i;
+
+/** Reads the words of a page, and tells its main text from the navigation, header, footer and asides around it. */
+export class ContentReader {
+  #main = '';
+  #outsideMain = '';
+  #landmarks = '';
+  #hasMain = false;
+  #hasPlaceholder = false;
+  #wordEnded = false;
+
+  open(element: Element): void {
+    if (element.state & IN_MAIN) this.#hasMain = true;
+  }
+
+  endWord(): void {
+    this.#wordEnded = true;
+  }
+
+  text(text: string, { state, region }: Element): void {
+    const piece = this.#wordEnded ? ` ${text}` : text;
+    this.#wordEnded = false;
+    if (region !== 'content') this.#landmarks += piece;
+    else if (state & IN_MAIN) this.#main += piece;
+    else this.#outsideMain += piece;
+    if (text.length > 10 && !(state & IN_CODE) && PLACEHOLDER.test(text)) this.#hasPlaceholder = true;
+  }
+
+  finish(): { content: Content; facts: Partial<MarkupFacts> } {
+    const [inside, outside] = [hashWords(this.#main), hashWords(this.#outsideMain)];
+    const main = inside.length ? inside : outside;
+    return {
+      content: {
+        wordCount: inside.length + outside.length + hashWords(this.#landmarks).length,
+        hash: main.length ? contentHash(main) : null,
+        signature: main.length ? signature(main) : null,
+      },
+      facts: { main_word_count: main.length, has_main: this.#hasMain, has_placeholder_text: this.#hasPlaceholder },
+    };
+  }
+}

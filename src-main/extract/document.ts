@@ -1,0 +1,109 @@
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
+import sniffEncoding from 'html-encoding-sniffer';
+import { isAscii } from 'node:buffer';
+import { contentTypeOf, escapeHeaderBytes, headerValues, type Headers } from '../fetch/headers';
+import type { Content } from './content';
+import {
+  addLink,
+  canonicalOf,
+  noHeaderFacts,
+  parseLinkHeader,
+  parseRefresh,
+  parseRobotsHeader,
+  refreshOf,
+  robotsVerdict,
+} from './directives';
+import type { HeaderFacts, PageFacts } from './facts';
+import type { PackedLinks } from './links';
+import { readMarkup } from './markup';
+import type { Image, Resource } from './resources';
+import { challengeOf, sniffType } from './sniff';
+import { resolveHttp } from './urls';
+
+/** All that one response says about a page. */
+export interface Document {
+  title: string | null;
+  description: string | null;
+  h1: string | null;
+  canonical: string | null;
+  noindex: boolean;
+  /** Where the page sends the browser by itself, and whether at once. */
+  refresh: { url: string; instant: boolean } | null;
+  /** Other pages that it names, by canonical, hreflang or a refresh for browsers without scripts. */
+  references: string[];
+  challenge: string | null;
+  /** `PageFacts` as JSON, without empty lists and false values. */
+  facts: string;
+  /** Null for anything but HTML. */
+  markup: { content: Content; links: PackedLinks; images: Image[]; resources: Resource[] } | null;
+}
+
+/** True if a response may be HTML. One that declares no type is sniffed, as in a browser. */
+export function mayBeHtml(headers: Headers): boolean {
+  const { type } = contentTypeOf(headers);
+  return type === undefined || type === 'text/html' || type === 'application/xhtml+xml';
+}
+
+function readHeaders(url: string, headers: Headers): HeaderFacts {
+  const facts = noHeaderFacts();
+  const resolve = (href: string) => resolveHttp(escapeHeaderBytes(href), url);
+  for (const link of headerValues(headers, 'link').flatMap(parseLinkHeader)) addLink(facts, link, resolve);
+  facts.robots = headerValues(headers, 'x-robots-tag').flatMap(parseRobotsHeader);
+  const refresh = parseRefresh(headerValues(headers, 'refresh')[0] ?? '', resolve);
+  if (refresh) facts.refreshes.push({ ...refresh, source: 'header' });
+  return facts;
+}
+
+/** Browsers honour a charset declared after the standard's first 1,024 bytes, by reading the page again. */
+const PRESCAN_BYTES = 32 * 1024;
+
+function readHtml(url: string, headers: Headers, body: Buffer, declared: HeaderFacts) {
+  const { type, charset } = contentTypeOf(headers);
+  const rules = type === 'application/xhtml+xml' ? { xml: true } : { maxPrescanBytes: PRESCAN_BYTES };
+  const encoding = sniffEncoding(body, { transportLayerEncodingLabel: charset, ...rules });
+  const html = legacyHookDecode(body, encoding);
+  const markup = readMarkup(html, url, encoding, declared);
+  markup.facts.charset = encoding;
+  markup.facts.charset_declared ||= Boolean(charset ?? getBOMEncoding(body));
+  markup.facts.non_ascii = !isAscii(body);
+  markup.facts.undecodable = html.includes('\ufffd');
+  return markup;
+}
+
+const isEmpty = (value: unknown): boolean =>
+  value === false ||
+  (typeof value === 'object' && value !== null && (Array.isArray(value) ? value : Object.keys(value)).length === 0);
+
+export function readDocument(url: string, status: number, headers: Headers, body: Buffer): Document {
+  const declared = readHeaders(url, headers);
+  const sniffed = sniffType(body);
+  const isHtml = mayBeHtml(headers) && (contentTypeOf(headers).type !== undefined || sniffed === 'text/html');
+  const { facts: markupFacts, ...markup } = (isHtml && readHtml(url, headers, body, declared)) || { facts: undefined };
+  const challenge = challengeOf(status, headers, body);
+  const facts: PageFacts = {
+    ...markupFacts,
+    ...declared,
+    ...robotsVerdict(declared.robots),
+    sniffed_type: sniffed,
+    challenge,
+  };
+
+  const refresh = refreshOf(declared);
+  const references = [
+    ...declared.canonicals,
+    ...declared.hreflang,
+    ...declared.refreshes.filter(({ noscript }) => noscript),
+  ];
+  return {
+    title: facts.titles?.[0]?.text ?? null,
+    description: facts.descriptions?.[0]?.text ?? null,
+    h1: facts.headings?.find(({ level, aria }) => level === 1 && !aria)?.text ?? null,
+    canonical: canonicalOf(declared) ?? null,
+    noindex: facts.noindex,
+    refresh: refresh?.url && refresh.url !== url ? { url: refresh.url, instant: refresh.seconds === 0 } : null,
+    references: references.flatMap((reference) => reference.url ?? []),
+    challenge: challenge ?? null,
+    facts: JSON.stringify(facts, (key, value: unknown) => (key && isEmpty(value) ? undefined : value)),
+    markup: 'links' in markup ? markup : null,
+  };
+}

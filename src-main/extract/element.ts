@@ -1,0 +1,113 @@
+import { htmlTag, SECTIONING, UNREAD, type Tag } from './tags';
+import type { Attributes } from './tokens';
+
+export type Region = 'navigation' | 'header' | 'footer' | 'aside' | 'content';
+
+/** What holds for an element and for everything inside it. */
+export const IN_TEMPLATE = 1 << 0;
+export const IN_NOSCRIPT = 1 << 1;
+export const IN_FOREIGN = 1 << 2;
+export const IN_UNREAD = 1 << 3;
+export const IN_HIDDEN = 1 << 4;
+export const IN_MAIN = 1 << 5;
+export const IN_DIALOG = 1 << 6;
+export const IN_CODE = 1 << 7;
+const IN_SECTION = 1 << 8;
+
+const STATE_OF_TAG = new Map([
+  ['template', IN_TEMPLATE],
+  ['noscript', IN_NOSCRIPT],
+  ['dialog', IN_DIALOG],
+  ['code', IN_CODE],
+  ['pre', IN_CODE],
+]);
+
+/** Landmarks by tag name and by ARIA role; the two sets of names do not clash. */
+const LANDMARKS = new Map<string, Region>([
+  ['nav', 'navigation'],
+  ['navigation', 'navigation'],
+  ['header', 'header'],
+  ['banner', 'header'],
+  ['footer', 'footer'],
+  ['contentinfo', 'footer'],
+  ['aside', 'aside'],
+  ['complementary', 'aside'],
+  ['main', 'content'],
+]);
+
+const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
+/** A name with a digit in it usually belongs to one page, not to its template. */
+const STABLE_NAME = /^\s*([a-z_-]{1,40})(?:\s|$)/i;
+const PATH_STEPS = 3;
+
+/** An open element. It is dropped when it closes: no tree is kept. */
+export class Element {
+  state = 0;
+  region: Region = 'content';
+  depth = 0;
+  role: string | undefined = undefined;
+  id: string | undefined = undefined;
+  #className: string | undefined = undefined;
+  #landmark: Element | undefined = undefined;
+  #label: string | undefined = undefined;
+
+  constructor(
+    readonly tag: Tag,
+    /** True for SVG and MathML elements. */
+    readonly foreign: boolean,
+    readonly parent?: Element,
+    attributes?: Attributes,
+  ) {
+    if (!parent) return;
+    this.depth = parent.depth + 1;
+    this.region = parent.region;
+    this.#landmark = parent.#landmark;
+    this.state = parent.state | (foreign ? IN_FOREIGN : (STATE_OF_TAG.get(tag.name) ?? 0));
+    if (tag.traits & UNREAD) this.state |= IN_UNREAD;
+    if (tag.traits & SECTIONING) this.state |= IN_SECTION;
+    if (attributes?.count) this.#readAttributes(attributes);
+    if (!foreign) this.#findLandmark(parent);
+  }
+
+  static body = (): Element => new Element(htmlTag('body'), false);
+
+  #readAttributes(attributes: Attributes): void {
+    this.id = attributes.get('id');
+    this.#className = attributes.get('class');
+    this.role = attributes.get('role')?.trim().toLowerCase().split(/\s/)[0];
+    if (this.role === 'dialog' || this.role === 'alertdialog') this.state |= IN_DIALOG;
+    const style = attributes.get('style');
+    if (attributes.has('hidden') || attributes.get('aria-hidden') === 'true' || (style && HIDING_STYLE.test(style))) {
+      this.state |= IN_HIDDEN;
+    }
+  }
+
+  #findLandmark(parent: Element): void {
+    const name = this.role && LANDMARKS.has(this.role) ? this.role : this.tag.name;
+    const region = LANDMARKS.get(name);
+    if (!region || ((name === 'header' || name === 'footer') && parent.state & IN_SECTION)) return;
+    this.region = region;
+    this.#landmark = this;
+    if (name === 'main') this.state |= IN_MAIN | IN_SECTION;
+  }
+
+  /** The tag with its first class, or else its id, such as `ul.menu`. */
+  get label(): string {
+    if (this.#label !== undefined) return this.#label;
+    const own = this.#className || this.id;
+    const name = own && STABLE_NAME.exec(own)?.[1];
+    return (this.#label = this.tag.name.slice(0, 40) + (name ? (this.#className ? '.' : '#') + name : ''));
+  }
+
+  /** A short CSS selector: the nearest landmark and the last few steps, such as `footer ul.menu > li > a`. */
+  get path(): string {
+    const landmark = this.#landmark;
+    let path = this.label;
+    let above = this.parent;
+    for (let steps = 1; above && steps < PATH_STEPS; steps++) {
+      path = `${above.label} > ${path}`;
+      above = above.parent;
+    }
+    return landmark && above && landmark.depth <= above.depth ? `${landmark.label} ${path}` : path;
+  }
+}

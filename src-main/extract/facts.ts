@@ -1,0 +1,121 @@
+import type { Region } from './element';
+
+/** A page's facts, as `pages.seo_data` shows them. docs/database.md describes each. */
+export interface PageFacts extends HeaderFacts, Partial<MarkupFacts> {
+  sniffed_type?: string;
+  challenge?: string;
+  noindex: boolean;
+  nofollow: boolean;
+}
+
+/** Where a declaration stood. */
+export type Source = 'head' | 'body' | 'header';
+
+export interface Declared {
+  text: string;
+  source: Source;
+}
+
+export interface Reference {
+  /** As written. */
+  href: string;
+  /** Absent when `href` is empty, or gives no http(s) URL. */
+  url?: string;
+  source: Source;
+}
+
+export interface Canonical extends Reference {
+  /** It carries hreflang, media or type, for which Google ignores it. */
+  qualified?: boolean;
+}
+
+export interface RobotsDirective {
+  /** `robots`, or the name of one crawler. */
+  agent: string;
+  content: string;
+  source: Source;
+  noscript?: boolean;
+}
+
+export interface Refresh {
+  seconds: number;
+  /** Absent when the page reloads itself. */
+  url?: string;
+  source: Source;
+  noscript?: boolean;
+}
+
+/** What may be declared in a response header as well as in a tag. */
+export interface HeaderFacts {
+  canonicals: Canonical[];
+  hreflang: (Reference & { code: string })[];
+  next: Reference[];
+  prev: Reference[];
+  robots: RobotsDirective[];
+  refreshes: Refresh[];
+}
+
+export interface Heading {
+  level: number;
+  text: string;
+  /** Absent for content. */
+  region?: Region;
+  image_alt?: string;
+  aria?: boolean;
+  hidden?: boolean;
+  dialog?: boolean;
+}
+
+export interface Form {
+  action?: string;
+  method: string;
+  has_password: boolean;
+  search_parameter?: string;
+}
+
+export interface MarkupFacts {
+  doctype: string;
+  lang: string;
+  xml_lang: string;
+  dir: string;
+  charset: string;
+  charset_declared: boolean;
+  undecodable: boolean;
+  non_ascii: boolean;
+  head_closed_by: string;
+  head_noscript_element: string;
+  base_hrefs: string[];
+  titles: Declared[];
+  descriptions: Declared[];
+  keywords: string;
+  viewport: string;
+  generator: string;
+  content_security_policy: string;
+  open_graph: Record<string, string[]>;
+  twitter: Record<string, string[]>;
+  amp_url: string;
+  mobile_url: string;
+  feed_urls: string[];
+  headings: Heading[];
+  json_ld: string[];
+  json_ld_types: string[];
+  json_ld_errors: string[];
+  microdata_types: string[];
+  rdfa_types: string[];
+  main_word_count: number;
+  has_main: boolean;
+  has_placeholder_text: boolean;
+  has_empty_app_root: boolean;
+  element_count: number;
+  structure_hash: string;
+  element_ids: string[];
+  script_count: number;
+  image_count: number;
+  media_count: number;
+  iframe_urls: string[];
+  insecure_urls: string[];
+  forms: Form[];
+  malformed_links: string[];
+  local_file_links: string[];
+  script_links: string[];
+}

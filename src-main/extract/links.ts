@@ -1,0 +1,139 @@
+import { IN_HIDDEN, IN_NOSCRIPT, type Element } from './element';
+import type { MarkupFacts } from './facts';
+import { keywords, tidy } from './text';
+import type { Attributes } from './tokens';
+import { isHttp, splitFragment, type Resolve } from './urls';
+
+export const LINK_FLAGS = { followed: 1, hidden: 2, noscript: 4, image: 8, labelled: 16 } as const;
+
+/** A page's links, with each string once: a page has hundreds, and they cross to another thread. */
+export interface PackedLinks {
+  targets: string[];
+  /** Anchor texts and fragments. */
+  texts: string[];
+  /** Flags, region, rel, target and element path, on a line each. */
+  places: string[];
+  /** For each link in turn: its index in `targets`, its anchor's and its fragment's in `texts`, and its index in `places`. */
+  rows: Uint32Array;
+}
+
+export const LINK_FIELDS = 4;
+
+interface Anchor {
+  href: string;
+  text: string;
+  alt: string;
+  flags: number;
+  place: string;
+}
+
+class StringTable {
+  readonly #indexes = new Map<string, number>();
+
+  indexOf(text: string): number {
+    let index = this.#indexes.get(text);
+    if (index === undefined) this.#indexes.set(text, (index = this.#indexes.size));
+    return index;
+  }
+
+  get strings(): string[] {
+    return [...this.#indexes.keys()];
+  }
+}
+
+const UNFOLLOWED = /(?:^|[ ,])(?:nofollow|sponsored|ugc)(?:[ ,]|$)/;
+const MISWRITTEN = /^\s*https?:\/*https?:?\/\/|\{\{|\$\{|<%|<\?php|\{%/i;
+const SCRIPTED_URL =
+  /(?:location(?:\.href)?\s?=|location\.(?:assign|replace)\(|window\.open\()\s?['"]([^'"]{1,2000})['"]/;
+
+/** Reads `a` and `area`, and the things that act as links but that no crawler follows. */
+export class LinkReader {
+  readonly #anchors: Anchor[] = [];
+  readonly #scripted = new Set<string>();
+  #element: Element | undefined;
+  #current: Anchor | undefined;
+
+  open(element: Element, attributes: Attributes): void {
+    const { name } = element.tag;
+    if (this.#current && (name === 'img' || name === 'svg')) {
+      this.#current.flags |= LINK_FLAGS.image;
+      this.#current.alt ||= attributes.get('alt')?.trim() ?? '';
+    }
+    if (this.#current && (attributes.get('aria-label') || (name === 'title' && element.foreign))) {
+      this.#current.flags |= LINK_FLAGS.labelled;
+    }
+    if (!attributes.count) return;
+
+    const href = attributes.get('href') ?? (element.foreign ? attributes.get('xlink:href') : undefined);
+    const onclick = attributes.get('onclick');
+    if (onclick) this.#addScripted(onclick);
+    if (href === undefined) return;
+    if (name === 'a' || name === 'area') this.#addAnchor(element, attributes, href);
+    else if (name !== 'link' && name !== 'base' && !element.foreign) this.#scripted.add(href);
+  }
+
+  close(element: Element): void {
+    if (element === this.#element) this.#current = undefined;
+  }
+
+  text(text: string): void {
+    if (this.#current) this.#current.text += text;
+  }
+
+  #addScripted(script: string): void {
+    const href = SCRIPTED_URL.exec(script)?.[1];
+    if (href) this.#scripted.add(href);
+  }
+
+  #addAnchor(element: Element, attributes: Attributes, href: string): void {
+    const written = attributes.get('rel');
+    const rel = written ? tidy(keywords(written).join(' ')) : '';
+    let flags = rel && UNFOLLOWED.test(rel) ? 0 : LINK_FLAGS.followed;
+    if (element.state & IN_HIDDEN) flags |= LINK_FLAGS.hidden;
+    if (element.state & IN_NOSCRIPT) flags |= LINK_FLAGS.noscript;
+    if (attributes.get('title') || attributes.get('aria-label') || attributes.get('aria-labelledby'))
+      flags |= LINK_FLAGS.labelled;
+
+    const place = `\n${element.region}\n${rel}\n${tidy(attributes.get('target') ?? '')}\n${element.path}`;
+    const isArea = element.tag.name === 'area';
+    const anchor = { href, text: '', alt: (isArea && attributes.get('alt')) || '', flags, place };
+    this.#anchors.push(anchor);
+    if (isArea) return;
+    this.#element = element;
+    this.#current = anchor;
+  }
+
+  /** `resolveAny` keeps every scheme, and the fragment. */
+  finish(resolveAny: Resolve, pageIsNofollow: boolean): { links: PackedLinks; facts: Partial<MarkupFacts> } {
+    const [targets, texts, places] = [new StringTable(), new StringTable(), new StringTable()];
+    const malformed = new Set<string>();
+    const localFiles = new Set<string>();
+    const rows = new Uint32Array(this.#anchors.length * LINK_FIELDS);
+    const mask = pageIsNofollow ? ~LINK_FLAGS.followed : ~0;
+    let length = 0;
+
+    for (const { href, text, alt, flags, place } of this.#anchors) {
+      const resolved = resolveAny(href);
+      if (resolved === undefined || MISWRITTEN.test(href)) malformed.add(tidy(href));
+      if (resolved === undefined) continue;
+      if (isHttp(resolved)) {
+        const [url, fragment] = splitFragment(resolved);
+        rows[length++] = targets.indexOf(url);
+        rows[length++] = texts.indexOf(tidy(text) || tidy(alt));
+        rows[length++] = texts.indexOf(tidy(fragment));
+        rows[length++] = places.indexOf((flags & mask) + place);
+      } else if (resolved.startsWith('javascript:')) this.#addScripted(href);
+      else if (resolved.startsWith('file:')) localFiles.add(tidy(href));
+    }
+
+    const scripted = [...this.#scripted].flatMap((href) => resolveAny(href) ?? []).filter(isHttp);
+    return {
+      links: { targets: targets.strings, texts: texts.strings, places: places.strings, rows: rows.slice(0, length) },
+      facts: {
+        malformed_links: [...malformed],
+        local_file_links: [...localFiles],
+        script_links: [...new Set(scripted.map((url) => splitFragment(url)[0]))],
+      },
+    };
+  }
+}

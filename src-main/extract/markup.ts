@@ -1,0 +1,121 @@
+import { ContentReader, type Content } from './content';
+import { robotsVerdict } from './directives';
+import { IN_NOSCRIPT, IN_UNREAD, type Element } from './element';
+import type { HeaderFacts, MarkupFacts } from './facts';
+import { HeadingReader } from './headings';
+import { LinkReader, type PackedLinks } from './links';
+import { MetadataReader } from './metadata';
+import { ResourceReader, type Image, type Resource } from './resources';
+import { StructureReader } from './structure';
+import { StructuredDataReader } from './structured-data';
+import { stylesheetReferences } from './stylesheet';
+import { INLINE } from './tags';
+import { tidy } from './text';
+import type { Attributes } from './tokens';
+import { isAbsolute, resolveAny, resolveHttp } from './urls';
+import { walk, type Visitor } from './walk';
+
+export interface Markup {
+  facts: Partial<MarkupFacts>;
+  content: Content;
+  links: PackedLinks;
+  images: Image[];
+  resources: Resource[];
+}
+
+/** Hands each event of the one pass over a page to the reader of each topic. */
+class Readers implements Visitor {
+  readonly metadata = new MetadataReader();
+  readonly headings = new HeadingReader();
+  readonly links = new LinkReader();
+  readonly resources = new ResourceReader();
+  readonly structuredData = new StructuredDataReader();
+  readonly structure = new StructureReader();
+  readonly content = new ContentReader();
+
+  root(attributes: Attributes): void {
+    this.metadata.root(attributes);
+    this.structuredData.types(attributes);
+  }
+
+  open(element: Element, attributes: Attributes, inHead: boolean): void {
+    if (!(element.tag.traits & INLINE)) this.#endWord();
+    this.metadata.open(element, attributes, inHead);
+    this.headings.open(element, attributes);
+    this.links.open(element, attributes);
+    this.resources.open(element, attributes);
+    this.structuredData.open(element, attributes);
+    this.structure.open(element, attributes);
+    this.content.open(element);
+  }
+
+  close(element: Element): void {
+    if (!(element.tag.traits & INLINE)) this.#endWord();
+    this.headings.close(element);
+    this.links.close(element);
+    this.structure.close(element);
+  }
+
+  text(text: string, parent: Element): void {
+    if (parent.state & IN_UNREAD) {
+      this.metadata.text(text, parent);
+      this.structuredData.text(text, parent);
+      if (parent.tag.name === 'style')
+        for (const { url, kind } of stylesheetReferences(text)) this.resources.want(url, kind);
+      return;
+    }
+    this.links.text(text);
+    if (parent.state & IN_NOSCRIPT) return;
+    this.headings.text(text);
+    this.structure.text(text);
+    this.content.text(text, parent);
+  }
+
+  #endWord(): void {
+    this.links.text(' ');
+    this.headings.text(' ');
+    this.content.endWord();
+  }
+}
+
+/** The first `base` counts, for links before it too. */
+function baseUrl(pageUrl: string, [href]: string[]): string {
+  const base = href === undefined ? undefined : resolveAny(href, pageUrl);
+  return base && !/^(?:data|javascript):/.test(base) ? base : pageUrl;
+}
+
+/** Reads a page's HTML in one pass. What its tags declare is added to `declared`, after what its headers did. */
+export function readMarkup(html: string, url: string, encoding: string, declared: HeaderFacts): Markup {
+  const readers = new Readers();
+  const outline = walk(html, readers);
+  const base = baseUrl(url, readers.metadata.baseHrefs);
+  const resolve = (href: string) => resolveHttp(href, base, encoding);
+
+  const metadata = readers.metadata.finish(declared, resolve);
+  for (const image of metadata.open_graph?.['og:image'] ?? [])
+    if (isAbsolute(image)) readers.resources.want(image, 'preview');
+  const links = readers.links.finish(
+    (href) => resolveAny(href, base, encoding),
+    robotsVerdict(declared.robots).nofollow,
+  );
+  const resources = readers.resources.finish(url, resolve);
+  const content = readers.content.finish();
+  return {
+    content: content.content,
+    links: links.links,
+    images: resources.images,
+    resources: resources.resources,
+    facts: {
+      doctype: outline.doctype === undefined ? undefined : tidy(outline.doctype),
+      head_closed_by: outline.headClosedBy,
+      charset_declared: readers.metadata.declaresCharset,
+      ...metadata,
+      headings: readers.headings.finish(),
+      ...readers.structuredData.finish(),
+      ...content.facts,
+      ...resources.facts,
+      ...links.facts,
+      ...readers.structure.finish(url, resolve),
+    },
+  };
+}

@@ -1,0 +1,137 @@
+import { Element } from './element';
+import { CLOSES_P, FORMATTING, HEADING, htmlTag, SCOPE, SPECIAL, TABLE_PART, TAG_COUNT, type Tag } from './tags';
+
+/** Chromium nests no deeper either. It also bounds every search of the stack. */
+const MOST_DEPTH = 512;
+
+type Test = (tag: Tag) => boolean;
+
+const named = (...names: string[]): Test => {
+  const set = new Set(names);
+  return (tag) => set.has(tag.name);
+};
+const either =
+  (first: Test, second: Test): Test =>
+  (tag) =>
+    first(tag) || second(tag);
+
+const isSpecial: Test = (tag) => (tag.traits & SPECIAL) !== 0;
+const isHeading: Test = (tag) => (tag.traits & HEADING) !== 0;
+const endsScope: Test = (tag) => (tag.traits & SCOPE) !== 0;
+const endsButtonScope = either(endsScope, named('button'));
+const endsListScope = either(endsScope, named('ol', 'ul'));
+const isSealed = named('template', 'noscript');
+const endsTableScope = either(isSealed, named('table'));
+const isSeeThrough = named('address', 'div', 'p');
+const endsItemSearch: Test = (tag) => isSpecial(tag) && !isSeeThrough(tag);
+const isDefinitionPart = named('dd', 'dt');
+const isCell = named('td', 'th', 'caption');
+const isRowGroup = named('tbody', 'thead', 'tfoot', 'table');
+const isRowOrGroup = either(isRowGroup, named('tr'));
+const isTable = named('table');
+const never: Test = () => false;
+const [P, TEMPLATE] = [htmlTag('p'), htmlTag('template')];
+
+/** The stack of open elements, with the HTML algorithm's rules for which tag closes what. */
+export class OpenElements {
+  top = Element.body();
+  readonly #stack = [this.top];
+  readonly #openCount = new Uint16Array(TAG_COUNT);
+
+  constructor(private readonly onClose: (element: Element) => void) {}
+
+  push(element: Element): void {
+    if (this.#stack.length > MOST_DEPTH) this.pop();
+    this.#stack.push((this.top = element));
+    this.#openCount[element.tag.index]!++;
+  }
+
+  pop(): void {
+    this.#closeFrom(this.#stack.length - 1);
+  }
+
+  closeAll(): void {
+    this.#closeFrom(1);
+  }
+
+  /** Closes what a start tag implies the end of. Returns false if a browser would ignore the tag. */
+  makeRoomFor(tag: Tag): boolean {
+    const { name, traits } = tag;
+    if (traits & TABLE_PART) {
+      const holder = this.#find(
+        name === 'td' || name === 'th' ? isRowOrGroup : name === 'tr' ? isRowGroup : isTable,
+        isSealed,
+      );
+      if (!holder) return false;
+      this.#closeFrom(holder + 1);
+    } else if (name === 'li') this.#closeFrom(this.#findTag(tag, endsItemSearch));
+    else if (name === 'dd' || name === 'dt') this.#closeFrom(this.#find(isDefinitionPart, endsItemSearch));
+    else if (name === 'table') this.#closeFrom(this.#findTag(tag, either(isCell, isSealed)));
+    else if (name === 'a' || name === 'button') this.close(tag);
+    else if (name === 'option' && this.top.tag.name === 'option') this.pop();
+
+    if (traits & CLOSES_P) this.#closeFrom(this.#findTag(P, endsButtonScope));
+    if (traits & HEADING && isHeading(this.top.tag)) this.pop();
+
+    return true;
+  }
+
+  /** Applies an HTML end tag. */
+  close(tag: Tag): void {
+    const { name, traits } = tag;
+    if (tag === this.top.tag) this.pop();
+    else if (traits & FORMATTING) this.#closeFormatting(this.#findTag(tag, endsScope));
+    else if (traits & HEADING) this.#closeFrom(this.#find(isHeading, endsScope));
+    else if (tag === TEMPLATE || name === 'noscript') this.#closeFrom(this.#findTag(tag, never));
+    else if (traits & TABLE_PART || name === 'table') this.#closeFrom(this.#findTag(tag, endsTableScope));
+    else if (name === 'p') this.#closeFrom(this.#findTag(tag, endsButtonScope));
+    else if (name === 'li') this.#closeFrom(this.#findTag(tag, endsListScope));
+    else if (name === 'form') this.#remove(this.#findTag(tag, endsScope));
+    else this.#closeFrom(this.#findTag(tag, traits & SPECIAL ? endsScope : isSpecial));
+  }
+
+  /** Applies an end tag among SVG or MathML elements. Returns false if none of them is its match. */
+  closeForeign(name: string): boolean {
+    for (let index = this.#stack.length - 1; this.#stack[index]!.foreign; index--) {
+      if (this.#stack[index]!.tag.name !== name) continue;
+      this.#closeFrom(index);
+      return true;
+    }
+    return false;
+  }
+
+  /** A misnested `</b>` or `</a>` ends its element, but leaves open the blocks that began inside it. */
+  #closeFormatting(index: number): void {
+    if (!index) return;
+    while (this.#stack.length - 1 > index && !isSpecial(this.top.tag)) this.pop();
+    this.#remove(index);
+  }
+
+  #findTag(tag: Tag, stops: Test): number {
+    return this.#openCount[tag.index] ? this.#find((open) => open.name === tag.name, stops) : 0;
+  }
+
+  /** The place of the innermost match, or 0 if there is none before an element that stops the search. */
+  #find(matches: Test, stops: Test): number {
+    for (let index = this.#stack.length - 1; index > 0; index--) {
+      const { tag, foreign } = this.#stack[index]!;
+      if (!foreign && matches(tag)) return index;
+      if (stops(tag)) break;
+    }
+    return 0;
+  }
+
+  #closeFrom(index: number): void {
+    while (index && this.#stack.length > index) this.#closed(this.#stack.pop()!);
+  }
+
+  #remove(index: number): void {
+    if (index) this.#closed(this.#stack.splice(index, 1)[0]!);
+  }
+
+  #closed(element: Element): void {
+    this.top = this.#stack[this.#stack.length - 1]!;
+    this.#openCount[element.tag.index]!--;
+    this.onClose(element);
+  }
+}

@@ -1,0 +1,175 @@
+import { IN_HIDDEN, IN_NOSCRIPT, type Element } from './element';
+import type { MarkupFacts } from './facts';
+import { keywords, tidy } from './text';
+import type { Attributes } from './tokens';
+import type { Resolve } from './urls';
+
+export type ResourceKind = 'image' | 'script' | 'stylesheet' | 'font';
+
+/** Frames and media are noted but not checked. A preview (og:image) is checked, though the page does not load it. */
+type Use = ResourceKind | 'preview' | 'media' | 'frame';
+
+export interface Resource {
+  url: string;
+  kind: ResourceKind;
+}
+
+export const IMAGE_FLAGS = {
+  hidden: 1,
+  noscript: 2,
+  labelled: 4,
+  presentational: 8,
+  srcset: 16,
+  lazy: 32,
+  aspectRatio: 64,
+} as const;
+
+export interface Image {
+  /** Null when `src` gives no http(s) URL. */
+  url: string | null;
+  /** The start of `src` as written, when `url` is null. */
+  written: string | null;
+  alt: string | null;
+  width: number | null;
+  height: number | null;
+  flags: number;
+  path: string;
+}
+
+const PRELOADS = new Map<string | undefined, ResourceKind>([
+  ['image', 'image'],
+  ['script', 'script'],
+  ['style', 'stylesheet'],
+  ['font', 'font'],
+]);
+const RUNNABLE = /^(?:|module|(?:text|application)\/(?:x-)?(?:java|ecma|j)script.*)$/;
+const MEDIA = new Set(['audio', 'video', 'embed', 'object', 'iframe', 'frame', 'canvas', 'svg']);
+
+/** The URLs of a srcset. Each runs to the next white space, so commas inside one are its own. */
+export function srcsetUrls(srcset: string): string[] {
+  const urls: string[] = [];
+  const candidate = /[^\s,]\S*/g;
+  for (let match = candidate.exec(srcset); match; match = candidate.exec(srcset)) {
+    let end = match[0].length;
+    while (match[0][end - 1] === ',') end--;
+    urls.push(match[0].slice(0, end));
+    if (end < match[0].length) continue;
+    const afterDescriptors = srcset.indexOf(',', candidate.lastIndex);
+    if (afterDescriptors < 0) break;
+    candidate.lastIndex = afterDescriptors;
+  }
+  return urls;
+}
+
+function pixels(value: string | undefined): number | null {
+  const digits = /^\s*(\d{1,9})(?![\d.]*%)/.exec(value ?? '')?.[1];
+  return digits ? Number(digits) : null;
+}
+
+/** Reads what a page loads: images, scripts, styles, fonts, frames and media. */
+export class ResourceReader {
+  readonly #wanted: { href: string; kind: Use }[] = [];
+  readonly #images: Image[] = [];
+  #scripts = 0;
+  #media = 0;
+
+  open(element: Element, attributes: Attributes): void {
+    const { name } = element.tag;
+    if (MEDIA.has(name)) this.#media++;
+    if (element.foreign) return;
+    switch (name) {
+      case 'img':
+        return this.#image(element, attributes);
+      case 'link':
+        return this.#link(attributes);
+      case 'script':
+        if (!RUNNABLE.test(attributes.get('type')?.trim().toLowerCase() ?? '')) return;
+        this.#scripts++;
+        return this.want(attributes.get('src'), 'script');
+      case 'iframe':
+      case 'frame':
+        return this.want(attributes.get('src'), 'frame');
+      case 'source':
+      case 'video':
+      case 'audio':
+      case 'embed':
+      case 'object':
+        this.#wantSrcset(attributes);
+        this.want(attributes.get('poster'), 'image');
+        return this.want(attributes.get('src') ?? attributes.get('data'), 'media');
+    }
+  }
+
+  want(href: string | undefined, kind: Use): void {
+    // An inline image can be megabytes long, and is nothing to request.
+    if (href?.trim() && !href.startsWith('data:')) this.#wanted.push({ href, kind });
+  }
+
+  #wantSrcset(attributes: Attributes): void {
+    for (const href of srcsetUrls(attributes.get('srcset') ?? '')) this.want(href, 'image');
+  }
+
+  #link(attributes: Attributes): void {
+    const rel = keywords(attributes.get('rel'));
+    const href = attributes.get('href');
+    const preloaded = rel.includes('preload') && PRELOADS.get(attributes.get('as')?.toLowerCase());
+    if (rel.includes('stylesheet')) this.want(href, 'stylesheet');
+    else if (rel.includes('icon') || rel.includes('apple-touch-icon')) this.want(href, 'image');
+    else if (rel.includes('modulepreload')) this.want(href, 'script');
+    else if (preloaded) this.want(href, preloaded);
+  }
+
+  #image({ state, role, path }: Element, attributes: Attributes): void {
+    const [src, alt] = [attributes.get('src'), attributes.get('alt')];
+    this.want(src, 'image');
+    this.#wantSrcset(attributes);
+    const flags =
+      (state & IN_HIDDEN ? IMAGE_FLAGS.hidden : 0) |
+      (state & IN_NOSCRIPT ? IMAGE_FLAGS.noscript : 0) |
+      (attributes.get('aria-label') || attributes.get('aria-labelledby') ? IMAGE_FLAGS.labelled : 0) |
+      (role === 'presentation' || role === 'none' ? IMAGE_FLAGS.presentational : 0) |
+      (attributes.has('srcset') ? IMAGE_FLAGS.srcset : 0) |
+      (attributes.get('loading') === 'lazy' || attributes.has('data-src') ? IMAGE_FLAGS.lazy : 0) |
+      (attributes.get('style')?.includes('aspect-ratio') ? IMAGE_FLAGS.aspectRatio : 0);
+    const [width, height] = [pixels(attributes.get('width')), pixels(attributes.get('height'))];
+    this.#images.push({
+      url: null,
+      written: src ?? null,
+      alt: alt === undefined ? null : tidy(alt),
+      width,
+      height,
+      flags,
+      path,
+    });
+  }
+
+  finish(pageUrl: string, resolve: Resolve): { images: Image[]; resources: Resource[]; facts: Partial<MarkupFacts> } {
+    const resources = new Map<string, Resource>();
+    const frames = new Set<string>();
+    const insecure = new Set<string>();
+    for (const { href, kind } of this.#wanted) {
+      const url = resolve(href);
+      if (!url) continue;
+      if (kind !== 'preview' && pageUrl.startsWith('https:') && url.startsWith('http:')) insecure.add(url);
+      if (kind === 'frame') frames.add(url);
+      else if (kind !== 'media' && !resources.has(url))
+        resources.set(url, { url, kind: kind === 'preview' ? 'image' : kind });
+    }
+    for (const image of this.#images) {
+      const { written } = image;
+      image.url = (written?.trim() && !written.startsWith('data:') && resolve(written)) || null;
+      image.written = image.url || written === null ? null : tidy(written.slice(0, 100));
+    }
+    return {
+      images: this.#images,
+      resources: [...resources.values()],
+      facts: {
+        script_count: this.#scripts,
+        image_count: this.#images.length,
+        media_count: this.#media,
+        iframe_urls: [...frames],
+        insecure_urls: [...insecure],
+      },
+    };
+  }
+}

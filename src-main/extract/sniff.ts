@@ -1,0 +1,44 @@
+import { header, type Headers } from '../fetch/headers';
+
+const SIGNATURES: [RegExp, string][] = [
+  [
+    /^(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|script|iframe|h1|div|font|table|a|style|title|b|br|p|!--)[\s>]/i,
+    'text/html',
+  ],
+  [/^(?:\xef\xbb\xbf)?\s*<\?xml/, 'text/xml'],
+  [/^%PDF-/, 'application/pdf'],
+  [/^\x89PNG/, 'image/png'],
+  [/^\xff\xd8\xff/, 'image/jpeg'],
+  [/^GIF8[79]a/, 'image/gif'],
+  [/^RIFF[^]{4}WEBP/, 'image/webp'],
+  [/^\s*(?:\{\s*"|\[\s*[{"])/, 'application/json'],
+];
+
+/** What a body looks like from its first bytes. */
+export function sniffType(body: Buffer): string | undefined {
+  const start = body.toString('latin1', 0, 512);
+  return SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+}
+
+const CHALLENGE_HEADERS: [name: string, value: RegExp, vendor: string][] = [
+  ['cf-mitigated', /challenge/, 'Cloudflare'],
+  ['x-amzn-waf-action', /challenge|captcha/, 'AWS WAF'],
+  ['x-vercel-mitigated', /challenge/, 'Vercel'],
+];
+
+const CHALLENGE_MARKS: [RegExp, string][] = [
+  [/_cf_chl_opt|<title>(?:Just a moment\.\.\.|Attention Required! \| Cloudflare)/, 'Cloudflare'],
+  [/captcha-delivery\.com/, 'DataDome'],
+  [/px-captcha/, 'HUMAN'],
+  [/Incapsula incident ID/, 'Imperva'],
+  [/errors(?:\.|&#46;)edgesuite(?:\.|&#46;)net/, 'Akamai'],
+];
+
+/** The vendor whose bot challenge answered instead of the page. */
+export function challengeOf(status: number, headers: Headers, body: Buffer): string | undefined {
+  const announced = CHALLENGE_HEADERS.find(([name, value]) => value.test(header(headers, name) ?? ''));
+  // Ordinary pages carry these vendors' scripts too, so the body counts only in a refusal.
+  if (announced || ![403, 429, 503].includes(status)) return announced?.[2];
+  const text = body.toString('latin1', 0, 64 * 1024);
+  return CHALLENGE_MARKS.find(([mark]) => mark.test(text))?.[1];
+}

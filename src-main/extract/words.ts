@@ -1,0 +1,90 @@
+import { hash } from 'node:crypto';
+
+const FNV_START = 0x811c9dc5 | 0;
+const fold = (sum: number, code: number): number => Math.imul(sum ^ code, 0x01000193);
+
+export function hashText(text: string, start = FNV_START): number {
+  let sum = start;
+  for (let index = 0; index < text.length; index++) sum = fold(sum, text.charCodeAt(index));
+  return sum;
+}
+
+const enum Kind {
+  Unknown,
+  Space,
+  Sign,
+  Letter,
+  /** Of a script that puts no spaces between words. */
+  Unspaced,
+}
+
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+const kinds = new Uint8Array(0x10000) as unknown as Kind[];
+
+function classify(code: number): Kind {
+  const character = String.fromCharCode(code);
+  if (/[\s\u200b]/.test(character)) return Kind.Space;
+  return UNSPACED.test(character) ? Kind.Unspaced : /[\p{L}\p{N}]/u.test(character) ? Kind.Letter : Kind.Sign;
+}
+
+const kindOf = (code: number): Kind => kinds[code] || (kinds[code] = classify(code));
+
+let segmenter: Intl.Segmenter | undefined;
+/** The segmenter's cost grows faster than its input, so it gets a sentence's worth at a time. */
+const LONGEST_RUN = 256;
+
+/** A hash for each word: a run between spaces with a letter or digit in it, or a dictionary word in CJK and Thai. */
+export function hashWords(text: string): number[] {
+  const words: number[] = [];
+  let sum = FNV_START;
+  let hasLetter = false;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    const kind = kindOf(code);
+    if (kind === Kind.Letter || kind === Kind.Sign) {
+      sum = fold(sum, code);
+      hasLetter ||= kind === Kind.Letter;
+      continue;
+    }
+    if (hasLetter) words.push(sum);
+    sum = FNV_START;
+    hasLetter = false;
+    if (kind === Kind.Space) continue;
+
+    const start = index;
+    while (
+      index + 1 < text.length &&
+      index - start < LONGEST_RUN &&
+      kindOf(text.charCodeAt(index + 1)) === Kind.Unspaced
+    )
+      index++;
+    segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+    for (const { segment } of segmenter.segment(text.slice(start, index + 1))) words.push(hashText(segment));
+  }
+  if (hasLetter) words.push(sum);
+  return words;
+}
+
+/** Equal for two texts with the same words in the same order. */
+export const contentHash = (words: number[]): string => hash('sha256', Int32Array.from(words), 'hex').slice(0, 16);
+
+const BINS = 64;
+const SHINGLE = 3;
+
+/**
+ * A one-permutation MinHash over three-word shingles: 64 bins of 16 bits, 0 where a bin is empty. The share of
+ * equal bins, among those filled in either of two signatures, estimates the texts' Jaccard similarity.
+ */
+export function signature(words: number[]): Uint8Array {
+  const least = new Uint32Array(BINS).fill(0xffffffff);
+  for (let index = 0; index + SHINGLE <= words.length; index++) {
+    let mixed = 0;
+    for (let offset = 0; offset < SHINGLE; offset++) {
+      mixed = Math.imul(mixed ^ words[index + offset]!, 0x9e3779b1);
+      mixed ^= mixed >>> 15;
+    }
+    const bin = mixed & (BINS - 1);
+    least[bin] = Math.min(least[bin]!, mixed >>> 6);
+  }
+  return new Uint8Array(Uint16Array.from(least, (value) => (value === 0xffffffff ? 0 : value & 0xffff || 1)).buffer);
+}

@@ -1,0 +1,64 @@
+import { lookup as systemLookup, type LookupAddress } from 'node:dns';
+import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { FetchError } from './failure';
+
+const PRIVATE_V4 = [
+  '0.0.0.0/8',
+  '10.0.0.0/8',
+  '100.64.0.0/10',
+  '127.0.0.0/8',
+  '169.254.0.0/16',
+  '172.16.0.0/12',
+  '192.168.0.0/16',
+];
+const PRIVATE_V6 = ['::/96', 'fc00::/7', 'fe80::/9'];
+
+const privateRanges = new BlockList();
+for (const range of [...PRIVATE_V4, ...PRIVATE_V6]) {
+  const [address = '', bits] = range.split('/');
+  if (isIP(address) === 6) {
+    privateRanges.addSubnet(address, Number(bits), 'ipv6');
+  } else {
+    // BlockList covers the IPv4-mapped spelling by itself, but not NAT64's.
+    privateRanges.addSubnet(address, Number(bits), 'ipv4');
+    privateRanges.addSubnet(`64:ff9b::${address}`, 96 + Number(bits), 'ipv6');
+  }
+}
+
+export const isPrivateAddress = (address: string): boolean =>
+  privateRanges.check(address, isIP(address) === 6 ? 'ipv6' : 'ipv4');
+
+export const privateAddressError = (): FetchError =>
+  new FetchError({
+    kind: 'private-address',
+    message: 'Not requested: a private address, in a crawl that began at a public one',
+  });
+
+export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+
+export const systemResolver: Resolver = (hostname) =>
+  new Promise((resolve, reject) => {
+    systemLookup(hostname, { all: true }, (error, addresses) => (error ? reject(error) : resolve(addresses)));
+  });
+
+/** A socket's `lookup`. It judges the very answer that the socket uses, so a second DNS answer cannot slip past. */
+export function guardedLookup(resolver: Resolver, allowPrivate: boolean): LookupFunction {
+  return (hostname, options, callback) => {
+    resolver(hostname).then(
+      (found) => {
+        const usable = found.filter(({ address }) => allowPrivate || !isPrivateAddress(address));
+        const [first] = usable;
+        if (!first) callback(privateAddressError(), '');
+        else if (options.all) callback(null, usable);
+        else callback(null, first.address, first.family);
+      },
+      (error: NodeJS.ErrnoException) => callback(error, ''),
+    );
+  };
+}
+
+/** Whether a URL's host is on a private network; undefined when it has no address. */
+export async function isPrivateHost(hostname: string, resolver = systemResolver): Promise<boolean | undefined> {
+  const found = await resolver(hostname.replace(/^\[|\]$/g, '')).catch(() => []);
+  return found.length ? found.every(({ address }) => isPrivateAddress(address)) : undefined;
+}

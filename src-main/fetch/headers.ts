@@ -1,0 +1,50 @@
+/** Response headers by lower-case name. A header sent more than once is an array. */
+export type Headers = Record<string, string | string[]>;
+
+export function tidyHeaders(raw: Record<string, string | string[] | undefined>): Headers {
+  const entries = Object.entries(raw).flatMap(([name, value]) =>
+    value === undefined
+      ? []
+      : [[name, Array.isArray(value) ? value.map((each) => each.trim()) : value.trim()] as const],
+  );
+  return Object.fromEntries(entries);
+}
+
+export function headerValues(headers: Headers, name: string): string[] {
+  const value = headers[name];
+  return value === undefined ? [] : Array.isArray(value) ? value : [value];
+}
+
+export const header = (headers: Headers, name: string): string | undefined => headerValues(headers, name)[0];
+
+/** Header bytes arrive as Latin-1 characters. Escaping each keeps a URL's bytes, whichever encoding the server meant. */
+export const escapeHeaderBytes = (value: string): string =>
+  value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+
+export function contentTypeOf(headers: Headers): { type: string | undefined; charset: string | undefined } {
+  const value = headerValues(headers, 'content-type').at(-1) ?? '';
+  return {
+    type: /^[^;,\s]+\/[^;,\s]+/.exec(value)?.[0].toLowerCase(),
+    charset: /;\s*charset=["']?([^\s;,"']+)/i.exec(value)?.[1],
+  };
+}
+
+export function contentLengthOf(headers: Headers): number | undefined {
+  const value = header(headers, 'content-length') ?? '';
+  return /^\d{1,15}$/.test(value) ? Number(value) : undefined;
+}
+
+/** Retry-After in milliseconds. A date is read against the server's own clock. */
+export function retryAfterOf(headers: Headers): number | undefined {
+  const value = header(headers, 'retry-after') ?? '';
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  const wait = Date.parse(value) - (Date.parse(header(headers, 'date') ?? '') || Date.now());
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
+/** Cookie values can be secrets, so only their names and attributes are stored. */
+export function withoutCookieValues(headers: Headers): Headers {
+  const cookies = headerValues(headers, 'set-cookie');
+  if (!cookies.length) return headers;
+  return { ...headers, 'set-cookie': cookies.map((cookie) => cookie.replace(/^([^=;]*=)?[^;]*/, '$1')) };
+}

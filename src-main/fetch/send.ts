@@ -1,0 +1,140 @@
+import type { Dispatcher } from 'undici';
+import { formatBytes, formatDuration } from '../../src-shared/format';
+import { decompress } from './decompress';
+import { failureOf, type Failure } from './failure';
+import { contentLengthOf, headerValues, tidyHeaders, type Headers } from './headers';
+
+/** `whole`: all of the body. `size`: its length and first bytes. `none`: the headers are enough. */
+export type BodyNeed = 'whole' | 'size' | 'none';
+
+export interface Request {
+  url: string;
+  method: 'GET' | 'HEAD';
+  headers: Record<string, string>;
+  timeout: number;
+  maxBytes: number;
+  need: (status: number, headers: Headers) => BodyNeed;
+  /** Called as the request is written to its connection. */
+  onSent?: () => void;
+}
+
+/** All that is known of an exchange but its body. With a status and a failure, the body is incomplete. */
+export interface Response {
+  status: number | null;
+  headers: Headers;
+  failure: Failure | null;
+  httpVersion: '1.1' | '2' | null;
+  /** After decompression, for a body that was read whole; otherwise as the server sent or declared it. */
+  sizeBytes: number | null;
+  transferredBytes: number;
+  connectMs: number;
+  firstByteMs: number | null;
+  totalMs: number;
+}
+
+export const unanswered = (failure: Failure | null): Response => ({
+  status: null,
+  headers: {},
+  failure,
+  httpVersion: null,
+  sizeBytes: null,
+  transferredBytes: 0,
+  connectMs: 0,
+  firstByteMs: null,
+  totalMs: 0,
+});
+
+const SAMPLE_BYTES = 1024;
+/** Reading an unwanted body of this size is cheaper than opening a new connection. */
+const WORTH_DRAINING = 128 * 1024;
+
+export const tooLarge = (limit: number): Failure => ({
+  kind: 'too-large',
+  message: `Cut off at the limit of ${formatBytes(limit)}`,
+});
+
+interface Exchange {
+  response: Response;
+  raw: Buffer;
+  need: BodyNeed;
+}
+
+function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
+  const { promise, resolve } = Promise.withResolvers<Exchange>();
+  const response = unanswered(null);
+  const chunks: Buffer[] = [];
+  const started = performance.now();
+  const elapsed = () => performance.now() - started;
+  let need: BodyNeed = 'none';
+  let controller: Dispatcher.DispatchController | undefined;
+  let ended = false;
+
+  function end(failure: Failure | null): void {
+    if (ended) return;
+    ended = true;
+    clearTimeout(deadline);
+    resolve({ response: { ...response, failure, totalMs: elapsed() }, raw: Buffer.concat(chunks), need });
+  }
+  function abandon(failure: Failure | null): void {
+    end(failure);
+    controller?.abort(new Error('Abandoned'));
+  }
+  const deadline = setTimeout(
+    () => abandon({ kind: 'timeout', message: `Timed out after ${formatDuration(request.timeout)}` }),
+    request.timeout,
+  );
+
+  // Taken from the text, because `pathname + search` drops a bare "?".
+  const { origin, protocol } = new URL(request.url);
+  const path = request.url.slice(request.url.indexOf('/', protocol.length + 2));
+  agent.dispatch(
+    { origin, path, method: request.method, headers: request.headers },
+    {
+      onRequestStart(own) {
+        controller = own;
+        if (ended) return abandon(null);
+        response.connectMs = elapsed();
+        request.onSent?.();
+      },
+      onResponseStart(own, status, headers) {
+        if (status < 200) return;
+        response.status = status;
+        response.headers = tidyHeaders(headers);
+        // undici has no field for the protocol, but only its HTTP/1.1 parser gives the raw headers as a list.
+        response.httpVersion = Array.isArray(own.rawHeaders) ? '1.1' : '2';
+        response.firstByteMs = elapsed() - response.connectMs;
+        response.sizeBytes = contentLengthOf(response.headers) ?? null;
+        if (request.method === 'HEAD') return;
+        need = request.need(status, response.headers);
+        if (need === 'none' && (response.sizeBytes ?? Infinity) > WORTH_DRAINING) abandon(null);
+      },
+      onResponseData(_, chunk) {
+        if (need === 'whole' || response.transferredBytes < SAMPLE_BYTES) chunks.push(chunk);
+        response.transferredBytes += chunk.length;
+        const sampled = response.transferredBytes >= SAMPLE_BYTES;
+        if (need === 'size' && sampled && (response.sizeBytes ?? 0) > WORTH_DRAINING) abandon(null);
+        else if (response.transferredBytes > request.maxBytes) abandon(tooLarge(request.maxBytes));
+      },
+      onResponseEnd() {
+        if (request.method === 'GET') response.sizeBytes = response.transferredBytes;
+        end(null);
+      },
+      onResponseError: (_, error) => end(failureOf(error)),
+    },
+  );
+  return promise;
+}
+
+/** Makes one request, follows no redirect, and never rejects: a failure is part of the response. */
+export async function send(agent: Dispatcher, request: Request): Promise<{ response: Response; body: Buffer }> {
+  const { response, raw, need } = await exchange(agent, request);
+  const limit = need === 'whole' ? request.maxBytes : SAMPLE_BYTES;
+  const coding = headerValues(response.headers, 'content-encoding').join(',');
+  const { bytes, problem } = await decompress(raw.subarray(0, limit), coding, limit);
+  if (need === 'whole') {
+    response.sizeBytes = bytes.length;
+    if (problem === 'cut') response.failure = tooLarge(limit);
+    if (problem === 'corrupt') response.failure ??= { kind: 'encoding', message: 'The compressed body is damaged' };
+  }
+  return { response, body: bytes };
+}

@@ -1,0 +1,18 @@
+const MB = 1024 * 1024;
+
+/** The fixed limits. docs/limits.md says what happens at each. */
+export const LIMITS = {
+  pageBytes: 20 * MB,
+  sitemapBytes: 50 * MB,
+  robotsBytes: 500 * 1024,
+  headerBytes: 256 * 1024,
+  urlListBytes: 50 * MB,
+  urlLength: 8000,
+  textLength: 2000,
+  redirects: 20,
+  robotsRedirects: 5,
+  sitemapNesting: 5,
+  sitemapFiles: 50_000,
+  crawlDelayMs: 60_000,
+  retryAfterMs: 300_000,
+} as const;
