@@ -1,0 +1,33 @@
+import { EDGE, EDGE_BITS, type LinkGraph } from './link-graph';
+
+const DAMPING = 0.85;
+const TOLERANCE = 1e-6;
+
+/** PageRank with the top page at 100. Every outlink takes its share; only a followed one to a fetched page delivers it. */
+export function pageRanks({ isNode, first, edges, outDegree }: LinkGraph): Float64Array {
+  const pages = isNode.length;
+  const nodes = isNode.reduce((sum, each) => sum + each, 0);
+  let rank = Float64Array.from(isNode, (each) => (each ? 1 / nodes : 0));
+  let next = new Float64Array(pages);
+
+  for (let change = Infinity; change >= TOLERANCE; [rank, next] = [next, rank]) {
+    let dangling = 0;
+    next.fill(0);
+    for (let page = 0; page < pages; page++) {
+      if (outDegree[page] === 0) dangling += rank[page]!;
+      const share = rank[page]! / outDegree[page]!;
+      for (let at = first[page]!; at < first[page + 1]!; at++) {
+        if (edges[at]! & EDGE.followed) next[edges[at]! >>> EDGE_BITS]! += share;
+      }
+    }
+    const base = (1 - DAMPING + DAMPING * dangling) / nodes;
+    change = 0;
+    for (let page = 0; page < pages; page++) {
+      next[page] = isNode[page] ? base + DAMPING * next[page]! : 0;
+      change += Math.abs(next[page]! - rank[page]!);
+    }
+  }
+  const top = rank.reduce((most, each) => Math.max(most, each), Number.MIN_VALUE);
+  // Rounded because the last bits of a sum depend on the order in which pages were found.
+  return rank.map((each) => Math.round((each / top) * 1e10) / 1e8);
+}

@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { messageOf } from '../../src-shared/errors';
+import type { Session, SessionStatus } from '../../src-shared/session';
+import type { CrawlApi, CrawlThreadData } from '../threads/crawl-thread';
+import { Thread } from '../threads/rpc';
+import type { StoreApi } from '../threads/store-thread';
+
+interface Run {
+  thread: Thread<CrawlApi, Session>;
+  status: 'running' | 'paused' | 'stopping' | 'ending';
+  ended: Promise<Session>;
+}
+
+/** A thread that is deep in an analysis cannot hear a stop. Ending it by force loses nothing that was committed. */
+const STOP_GRACE_MS = 5000;
+
+/** The crawls that this process owns, each on a thread of its own. */
+export class Runs {
+  readonly #runs = new Map<number, Run>();
+
+  constructor(
+    private readonly database: string,
+    private readonly threadsFolder: string,
+    private readonly store: Thread<StoreApi>,
+    private readonly onChange: (session: Session) => void,
+  ) {}
+
+  has = (id: number): boolean => this.#runs.has(id);
+
+  /** The session must be owned already. */
+  start(id: number): Promise<Session> {
+    const thread = this.#thread(id, (session) => {
+      // A notice may have been on its way while the status changed.
+      if (run.status === 'running' || run.status === 'paused') this.onChange({ ...session, status: run.status });
+    });
+    const run: Run = { thread, status: 'running', ended: this.#crawl(id, thread) };
+    run.ended.catch(() => undefined);
+    this.#runs.set(id, run);
+    return this.#announce(id);
+  }
+
+  async setPaused(id: number, paused: boolean): Promise<Session> {
+    const run = this.#runs.get(id) ?? (await this.store.call('refuseControl', id));
+    if (run.status === 'stopping' || run.status === 'ending') return run.ended;
+    run.status = paused ? 'paused' : 'running';
+    run.thread.call('setPaused', paused).catch(() => undefined);
+    await this.store.call('setStatus', id, run.status);
+    return this.#announce(id);
+  }
+
+  async stop(id: number): Promise<Session> {
+    const run = this.#runs.get(id) ?? (await this.store.call('refuseControl', id));
+    if (run.status !== 'ending') run.status = 'stopping';
+    run.thread.call('stop').catch(() => undefined);
+    const force = setTimeout(() => void run.thread.terminate(), STOP_GRACE_MS);
+    return run.ended.finally(() => clearTimeout(force));
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.allSettled([...this.#runs.keys()].map((id) => this.stop(id)));
+  }
+
+  ended(id: number): Promise<Session> {
+    return this.#runs.get(id)?.ended ?? this.store.call('getSession', id);
+  }
+
+  async analyse(id: number): Promise<Session> {
+    await this.store.call('take', id);
+    const thread = this.#thread(id);
+    try {
+      await thread.call('analyse');
+    } finally {
+      await thread.terminate();
+      await this.store.call('release', id);
+    }
+    return this.#announce(id);
+  }
+
+  async #crawl(id: number, thread: Run['thread']): Promise<Session> {
+    const stopped = { status: 'stopped' as SessionStatus, message: null };
+    const ending = await thread.call('crawl').catch((error: unknown) => {
+      return this.#runs.get(id)?.status === 'stopping'
+        ? null
+        : { status: 'interrupted' as SessionStatus, message: messageOf(error) };
+    });
+    this.#runs.get(id)!.status = 'ending';
+    try {
+      await thread.terminate();
+      await this.store.call('release', id, ending ?? stopped);
+    } finally {
+      this.#runs.delete(id);
+    }
+    return this.#announce(id);
+  }
+
+  async #announce(id: number): Promise<Session> {
+    const session = await this.store.call('getSession', id);
+    this.onChange(session);
+    return session;
+  }
+
+  #thread(sessionId: number, onNotice?: (session: Session) => void): Run['thread'] {
+    const workerData: CrawlThreadData = {
+      database: this.database,
+      sessionId,
+      visitThread: join(this.threadsFolder, 'visit-thread.cjs'),
+    };
+    return new Thread(join(this.threadsFolder, 'crawl-thread.cjs'), { workerData }, onNotice);
+  }
+}

@@ -1,0 +1,242 @@
+import type { Progress, Session } from '../../src-shared/session';
+import type { QueuedCheck } from '../storage/check-queue';
+import type { Db } from '../storage/database';
+import type { QueuedPage } from '../storage/page-queue';
+import { freshRobots, saveRobots } from '../storage/robots';
+import { planOf, savePlan, saveProgress, setStartUrl, startUrlsOf } from '../storage/sessions';
+import type { QueuedSitemap } from '../storage/sitemap-queue';
+import { Frontier } from './frontier';
+import { Gate } from './gate';
+import { Journal } from './journal';
+import { Lane, type Entry } from './lane';
+import { Ledger } from './ledger';
+import { Meter } from './meter';
+import { CLICK } from './rank';
+import { Requester, type Errand } from './requester';
+import { RobotsCache } from './robots-cache';
+import { Scope } from './scope';
+import { probeStart, settleSchemes, startsPrivately } from './start';
+import { Transport, type Visitor } from './transport';
+import { UrlRules } from './url-rules';
+
+/** Wide enough that workers stay busy while some hosts, or some retries, are waiting. */
+const WINDOW = 500;
+/** Under a limit, sitemaps are read until they have listed this many URLs, or as many as the page limit. */
+const LISTED_UNDER_LIMIT = 50_000;
+
+const ERRANDS: Record<QueuedCheck['kind'], Errand> = {
+  link: { purpose: 'link', headFirst: true },
+  image: { purpose: 'asset', headFirst: true },
+  font: { purpose: 'asset', headFirst: true },
+  script: { purpose: 'asset' },
+  stylesheet: { purpose: 'stylesheet' },
+};
+
+/** Runs one session until its queues are empty or it is stopped. All that it knows is in the database. */
+export class Coordinator {
+  readonly #scope: Scope;
+  readonly #gate: Gate;
+  readonly #journal: Journal;
+  readonly #ledger: Ledger;
+  readonly #frontier: Frontier;
+  readonly #transport: Transport;
+  readonly #robots: RobotsCache;
+  readonly #requester: Requester;
+  readonly #meter: Meter;
+  readonly #stopped = Promise.withResolvers<void>();
+  #isStopped = false;
+  #sitemapsSought = false;
+
+  constructor(
+    private readonly db: Db,
+    private readonly session: Session,
+    visitor: Visitor,
+    private readonly onProgress: () => void,
+  ) {
+    const { id, settings } = session;
+    const scope = (this.#scope = new Scope(settings.scope));
+    const rules = new UrlRules(settings, scope);
+    this.#gate = new Gate(settings);
+    this.#journal = new Journal(db, () => this.#gate.isHungry);
+    this.#ledger = new Ledger(db, id, settings, scope, rules);
+    this.#frontier = new Frontier(this.#ledger.pages, settings);
+    this.#transport = new Transport(settings, scope, this.#gate, visitor);
+    this.#robots = new RobotsCache(this.#transport, {
+      recall: (origin) => freshRobots(db, id, origin),
+      mayRequest: (url) => rules.mayRequestHostOf(url),
+      keep: (origin, record, file) => {
+        if (!scope.hasHostOf(origin)) return;
+        this.#journal.post(() => {
+          saveRobots(db, id, origin, record);
+          if (settings.mode === 'spider')
+            for (const url of file.sitemaps(origin)) this.#ledger.sitemaps.add(url, 'robots');
+        });
+      },
+    });
+    this.#requester = new Requester(settings, scope, rules, this.#robots, this.#transport);
+    this.#meter = new Meter(session.progress.elapsedMs);
+  }
+
+  setPaused(paused: boolean): void {
+    this.#gate.paused = paused || this.#isStopped;
+  }
+
+  /** Requests in flight are dropped. Their URLs are still in the queue. */
+  stop(): void {
+    this.#isStopped = this.#gate.paused = true;
+    this.#stopped.resolve();
+    this.#journal.wake();
+  }
+
+  /** Resolves to true if there is nothing left to do, and to false if the crawl was stopped. */
+  async run(): Promise<boolean> {
+    await Promise.race([this.#begin(), this.#stopped.promise]);
+    const { pages, checks, sitemaps } = this.#ledger;
+    const journal = this.#journal;
+    const sitemapLane = new Lane(
+      1,
+      journal,
+      () => this.#nextSitemap(),
+      (file) => this.#readSitemap(file),
+    );
+    const pageLane = new Lane(
+      WINDOW + this.session.settings.workers,
+      journal,
+      (count, active) => this.#frontier.next(count, active, sitemaps.next() !== undefined),
+      (page) => this.#fetchPage(page),
+    );
+    const checkLanes = [false, true].map(
+      (offSite) =>
+        new Lane(
+          WINDOW,
+          journal,
+          (count) => checks.head(offSite, count),
+          (check) => this.#check(check),
+        ),
+    );
+    const lanes = [sitemapLane, ...checkLanes, pageLane];
+
+    while (!this.#isStopped) {
+      const starting = this.#frontier.isStarting;
+      if (!starting && !this.#sitemapsSought) this.#commit(() => this.#guessSitemaps(pages.landingPages(CLICK)));
+      for (const lane of starting ? [pageLane] : lanes) lane.refill();
+      if (lanes.every(({ active }) => active === 0) && journal.isEmpty) {
+        this.#commit(() => this.#ledger.close(), 'analysing');
+        return true;
+      }
+      await journal.due();
+      if (!this.#gate.paused || !journal.isEmpty) this.#commit();
+      else this.#meter.read(0, true);
+    }
+    if (!journal.isEmpty) this.#commit();
+    return false;
+  }
+
+  async #begin(): Promise<void> {
+    const plan = planOf(this.db, this.session.id);
+    if (!plan) return this.#plan();
+    for (const root of plan.scopeRoots) this.#scope.add(root);
+    this.#transport.allowPrivate = plan.allowPrivate;
+    this.#sitemapsSought = plan.sitemapsSought;
+    // Cookies are never stored, so a resumed crawl earns them again.
+    for (const url of this.#ledger.pages.cookieGates(3)) await this.#requester.pageBehindCookies(url);
+  }
+
+  async #plan(): Promise<void> {
+    const { id, settings } = this.session;
+    const starts = startUrlsOf(this.db, id);
+    this.#transport.allowPrivate = (await startsPrivately(starts)) ?? false;
+    const urls = await settleSchemes(starts, this.#transport);
+    for (const url of urls) this.#scope.add(url);
+    const seed =
+      settings.mode === 'sitemap'
+        ? await this.#findSitemaps(urls)
+        : () => urls.forEach((url) => this.#ledger.addStartUrl(url));
+    if (this.#isStopped) return;
+    this.#commit(() => {
+      setStartUrl(this.db, id, urls[0]!);
+      seed();
+      this.#savePlan();
+    });
+  }
+
+  /** For sitemap mode, where a start URL is no page: it only leads to the sitemaps. */
+  async #findSitemaps(urls: string[]): Promise<Entry> {
+    const found: Parameters<Ledger['sitemaps']['add']>[] = [];
+    for (const start of urls) {
+      const { url, isSitemap } = await probeStart(start, this.#requester);
+      this.#scope.add(url);
+      const { origin } = new URL(url);
+      if (isSitemap) found.push([url, 'given']);
+      else for (const declared of (await this.#robots.for(url)).file.sitemaps(origin)) found.push([declared, 'robots']);
+      if (!isSitemap) found.push([`${origin}/sitemap.xml`, 'guess']);
+    }
+    return () => found.forEach((sitemap) => this.#ledger.sitemaps.add(...sitemap));
+  }
+
+  #guessSitemaps(landingPages: string[]): void {
+    const origins = new Set(
+      this.session.settings.mode === 'spider' ? landingPages.map((url) => new URL(url).origin) : [],
+    );
+    for (const origin of origins) this.#ledger.sitemaps.add(`${origin}/sitemap.xml`, 'guess');
+    this.#sitemapsSought = true;
+    this.#savePlan();
+  }
+
+  #nextSitemap(): QueuedSitemap[] {
+    const { sitemaps } = this.#ledger;
+    const { maxPages } = this.session.settings;
+    const file = sitemaps.next();
+    if (!file || !this.#frontier.isLimited || sitemaps.listed < Math.max(LISTED_UNDER_LIMIT, maxPages ?? 0))
+      return file ? [file] : [];
+    this.#journal.post(() => sitemaps.skipRest(maxPages ? 'max-pages' : 'max-depth'));
+    return [];
+  }
+
+  async #readSitemap(file: QueuedSitemap): Promise<Entry> {
+    const hops = await this.#requester.follow(file.url, { purpose: 'sitemap' });
+    return () => this.#ledger.recordSitemap(file, hops);
+  }
+
+  async #fetchPage(page: QueuedPage): Promise<Entry> {
+    const hop = await (page.followsWithCookies
+      ? this.#requester.pageBehindCookies(page.url)
+      : this.#requester.page(page.url));
+    return () => {
+      const roots = this.#scope.roots.length;
+      this.#ledger.recordPage(page, hop);
+      if (this.#scope.roots.length > roots) this.#savePlan();
+    };
+  }
+
+  async #check(check: QueuedCheck): Promise<Entry> {
+    const hops = await this.#requester.follow(check.url, ERRANDS[check.kind]);
+    return () => this.#ledger.recordCheck(check, hops);
+  }
+
+  #savePlan(): void {
+    const plan = {
+      allowPrivate: this.#transport.allowPrivate,
+      scopeRoots: this.#scope.roots,
+      sitemapsSought: this.#sitemapsSought,
+    };
+    savePlan(this.db, this.session.id, plan);
+  }
+
+  #commit(also?: Entry, phase: Progress['phase'] = 'crawling'): void {
+    const { pages, checks } = this.#ledger;
+    this.#journal.commit(() => {
+      also?.();
+      saveProgress(this.db, this.session.id, {
+        phase,
+        fetched: pages.fetched,
+        queued: Math.min(pages.queued, this.#frontier.budget),
+        checked: checks.checked,
+        unchecked: checks.queued,
+        slowedBy: this.#gate.slowedBy,
+        ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused),
+      });
+    });
+    this.onProgress();
+  }
+}

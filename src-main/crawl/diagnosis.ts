@@ -1,0 +1,62 @@
+import { plural, shorten } from '../../src-shared/format';
+import type { Settings } from '../../src-shared/settings';
+import type { Evidence, PageEvidence } from '../storage/evidence';
+
+export interface Ending {
+  status: 'completed' | 'failed';
+  message: string | null;
+}
+
+const lowerFirst = (text: string): string => text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
+
+function whyUnfetched({ url, error, skipReason }: Pick<PageEvidence, 'url' | 'error' | 'skipReason'>): string {
+  const address = shorten(url, 120);
+  if (error) return `${address} could not be fetched: ${lowerFirst(error)}`;
+  if (skipReason === 'robots')
+    return `robots.txt disallows ${address}; if the site is yours, crawl it without obeying robots.txt`;
+  return `${address} was skipped (${skipReason})`;
+}
+
+function whyNoSitemapPages({ sitemap }: Evidence): string {
+  if (!sitemap) return 'no sitemap lists a page';
+  if (sitemap.listed) return `the URLs in ${sitemap.url} are all outside the scope`;
+  if (sitemap.error ?? sitemap.skipReason) return whyUnfetched(sitemap);
+  return sitemap.status === 200
+    ? `the sitemap ${sitemap.url} lists no URL`
+    : `no sitemap was found (${sitemap.url} answered ${sitemap.status})`;
+}
+
+function whyOnePage(page: PageEvidence, { skipped, failed, externalUrls }: Evidence): string {
+  const { status, facts, wordCount, linkCount } = page;
+  if (facts.challenge)
+    return `${facts.challenge} answered with a bot challenge; ask the site's owner to let Silkmap through`;
+  if (status === 401 || facts.forms?.some((form) => form.has_password)) return 'the site asks for a login';
+  if (status === 403) return 'the site refused the request (403), so it may need a login or may block this user agent';
+  if (status !== null && status >= 400) return `the start page answered ${status}`;
+  if (skipped.robots) return `robots.txt disallows the ${plural(skipped.robots, 'other page')} found`;
+  if (skipped.excluded) return `the exclude patterns match the ${plural(skipped.excluded, 'other page')} found`;
+  if (failed) return `the ${plural(failed, 'other page')} found did not answer`;
+  if (linkCount === null) return `the start URL is not an HTML page (${page.contentType ?? 'no content type'})`;
+  const scripted = facts.script_count && (facts.has_empty_app_root ?? (!linkCount && (wordCount ?? 0) < 50));
+  if (scripted || facts.script_links) return 'its links need JavaScript, which Silkmap does not run';
+  return externalUrls ? 'all of its links lead outside the scope' : 'it links to no other page';
+}
+
+/** How a crawl that ran out of work ended, and why if it got no further than one page. */
+export function diagnose(evidence: Evidence, { mode }: Settings): Ending {
+  const { anyAnswered, destinations, landing, skipped } = evidence;
+  if (!anyAnswered) {
+    const cause = landing ? whyUnfetched(landing) : whyNoSitemapPages(evidence);
+    return { status: 'failed', message: `Nothing was crawled, because ${cause}.` };
+  }
+  const limited = skipped['max-pages'] ?? skipped['max-depth'];
+  if (mode !== 'spider' || destinations.length > 1 || limited || !landing)
+    return { status: 'completed', message: null };
+  if (destinations[0])
+    return {
+      status: 'completed',
+      message: `The crawl ended after one page, because ${whyOnePage(destinations[0], evidence)}.`,
+    };
+  const cause = landing.redirectUrl ? 'its redirects go round in a loop' : `it redirects, and ${whyUnfetched(landing)}`;
+  return { status: 'completed', message: `The crawl ended at the start URL, because ${cause}.` };
+}

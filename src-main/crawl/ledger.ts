@@ -1,0 +1,146 @@
+import { formatCount } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
+import type { Settings } from '../../src-shared/settings';
+import { CheckQueue, type CheckKind, type QueuedCheck } from '../storage/check-queue';
+import type { Db } from '../storage/database';
+import { Dictionary } from '../storage/dictionary';
+import { PageQueue, type QueuedPage } from '../storage/page-queue';
+import { PageWriter } from '../storage/page-writer';
+import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
+import { indexability } from './indexability';
+import { afterClick, afterRedirect, CLICK, depthOf, LISTED, START, TOO_MANY_HOPS } from './rank';
+import type { Hop } from './requester';
+import type { Scope } from './scope';
+import type { UrlRules } from './url-rules';
+
+/** Writes down each result with the work that it leads to. All of it runs inside the coordinator's transaction. */
+export class Ledger {
+  readonly pages: PageQueue;
+  readonly checks: CheckQueue;
+  readonly sitemaps: SitemapQueue;
+  readonly #dictionary: Dictionary;
+  readonly #writer: PageWriter;
+  readonly #ceiling: number;
+
+  constructor(
+    db: Db,
+    sessionId: number,
+    private readonly settings: Settings,
+    private readonly scope: Scope,
+    private readonly rules: UrlRules,
+  ) {
+    const { mode, maxDepth } = settings;
+    this.#ceiling = mode === 'spider' && maxDepth !== undefined ? (maxDepth + 1) * CLICK : TOO_MANY_HOPS;
+    this.#dictionary = new Dictionary(db, sessionId, (url) => scope.has(url));
+    this.#writer = new PageWriter(db, this.#dictionary);
+    this.pages = new PageQueue(db, sessionId, this.#ceiling);
+    this.checks = new CheckQueue(db, sessionId, this.#dictionary);
+    this.sitemaps = new SitemapQueue(db, sessionId);
+  }
+
+  addStartUrl(url: string): void {
+    const known = this.#dictionary.url(url);
+    if (known.rank === null)
+      this.pages.add(known, { rank: START, depth: 0, isStart: true, skipReason: null, error: null });
+  }
+
+  recordPage({ id, url }: QueuedPage, hop: Hop): void {
+    const { response, skipReason, location, document, packedHtml } = hop;
+    const rank = this.#dictionary.url(url).rank!;
+    const spider = this.settings.mode === 'spider';
+    if (location && rank < CLICK) this.#widenScope(location);
+    const redirectId = location ? this.#found(location, afterRedirect(rank), true) : null;
+    const refreshId = document?.refresh ? this.#found(document.refresh.url, afterRedirect(rank), true) : null;
+    this.#writer.page({ id, response, skipReason, redirectId, refreshId, document, packedHtml, ...indexability(hop) });
+    this.pages.settled(!skipReason);
+    if (location) this.pages.requeueCookieLoop(id);
+
+    if (document?.markup) {
+      const { links, images, resources } = document.markup;
+      this.#writer.links(
+        id,
+        links,
+        links.targets.map((target) => this.#found(target, afterClick(rank), spider)),
+      );
+      this.#writer.images(id, images);
+      for (const resource of resources) this.#writer.resourceUse(id, this.#addCheck(resource.url, resource.kind));
+    }
+    for (const reference of document?.references ?? []) this.#found(reference, afterClick(rank), spider);
+  }
+
+  recordCheck({ id }: QueuedCheck, hops: Hop[]): void {
+    this.checks.save(id, hops);
+    for (const { url, kind } of hops.at(-1)!.resources ?? []) this.#addCheck(url, kind);
+  }
+
+  recordSitemap(file: QueuedSitemap, hops: Hop[]): void {
+    const { response, skipReason, sitemap } = hops.at(-1)!;
+    let error = response.failure?.message ?? sitemap?.error ?? null;
+    for (const entry of sitemap?.entries ?? []) {
+      if (sitemap?.format !== 'index') {
+        const known = this.#dictionary.url(entry.url);
+        this.sitemaps.addEntry(file.id, known.id, entry);
+        if (known.internal) this.#found(entry.url, LISTED, true);
+      } else if (file.level >= LIMITS.sitemapNesting) {
+        error = `Sitemap indexes are followed ${LIMITS.sitemapNesting} levels deep, and no more`;
+      } else if (this.sitemaps.files >= LIMITS.sitemapFiles) {
+        error = `No more than ${formatCount(LIMITS.sitemapFiles)} sitemaps are read`;
+      } else {
+        this.sitemaps.add(entry.url, 'index', file);
+      }
+    }
+    this.sitemaps.save(file.id, { status: response.status, error, skipReason, sizeBytes: response.sizeBytes, sitemap });
+  }
+
+  /** Gives each page that a limit kept from its turn the reason. Until the end, a shorter way to it might have turned up. */
+  close(): void {
+    this.pages.skipFrom(TOO_MANY_HOPS, 'trap', `More than ${LIMITS.redirects} redirects lead here`);
+    this.pages.skipFrom(this.#ceiling, 'max-depth');
+    this.pages.skipFrom(START, 'max-pages');
+  }
+
+  /** Notes a URL that a page names as a document, and returns its id. */
+  #found(url: string, rank: number, crawl: boolean): number {
+    const known = this.#dictionary.url(url);
+    if (!known.internal) return this.#addCheck(url, 'link');
+    if (crawl && known.rank === null) {
+      // In a crawl of sitemaps alone, depth counts from the page that the user typed, if it is listed.
+      const isStart = this.settings.mode === 'sitemap' && this.scope.roots.includes(url);
+      const refusal = this.rules.refusal(url);
+      this.pages.add(known, {
+        rank,
+        depth: depthOf(rank),
+        isStart,
+        skipReason: refusal?.reason ?? null,
+        error: refusal?.detail ?? null,
+      });
+    } else if (crawl && rank < known.rank!) {
+      this.pages.promote(known, rank, depthOf(rank));
+    }
+    return known.id;
+  }
+
+  #addCheck(url: string, kind: CheckKind): number {
+    const known = this.#dictionary.url(url);
+    const seen = kind === 'link' ? 'checkedAsLink' : 'checkedAsResource';
+    if (!known[seen])
+      this.checks.add(known.id, kind, !this.scope.hasHostOf(url), this.rules.checkRefusal(url, kind) ?? null);
+    known[seen] = true;
+    return known.id;
+  }
+
+  /** Other start pages may have linked there already, so what they found is judged again. */
+  #widenScope(url: string): void {
+    if (!this.scope.add(url)) return;
+    const { host } = new URL(url);
+    const prefixes = this.settings.scope === 'domain' ? [''] : [`http://${host}/`, `https://${host}/`];
+    for (const taken of prefixes.flatMap((prefix) => this.#dictionary.takeIn(prefix))) {
+      const known = this.#dictionary.url(taken);
+      known.checkedAsResource = false;
+      for (const kind of this.checks.remove(known.id)) {
+        if (kind === 'link') this.#found(taken, CLICK, this.settings.mode === 'spider');
+        else this.#addCheck(taken, kind);
+      }
+    }
+  }
+}

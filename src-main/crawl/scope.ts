@@ -1,0 +1,49 @@
+import { getDomain } from 'tldts';
+import type { Settings } from '../../src-shared/settings';
+
+/** A last segment without a dot is taken for a folder: /blog means /blog/. */
+function folderOf(path: string): string {
+  const cut = path.lastIndexOf('/') + 1;
+  return cut === path.length || path.includes('.', cut) ? path.slice(0, cut) : `${path}/`;
+}
+
+/** Which URLs are the site. The scheme never matters. */
+export class Scope {
+  /** The URLs that each added something. */
+  readonly roots: string[] = [];
+  readonly #folders = new Map<string, Set<string>>();
+
+  constructor(private readonly kind: Settings['scope']) {}
+
+  /** Takes in a URL's host, domain or folder. Returns false if the URL was inside already. */
+  add(root: string): boolean {
+    if (this.has(root)) return false;
+    const url = new URL(root);
+    const site = this.#siteOf(url);
+    const folders = this.#folders.get(site) ?? new Set();
+    this.#folders.set(site, folders.add(this.kind === 'subdirectory' ? folderOf(url.pathname) : '/'));
+    this.roots.push(root);
+    return true;
+  }
+
+  has(address: string): boolean {
+    const url = URL.parse(address);
+    const folders = url && this.#folders.get(this.#siteOf(url));
+    if (!folders) return false;
+    const path = `${url.pathname}/`;
+    for (let slash = 0; slash >= 0; slash = path.indexOf('/', slash + 1))
+      if (folders.has(path.slice(0, slash + 1))) return true;
+    return false;
+  }
+
+  /** True for any URL on one of the scope's hosts, even outside its folders. */
+  hasHostOf(address: string): boolean {
+    const url = URL.parse(address);
+    return url !== null && this.#folders.has(this.#siteOf(url));
+  }
+
+  #siteOf({ host, hostname }: URL): string {
+    // Private suffixes count, so that one site on github.io does not take in all the others.
+    return (this.kind === 'domain' && getDomain(hostname, { allowPrivateDomains: true })) || host;
+  }
+}

@@ -1,0 +1,52 @@
+import type { StartUrl } from '../../src-shared/start-url';
+import { isPrivateHost } from '../fetch/address-guard';
+import { contentTypeOf } from '../fetch/headers';
+import { PRIORITY } from './gate';
+import type { Requester } from './requester';
+import type { Transport } from './transport';
+
+const HOSTS_TO_TRY = 20;
+
+/** The first start URL that has an address decides whether the crawl may reach private ones. Undefined if none has. */
+export async function startsPrivately(starts: StartUrl[]): Promise<boolean | undefined> {
+  for (const hostname of new Set(starts.map(({ url }) => new URL(url).hostname)).values().take(HOSTS_TO_TRY)) {
+    const isPrivate = await isPrivateHost(hostname);
+    if (isPrivate !== undefined) return isPrivate;
+  }
+  return undefined;
+}
+
+/** Where no scheme was typed, keeps https unless only http answers. */
+export async function settleSchemes(starts: StartUrl[], transport: Transport): Promise<string[]> {
+  const answers = async (origin: string) => {
+    const { response } = await transport.send({
+      url: `${origin}/robots.txt`,
+      purpose: 'link',
+      priority: PRIORITY.urgent,
+      retries: 0,
+    });
+    return response.status !== null;
+  };
+  const overHttp = (url: string) => new URL(url.replace('https:', 'http:')).href;
+  const guessed = new Set(starts.filter(({ schemeGuessed }) => schemeGuessed).map(({ url }) => new URL(url).origin));
+  const httpOnly = new Set<string>();
+  await Promise.all(
+    guessed.values().map(async (origin) => {
+      if (!(await answers(origin)) && (await answers(origin.replace('https:', 'http:')))) httpOnly.add(origin);
+    }),
+  );
+  return starts.map(({ url, schemeGuessed }) =>
+    schemeGuessed && httpOnly.has(new URL(url).origin) ? overHttp(url) : url,
+  );
+}
+
+const SITEMAP_NAME = /\.(?:xml|gz|txt|rss|atom)$|sitemap(?!.*\.html?$)/i;
+
+/** In sitemap mode a start URL is either a sitemap, or a site whose sitemaps are to be found. */
+export async function probeStart(url: string, requester: Requester): Promise<{ url: string; isSitemap: boolean }> {
+  const last = (await requester.follow(url, { purpose: 'link', anyHost: true })).at(-1)!;
+  const { type = 'text/html' } = contentTypeOf(last.response.headers);
+  const isSitemap =
+    SITEMAP_NAME.test(new URL(url).pathname) || (last.response.status === 200 && !type.includes('html'));
+  return { url: last.url, isSitemap };
+}

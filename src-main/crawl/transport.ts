@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '../../src-shared/limits';
+import type { Settings } from '../../src-shared/settings';
+import { isTransient } from '../fetch/failure';
+import { retryAfterOf } from '../fetch/headers';
+import { unanswered, type Response } from '../fetch/send';
+import { PRIORITY, type Admission, type Gate } from './gate';
+import { isThrottled } from './host-pace';
+import type { Scope } from './scope';
+import type { Job, Purpose, Visit } from './visit';
+
+/** Runs a visit somewhere. `alone` asks that it share no thread, because its last try died with one. */
+export type Visitor = (job: Job, options: { onSent?: () => void; alone: boolean }) => Promise<Visit>;
+
+export interface Ask {
+  url: string;
+  purpose: Purpose;
+  method?: 'GET' | 'HEAD';
+  cookie?: string;
+  priority: Admission['priority'];
+  crawlDelay?: number;
+  retries?: number;
+}
+
+const FIRST_BACKOFF_MS = 500;
+/** After this many timeouts or refusals in a row, a stranger's host is left in peace. */
+const MOST_REFUSALS = 10;
+
+function deservesRetry({ response: { status, failure, headers }, document }: Visit): boolean {
+  if (document?.challenge || (retryAfterOf(headers) ?? 0) > LIMITS.retryAfterMs) return false;
+  if (failure && isTransient(failure)) return true;
+  return status === 408 || isThrottled(status) || (status !== null && status >= 500 && status < 600 && status !== 501);
+}
+
+/** Sends a request through the gate, and again with backoff while that may help. */
+export class Transport {
+  allowPrivate = false;
+  readonly #refusals = new Map<string, number>();
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly scope: Scope,
+    private readonly gate: Gate,
+    private readonly visitor: Visitor,
+  ) {}
+
+  async send(ask: Ask): Promise<Visit> {
+    let visit = await this.#once(ask, false);
+    // A dead thread takes its innocent neighbours with it, so they get another try whatever the settings.
+    if (visit.response.failure?.kind === 'crash') visit = await this.#once(ask, true);
+    for (let retry = 0; retry < (ask.retries ?? this.settings.retries) && deservesRetry(visit); retry++) {
+      await sleep(Math.min(FIRST_BACKOFF_MS * 2 ** retry, 30_000) * (1 + Math.random() / 2));
+      visit = await this.#once({ ...ask, priority: PRIORITY.urgent }, false);
+    }
+    return visit;
+  }
+
+  async #once({ url, purpose, method = 'GET', cookie, priority, crawlDelay }: Ask, alone: boolean): Promise<Visit> {
+    const { host } = new URL(url);
+    const offSite = !this.scope.hasHostOf(url);
+    const withdrawn = () => (this.#refusals.get(host) ?? 0) >= MOST_REFUSALS;
+    const ticket = await this.gate.enter({
+      host,
+      offSite,
+      priority,
+      crawlDelay,
+      withdrawn: offSite ? withdrawn : undefined,
+    });
+    if (!ticket)
+      return {
+        response: unanswered({ kind: 'given-up', message: 'Not requested: the host keeps refusing or timing out' }),
+      };
+
+    const { userAgent, timeout, storeHtml } = this.settings;
+    const job = { url, purpose, method, cookie, userAgent, timeout, storeHtml, allowPrivate: this.allowPrivate };
+    const visit = await this.visitor(job, { onSent: ticket.onSent, alone });
+    if (offSite) this.#countRefusal(host, visit.response);
+    // A challenge is no sign of load, and waiting does not end it.
+    ticket.done(visit.document?.challenge ? undefined : visit.response);
+    return visit;
+  }
+
+  #countRefusal(host: string, { status, failure, headers }: Response): void {
+    if (failure?.kind !== 'timeout' && !isThrottled(status)) return void this.#refusals.delete(host);
+    // The crawl should not end minutes late for one stranger's Retry-After.
+    const weight = (retryAfterOf(headers) ?? 0) > this.settings.timeout ? MOST_REFUSALS : 1;
+    this.#refusals.set(host, (this.#refusals.get(host) ?? 0) + weight);
+  }
+}

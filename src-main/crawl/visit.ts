@@ -1,0 +1,102 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { zstdCompressSync } from 'node:zlib';
+import type { Dispatcher } from 'undici';
+import { LIMITS } from '../../src-shared/limits';
+import { mayBeHtml, readDocument, type Document } from '../extract/document';
+import type { Resource } from '../extract/resources';
+import { readSitemap, type Sitemap } from '../extract/sitemap';
+import { stylesheetReferences } from '../extract/stylesheet';
+import { resolveHttp } from '../extract/urls';
+import { decompress } from '../fetch/decompress';
+import { escapeHeaderBytes, header, type Headers } from '../fetch/headers';
+import { send, tooLarge, type BodyNeed, type Response } from '../fetch/send';
+
+/** Why a URL is requested, which decides how much of it is read. `link` wants the status alone, `asset` the size too. */
+export type Purpose = 'page' | 'robots' | 'sitemap' | 'stylesheet' | 'asset' | 'link';
+
+export interface Job {
+  url: string;
+  purpose: Purpose;
+  method: 'GET' | 'HEAD';
+  cookie: string | undefined;
+  userAgent: string;
+  timeout: number;
+  allowPrivate: boolean;
+  storeHtml: boolean;
+}
+
+/** The plain, serialisable result of one request. */
+export interface Visit {
+  response: Response;
+  /** Where a redirect leads. */
+  location?: string;
+  document?: Document;
+  packedHtml?: Uint8Array;
+  robots?: Uint8Array;
+  sitemap?: Sitemap;
+  resources?: Resource[];
+}
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const ACCEPT_PAGE = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
+const MAX_BYTES: Partial<Record<Purpose, number>> = { robots: LIMITS.robotsBytes, sitemap: LIMITS.sitemapBytes };
+
+function bodyNeed(purpose: Purpose, status: number, headers: Headers): BodyNeed {
+  if (REDIRECTS.has(status) || purpose === 'link') return 'none';
+  if (purpose === 'page') return mayBeHtml(headers) ? 'whole' : 'size';
+  if (status >= 300) return 'none';
+  return purpose === 'asset' ? 'size' : 'whole';
+}
+
+function readRedirect(url: string, response: Response): Visit {
+  const written = header(response.headers, 'location');
+  const location = written ? resolveHttp(escapeHeaderBytes(written), url) : undefined;
+  const message = written ? 'The redirect leads to no http(s) URL' : 'The redirect has no Location';
+  // A redirect is whole once its headers are, whatever became of its body.
+  response.failure = location ? null : { kind: 'redirect', message };
+  return { response, location };
+}
+
+async function visitSitemap(response: Response, body: Buffer): Promise<Visit> {
+  // A sitemap file is often gzip in itself, whatever its name and headers say.
+  const isGzip = body[0] === 0x1f && body[1] === 0x8b;
+  const { bytes, problem } = await decompress(body, isGzip ? 'gzip' : '', LIMITS.sitemapBytes);
+  if (problem === 'cut') response.failure = tooLarge(LIMITS.sitemapBytes);
+  response.sizeBytes = bytes.length;
+  return { response, sitemap: readSitemap(bytes, !response.failure && !problem) };
+}
+
+/** Makes one request and reads its answer. It touches no state of the crawl, so any thread can run it. */
+export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): Promise<Visit> {
+  const { url, purpose, method, timeout, cookie } = job;
+  const { response, body } = await send(agent, {
+    url,
+    method,
+    timeout,
+    onSent,
+    maxBytes: MAX_BYTES[purpose] ?? LIMITS.pageBytes,
+    need: (status, headers) => bodyNeed(purpose, status, headers),
+    headers: {
+      'user-agent': job.userAgent,
+      accept: purpose === 'page' || purpose === 'link' ? ACCEPT_PAGE : '*/*',
+      'accept-encoding': 'gzip, deflate, br, zstd',
+      ...(cookie && { cookie }),
+    },
+  });
+  const { status, headers } = response;
+  if (status === null) return { response };
+  if (REDIRECTS.has(status)) return readRedirect(url, response);
+  if (purpose === 'page') {
+    const document = readDocument(url, status, headers, body);
+    return { response, document, packedHtml: job.storeHtml && document.markup ? zstdCompressSync(body) : undefined };
+  }
+  if (status >= 300) return { response };
+  if (purpose === 'robots') return { response, robots: body };
+  if (purpose === 'sitemap') return visitSitemap(response, body);
+  if (purpose !== 'stylesheet') return { response };
+  const resources = stylesheetReferences(legacyHookDecode(body)).flatMap(({ url: href, kind }) => {
+    const resolved = resolveHttp(href, url);
+    return resolved ? { url: resolved, kind } : [];
+  });
+  return { response, resources };
+}

@@ -1,0 +1,23 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { getSystemErrorMessage } from 'node:util';
+import { messageOf, SilkmapError } from '../../src-shared/errors';
+
+/** A file error's cause, without the call and path that Node adds to its message. */
+export function fileProblem(error: unknown): string {
+  const { errno } = error as NodeJS.ErrnoException;
+  return errno ? getSystemErrorMessage(errno) : messageOf(error).replace(/\.$/, '');
+}
+
+/** Writes beside the file and then renames, so that the name never holds half an export. */
+export async function saveFile(path: string, chunks: AsyncIterable<string>): Promise<void> {
+  const partial = `${path}.${process.pid}.part`;
+  try {
+    await pipeline(chunks, createWriteStream(partial));
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true });
+    throw new SilkmapError('failed', `${path} could not be saved: ${fileProblem(error)}.`);
+  }
+}

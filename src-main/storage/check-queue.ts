@@ -1,0 +1,104 @@
+import type { ResourceKind } from '../extract/resources';
+import { contentTypeOf, withoutCookieValues } from '../fetch/headers';
+import type { Response } from '../fetch/send';
+import type { Db } from './database';
+import type { Dictionary } from './dictionary';
+
+export type CheckKind = ResourceKind | 'link';
+
+export interface QueuedCheck {
+  id: number;
+  url: string;
+  kind: CheckKind;
+}
+
+export interface CheckedHop {
+  url: string;
+  response: Response;
+  skipReason: string | null;
+}
+
+export function requeueFailedChecks(db: Db, sessionId: number): void {
+  db.run(
+    `UPDATE checks SET is_queued = 1, status_code = NULL, skip_reason = NULL, error_kind = NULL, error = NULL, hops = NULL
+     WHERE session_id = ? AND (error_kind IS NOT NULL OR status_code IN (408, 429, 430) OR status_code BETWEEN 500 AND 599)`,
+    sessionId,
+  );
+}
+
+/** The resources and external links of a session. */
+export class CheckQueue {
+  queued: number;
+  checked: number;
+
+  constructor(
+    private readonly db: Db,
+    private readonly sessionId: number,
+    private readonly dictionary: Dictionary,
+  ) {
+    this.queued = db.value('SELECT count(*) FROM checks WHERE session_id = ? AND is_queued', sessionId);
+    this.checked = db.value('SELECT count(own_headers) FROM checks WHERE session_id = ? AND NOT is_queued', sessionId);
+  }
+
+  add(urlId: number, kind: CheckKind, offSite: boolean, skipReason: string | null): void {
+    const { changes } = this.db.run(
+      `INSERT OR IGNORE INTO checks (session_id, url_id, is_resource, kind, is_off_site, is_queued, skip_reason)
+       VALUES (?, ?, ?, ?, ?, ?, ?)`,
+      this.sessionId,
+      urlId,
+      Number(kind !== 'link'),
+      kind,
+      Number(offSite),
+      Number(!skipReason),
+      skipReason,
+    );
+    if (changes && !skipReason) this.queued++;
+  }
+
+  /** Drops a URL's checks, and returns their kinds. */
+  remove(urlId: number): CheckKind[] {
+    const removed = this.db.all<{ kind: CheckKind; queued: number }>(
+      'DELETE FROM checks WHERE url_id = ? RETURNING kind, is_queued AS queued',
+      urlId,
+    );
+    for (const { queued } of removed) this.queued -= queued;
+    return removed.map(({ kind }) => kind);
+  }
+
+  head(offSite: boolean, count: number): QueuedCheck[] {
+    return this.db.all(
+      `SELECT c.id, u.url, c.kind FROM checks c INDEXED BY queued_checks JOIN urls u ON u.id = c.url_id
+       WHERE c.session_id = ? AND is_off_site = ? AND is_queued ORDER BY c.id LIMIT ?`,
+      this.sessionId,
+      Number(offSite),
+      count,
+    );
+  }
+
+  /** The result is that of the last hop that was requested, so a link that redirects to a 404 counts as broken. */
+  save(id: number, hops: CheckedHop[]): void {
+    const last = hops.at(-1)!;
+    const { status, headers, sizeBytes, totalMs } = (last.skipReason ? (hops.at(-2) ?? last) : last).response;
+    const chain = hops.map(({ url, response }) => ({
+      url,
+      status_code: response.status,
+      headers: withoutCookieValues(response.headers),
+    }));
+    this.db.run(
+      `UPDATE checks SET is_queued = 0, status_code = ?, skip_reason = ?, error_kind = ?, error = ?, size_bytes = ?,
+         response_time_ms = ?, content_type = ?, common_headers_id = ?, own_headers = ?, hops = ? WHERE id = ?`,
+      status,
+      last.skipReason,
+      last.response.failure?.kind,
+      last.response.failure?.message,
+      sizeBytes,
+      status === null ? null : Math.round(totalMs),
+      contentTypeOf(headers).type,
+      ...this.dictionary.headers(headers),
+      hops.length > 1 ? JSON.stringify(chain) : null,
+      id,
+    );
+    this.queued--;
+    this.checked++;
+  }
+}

@@ -1,0 +1,127 @@
+import Database from 'better-sqlite3';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { messageOf, SilkmapError } from '../../src-shared/errors';
+import { MIGRATIONS } from './migrations';
+
+/** "Silk", in the file's header. */
+const APPLICATION_ID = 0x53696c6b;
+/** Another crawl in the same file holds the write lock for a batch at a time, or for one analysis. */
+const BUSY_TIMEOUT_MS = 60_000;
+
+/** A connection that prepares each statement once. */
+export class Db {
+  readonly #statements = new Map<string, Database.Statement>();
+  readonly #transaction: Database.Transaction<(work: () => unknown) => unknown>;
+
+  constructor(
+    readonly sqlite: Database.Database,
+    readonly path: string,
+  ) {
+    this.#transaction = sqlite.transaction((work: () => unknown) => work());
+  }
+
+  statement(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.sqlite.prepare(sql)));
+    return statement;
+  }
+
+  run = (sql: string, ...values: unknown[]): Database.RunResult => this.statement(sql).run(...values);
+  get = <Row>(sql: string, ...values: unknown[]) => this.statement(sql).get(...values) as Row | undefined;
+  all = <Row>(sql: string, ...values: unknown[]) => this.statement(sql).all(...values) as Row[];
+
+  /** The first column of the first row. */
+  value = <Value>(sql: string, ...values: unknown[]) =>
+    this.statement(sql)
+      .pluck()
+      .get(...values) as Value;
+
+  /** The first column of each row. */
+  column = <Value>(sql: string, ...values: unknown[]) =>
+    this.statement(sql)
+      .pluck()
+      .all(...values) as Value[];
+
+  /** Takes the write lock first: a transaction that began as a read could not wait for it. */
+  write<Result>(work: () => Result): Result {
+    return this.#transaction.immediate(work) as Result;
+  }
+
+  close(): void {
+    this.sqlite.close();
+  }
+}
+
+/** The file's format version. Throws if the file is not Silkmap's to write to. */
+function versionOf(sqlite: Database.Database, path: string): number {
+  const { owner, version, objects } = sqlite
+    .prepare(
+      `SELECT application_id AS owner, user_version AS version, (SELECT count(*) FROM sqlite_master) AS objects
+       FROM pragma_application_id, pragma_user_version`,
+    )
+    .get() as { owner: number; version: number; objects: number };
+  if (owner !== APPLICATION_ID && (owner || version || objects)) {
+    throw new SilkmapError('failed', `${path} is another program's database, so Silkmap has left it alone.`);
+  }
+  if (version > MIGRATIONS.length) {
+    throw new SilkmapError(
+      'failed',
+      `${path} was written by a newer Silkmap (format ${version}); update Silkmap to open it.`,
+    );
+  }
+  return version;
+}
+
+function prepare(db: Db, path: string): void {
+  const { sqlite } = db;
+  const version = versionOf(sqlite, path);
+  if (version === 0) sqlite.pragma('auto_vacuum = INCREMENTAL');
+  for (const pragma of [
+    'journal_mode = WAL',
+    'synchronous = NORMAL',
+    'foreign_keys = ON',
+    'wal_autocheckpoint = 4000',
+  ]) {
+    sqlite.pragma(pragma);
+  }
+  if (version === MIGRATIONS.length) return;
+  db.write(() => {
+    // Read again under the lock, in case another process got there first.
+    for (const migration of MIGRATIONS.slice(versionOf(sqlite, path))) sqlite.exec(migration);
+    sqlite.pragma(`application_id = ${APPLICATION_ID}`);
+    sqlite.pragma(`user_version = ${MIGRATIONS.length}`);
+  });
+}
+
+const CAUSES: [RegExp, string][] = [
+  [/^SQLITE_NOTADB/, 'is not a database'],
+  [/^SQLITE_CORRUPT/, 'is damaged'],
+  [/^SQLITE_BUSY/, 'is locked by another program'],
+  [/^SQLITE_FULL/, 'is on a full disk'],
+  [/^SQLITE_READONLY/, 'is read-only'],
+  [/^SQLITE_IOERR/, 'could not be read or written'],
+  [/^(SQLITE_CANTOPEN|EACCES|EEXIST|ENOTDIR|EROFS|ENOENT)/, 'cannot be opened as a file'],
+];
+
+/** Rewords an error of SQLite's for the user. Any other error is returned as it is. */
+export function explain(error: unknown, path: string): unknown {
+  const cause = CAUSES.find(([codes]) => codes.test(String((error as { code?: unknown }).code)));
+  return cause ? new SilkmapError('failed', `${path} ${cause[1]} (${messageOf(error)}).`) : error;
+}
+
+export function openDatabase(path: string): Db {
+  let sqlite: Database.Database | undefined;
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    sqlite = new Database(path, { timeout: BUSY_TIMEOUT_MS });
+    const db = new Db(sqlite, realpathSync(path));
+    prepare(db, path);
+    return db;
+  } catch (error) {
+    sqlite?.close();
+    throw explain(error, path);
+  }
+}
+
+export const nowInSeconds = (): number => Math.floor(Date.now() / 1000);

@@ -1,0 +1,33 @@
+import type { Db } from './database';
+
+/** Children first. A page's links and images go with it, as do a sitemap's entries. */
+const TABLES: [table: string, rowsAtOnce: number][] = [
+  ['page_rows', 500],
+  ['checks', 10_000],
+  ['sitemap_rows', 2],
+  ['robots_rows', 1000],
+  ['link_places', 10_000],
+  ['texts', 10_000],
+  ['urls', 10_000],
+  ['start_urls', 10_000],
+];
+
+export function markDeleted(db: Db, id: number): void {
+  db.run('UPDATE sessions SET is_deleted = 1 WHERE id = ?', id);
+}
+
+/** Sessions whose deletion began and did not end. */
+export const halfDeleted = (db: Db): number[] => db.column('SELECT id FROM sessions WHERE is_deleted');
+
+/** Removes a session's rows in small steps, so that a crawl in the same file is never kept waiting long. */
+export function* purge(db: Db, id: number): Generator<void> {
+  for (const [table, rowsAtOnce] of TABLES) {
+    const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE session_id = ? LIMIT ${rowsAtOnce})`;
+    while (db.run(sql, id).changes) yield;
+  }
+  db.run('DELETE FROM sessions WHERE id = ?', id);
+  for (let free = db.value<number>('PRAGMA freelist_count'); free > 0; free -= 2000) {
+    db.sqlite.exec('PRAGMA incremental_vacuum(2000)');
+    yield;
+  }
+}

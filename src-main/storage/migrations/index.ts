@@ -1,0 +1,5 @@
+import tables from './001-tables.sql?raw';
+import views from './001-views.sql?raw';
+
+/** The SQL at index n takes a file from format version n to n + 1. */
+export const MIGRATIONS = [tables + views];

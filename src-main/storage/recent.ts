@@ -1,0 +1,27 @@
+/** A cache of what was used lately, bounded by the total length of its keys. Two generations stand in for an LRU list. */
+export class Recent<Value> {
+  #young = new Map<string, Value>();
+  #old = new Map<string, Value>();
+  #weight = 0;
+
+  constructor(private readonly capacity: number) {}
+
+  get(key: string, load: (key: string) => Value): Value {
+    let value = this.#young.get(key);
+    if (value !== undefined) return value;
+    value = this.#old.get(key) ?? load(key);
+    this.#weight += key.length + 64;
+    if (this.#weight > this.capacity) {
+      this.#old = this.#young;
+      this.#young = new Map();
+      this.#weight = 0;
+    }
+    this.#young.set(key, value);
+    return value;
+  }
+
+  clear(): void {
+    this.#young.clear();
+    this.#old.clear();
+  }
+}

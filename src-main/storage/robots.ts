@@ -1,0 +1,37 @@
+import { nowInSeconds, type Db } from './database';
+
+export interface RobotsRecord {
+  status: number | null;
+  error: string | null;
+  isCut: boolean;
+  content: string | null;
+}
+
+/** RFC 9309 lets a crawler keep a robots.txt for a day. */
+const FRESH_SECONDS = 24 * 3600;
+
+/** The file as an earlier run of this crawl read it, if that went well and is recent. */
+export function freshRobots(db: Db, sessionId: number, origin: string): { content: string | null } | undefined {
+  const sql =
+    'SELECT content FROM robots_rows WHERE session_id = ? AND origin = ? AND error IS NULL AND fetched_at > ?';
+  return db.get(sql, sessionId, origin, nowInSeconds() - FRESH_SECONDS);
+}
+
+export function saveRobots(
+  db: Db,
+  sessionId: number,
+  origin: string,
+  { status, error, isCut, content }: RobotsRecord,
+): void {
+  db.run(
+    `INSERT OR REPLACE INTO robots_rows (session_id, origin, status_code, error, is_cut, fetched_at, content)
+     VALUES (?, ?, ?, ?, ?, ?, ?)`,
+    sessionId,
+    origin,
+    status,
+    error,
+    Number(isCut),
+    nowInSeconds(),
+    content,
+  );
+}

@@ -1,0 +1,91 @@
+import { SilkmapError } from '../../src-shared/errors';
+import { NO_PROGRESS, type Progress, type Session, type SessionStatus } from '../../src-shared/session';
+import { settingsSchema, type Settings } from '../../src-shared/settings';
+import type { StartUrl } from '../../src-shared/start-url';
+import type { Db } from './database';
+
+const SELECT = `SELECT id, status, start_url AS startUrl, start_url_count AS startUrlCount, config AS settings,
+  started_at AS startedAt, finished_at AS finishedAt, analysed_at AS analysedAt, message, progress
+  FROM sessions WHERE NOT is_deleted`;
+
+type SessionRow = Omit<Session, 'settings' | 'progress'> & { settings: string; progress: string };
+
+const toSession = (row: SessionRow): Session => ({
+  ...row,
+  settings: settingsSchema.parse(JSON.parse(row.settings)),
+  progress: JSON.parse(row.progress) as Progress,
+});
+
+const now = (): string => new Date().toISOString();
+
+export const listSessions = (db: Db): Session[] => db.all<SessionRow>(`${SELECT} ORDER BY id DESC`).map(toSession);
+
+export function getSession(db: Db, id: number): Session {
+  const row = db.get<SessionRow>(`${SELECT} AND id = ?`, id);
+  if (!row) throw new SilkmapError('not-found', `There is no session ${id}.`);
+  return toSession(row);
+}
+
+export function insertSession(db: Db, starts: StartUrl[], settings: Settings): number {
+  const id = db.value<number>(
+    `INSERT INTO sessions (status, config, start_url, start_url_count, progress, started_at)
+     VALUES ('running', ?, ?, ?, ?, ?) RETURNING id`,
+    JSON.stringify(settings),
+    starts[0]?.url,
+    starts.length,
+    JSON.stringify(NO_PROGRESS),
+    now(),
+  );
+  for (const { url, schemeGuessed } of starts) {
+    db.run('INSERT INTO start_urls (session_id, url, scheme_guessed) VALUES (?, ?, ?)', id, url, Number(schemeGuessed));
+  }
+  return id;
+}
+
+export const startUrlsOf = (db: Db, id: number): StartUrl[] =>
+  db
+    .all<{ url: string; guessed: number }>(
+      'SELECT url, scheme_guessed AS guessed FROM start_urls WHERE session_id = ? ORDER BY id',
+      id,
+    )
+    .map(({ url, guessed }) => ({ url, schemeGuessed: guessed === 1 }));
+
+export function setStartUrl(db: Db, id: number, url: string): void {
+  db.run('UPDATE sessions SET start_url = ? WHERE id = ?', url, id);
+}
+
+/** What a crawl decided as it began, which a resumed one must not decide afresh. */
+export interface Plan {
+  allowPrivate: boolean;
+  /** The URLs that the scope is made from: start URLs, and where they redirected to. */
+  scopeRoots: string[];
+  sitemapsSought: boolean;
+}
+
+export function planOf(db: Db, id: number): Plan | null {
+  return JSON.parse(db.value<string>("SELECT coalesce(plan, 'null') FROM sessions WHERE id = ?", id)) as Plan | null;
+}
+
+export function savePlan(db: Db, id: number, plan: Plan | null): void {
+  db.run('UPDATE sessions SET plan = ? WHERE id = ?', plan && JSON.stringify(plan), id);
+}
+
+export function saveProgress(db: Db, id: number, progress: Progress): void {
+  db.run('UPDATE sessions SET progress = ? WHERE id = ?', JSON.stringify(progress), id);
+}
+
+export function setStatus(db: Db, id: number, status: SessionStatus, message: string | null = null): void {
+  const finishedAt = status === 'completed' || status === 'failed' ? now() : null;
+  db.run(
+    `UPDATE sessions SET status = ?, message = ?, finished_at = ?,
+       progress = json_set(progress, '$.rate', 0, '$.slowedBy', NULL) WHERE id = ?`,
+    status,
+    message,
+    finishedAt,
+    id,
+  );
+}
+
+export function setAnalysed(db: Db, id: number, analysed: boolean): void {
+  db.run('UPDATE sessions SET analysed_at = ? WHERE id = ?', analysed ? now() : null, id);
+}

@@ -1,0 +1,103 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { workerData } from 'node:worker_threads';
+import type { CheckedInput, ReportRequest } from '../../src-shared/contract';
+import { SilkmapError } from '../../src-shared/errors';
+import type { SessionStatus } from '../../src-shared/session';
+import type { Settings } from '../../src-shared/settings';
+import { parseStartUrl } from '../../src-shared/start-url';
+import { readUrlList } from '../crawl/url-list';
+import { requeueFailedChecks } from '../storage/check-queue';
+import { explain, openDatabase, type Db } from '../storage/database';
+import { halfDeleted, markDeleted, purge } from '../storage/deletion';
+import { clearMetrics } from '../storage/graph';
+import { Ownership } from '../storage/ownership';
+import { requeueFailedPages } from '../storage/page-queue';
+import { addReportFunctions, countPages, listPages, reportBatch, type Cursor } from '../storage/reports';
+import { getSession, insertSession, listSessions, savePlan, setStatus } from '../storage/sessions';
+import { requeueFailedSitemaps } from '../storage/sitemap-queue';
+import { expose } from './rpc';
+
+const database = workerData as string;
+let db: Db;
+let owners: Ownership;
+
+function session(id: number) {
+  owners.noticeDeadOwners();
+  return getSession(db, id);
+}
+
+/** Takes a session, and makes a change to it that only its owner may make. */
+function take(id: number, change?: () => void): void {
+  session(id);
+  if (owners.isOwned(id)) throw owners.inUse(id);
+  owners.claim(() => (change?.(), id));
+}
+
+async function remove(id: number): Promise<void> {
+  try {
+    for (const steps = purge(db, id); !steps.next().done;) await nextTurn();
+  } finally {
+    owners.release(id);
+  }
+}
+
+const api = {
+  open(): void {
+    db = openDatabase(database);
+    owners = new Ownership(db);
+    addReportFunctions(db);
+  },
+  close: () => db.close(),
+
+  listSessions() {
+    owners.noticeDeadOwners();
+    return listSessions(db);
+  },
+  getSession: session,
+  countPages: (id: number) => countPages(db, getSession(db, id).id),
+  listPages: (input: CheckedInput<'listPages'>) =>
+    listPages(db, { ...input, sessionId: getSession(db, input.sessionId).id }),
+  reportBatch: (request: ReportRequest, after: Cursor) => reportBatch(db, request, after),
+  readUrlList,
+
+  create(urls: string[], settings: Settings): number {
+    const starts = (urls.length ? urls : ['']).map(parseStartUrl);
+    return owners.claim(() => insertSession(db, starts, settings));
+  },
+  /** Takes a session to crawl on. A failed one has nothing but failures to go on with. */
+  reopen(id: number, retry: boolean): void {
+    take(id, () => {
+      const { status } = getSession(db, id);
+      if (status === 'completed' && !retry)
+        throw new SilkmapError('conflict', `Session ${id} is complete, so there is nothing to resume.`);
+      if (retry || status === 'failed')
+        for (const requeue of [requeueFailedPages, requeueFailedChecks, requeueFailedSitemaps]) requeue(db, id);
+      if (status === 'failed') savePlan(db, id, null);
+      clearMetrics(db, id);
+      setStatus(db, id, 'running');
+    });
+  },
+  take: (id: number) => take(id),
+  setStatus: (id: number, status: SessionStatus) => setStatus(db, id, status),
+  release(id: number, ending?: { status: SessionStatus; message: string | null }): void {
+    owners.release(id, ending && (() => setStatus(db, id, ending.status, ending.message)));
+  },
+  /** The error for an order that only the process running a crawl can give. */
+  refuseControl(id: number): never {
+    const { status } = session(id);
+    throw owners.isOwned(id)
+      ? owners.inUse(id)
+      : new SilkmapError('conflict', `Session ${id} is not running; it is ${status}.`);
+  },
+
+  async delete(id: number): Promise<void> {
+    take(id, () => markDeleted(db, id));
+    await remove(id);
+  },
+  async finishDeletions(): Promise<void> {
+    for (const id of halfDeleted(db)) if (!owners.isOwned(id)) await remove(owners.claim(() => id));
+  },
+};
+
+export type StoreApi = typeof api;
+expose(api, (error) => explain(error, database));
