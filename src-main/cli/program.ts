@@ -1,0 +1,83 @@
+import { Argument, Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { SilkmapError } from '../../src-shared/errors';
+import { REPORT_NAMES, type ReportName } from '../../src-shared/reports';
+import { ROBOTS_TOKEN } from '../crawl/robots-file';
+import type { Context } from './context';
+import { crawl, resume, retry, type CrawlFlags } from './crawl';
+import { repeatable, settingOptions, wholeNumber } from './flags';
+import { FORMATS, report } from './report';
+import { robots } from './robots';
+import { serve } from './serve';
+import { analyse, remove, sessions } from './sessions';
+import { say } from './terminal';
+
+const sessionId = wholeNumber('A session id', 1);
+
+function databasePath(path: string): string {
+  if (!path.trim()) throw new SilkmapError('usage', '--db needs a file name.');
+  return path;
+}
+
+export function createProgram(buildFolder: string): Command {
+  const program = new Command('silkmap')
+    .description('Silkmap, an SEO crawler.')
+    .version(version)
+    .option('--db <FILE>', 'The database. Default: crawls.db in your data folder', databasePath)
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      outputError: (text) =>
+        say(
+          text
+            .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+            .trim()
+            .replaceAll('\n', ' '),
+        ),
+    })
+    .exitOverride();
+  const context = (): Context => ({ buildFolder, database: program.opts<{ db?: string }>().db });
+  const command = (name: string, description: string) => program.command(name).description(description);
+
+  const crawlCommand = command('crawl', 'Crawl a site.')
+    .argument('[URL...]', 'Where to start, such as example.com.')
+    .option('--seed <URL>', 'Another start URL. May be repeated.', repeatable)
+    .option('--seeds-file <FILE>', 'Start URLs from a text or CSV file.')
+    .action((urls: string[], flags: CrawlFlags) => crawl(context(), urls, flags));
+  for (const option of settingOptions()) crawlCommand.addOption(option);
+
+  command('resume', 'Go on with a stopped or interrupted crawl.')
+    .argument('[ID]', 'Default: the newest unfinished session', sessionId)
+    .action((id?: number) => resume(context(), id));
+  command('retry', 'Request again the URLs that failed.')
+    .argument('[ID]', 'Default: the newest session', sessionId)
+    .action((id?: number) => retry(context(), id));
+  command('analyse', 'Work out depth, inlinks and PageRank for a stopped crawl.')
+    .alias('analyze')
+    .argument('[ID]', 'Default: the newest session', sessionId)
+    .action((id?: number) => analyse(context(), id));
+  command('sessions', 'List the crawls.').action(() => sessions(context()));
+  command('delete', 'Delete a crawl and all that it stored.')
+    .argument('<ID>', 'The session', sessionId)
+    .action((id: number) => remove(context(), id));
+
+  command('report', 'Print a report.')
+    .addArgument(new Argument('<NAME>', 'The report').choices(REPORT_NAMES))
+    .option('--session <ID>', 'Default: the newest session', wholeNumber('--session', 1))
+    .addOption(
+      new Option('--format <FORMAT>', 'A table has the main columns; the others have all')
+        .choices(Object.keys(FORMATS))
+        .default('table'),
+    )
+    .action((name: ReportName, flags: Parameters<typeof report>[2]) => report(context(), name, flags));
+
+  command('robots', 'Test URLs against a robots.txt file.')
+    .argument('<URL...>', 'URLs or paths')
+    .requiredOption('--file <FILE>', 'The robots.txt')
+    .option('--agent <TOKEN>', 'The crawler, such as Googlebot', ROBOTS_TOKEN)
+    .action(robots);
+
+  command('serve', "Serve Silkmap's window to a browser on this computer.")
+    .option('--port <N>', 'The port; 0 takes any free one', wholeNumber('--port', 0, 65_535), 8899)
+    .action((flags: { port: number }) => serve(context(), flags));
+  return program;
+}

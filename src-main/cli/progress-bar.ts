@@ -1,0 +1,41 @@
+import { formatCount, formatDuration, plural } from '../../src-shared/format';
+import { shareDone, type Progress } from '../../src-shared/session';
+import { printable, say } from './terminal';
+
+const BAR_WIDTH = 20;
+const LOG_EVERY_MS = 10_000;
+
+function describe(progress: Progress): string {
+  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy } = progress;
+  if (phase === 'starting') return 'Starting';
+  if (phase === 'analysing') return `${plural(fetched, 'page')}, analysing links`;
+  const parts = [
+    plural(fetched, 'page'),
+    `${formatCount(queued)} queued`,
+    unchecked && `${formatCount(unchecked)} to check`,
+  ];
+  return [...parts, `${formatCount(Math.round(rate))}/s`, formatDuration(elapsedMs), slowedBy]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** A bar on a terminal. In a log, a line now and then. */
+export class ProgressBar {
+  #loggedAt = performance.now();
+
+  show(progress: Progress): void {
+    const { stderr } = process;
+    if (stderr.isTTY) {
+      const filled = Math.round(shareDone(progress) * BAR_WIDTH);
+      const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${printable(describe(progress))}`;
+      stderr.write(`\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+    } else if (performance.now() - this.#loggedAt > LOG_EVERY_MS) {
+      this.#loggedAt = performance.now();
+      say(describe(progress));
+    }
+  }
+
+  clear(): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  }
+}

@@ -1,0 +1,33 @@
+import { pipeline } from 'node:stream/promises';
+
+/** Crawled text must not reach a terminal as escape sequences, nor break a line or a column. */
+export const printable = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+
+/** Messages go to standard error, so that standard output holds results alone. */
+export function say(...lines: string[]): void {
+  for (const line of lines) process.stderr.write(`${printable(line)}\n`);
+}
+
+export async function print(chunks: Iterable<string> | AsyncIterable<string>): Promise<void> {
+  await pipeline(chunks, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    // The reader, such as `head`, has all that it wants.
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+/** One Ctrl-C arrives more than once when npm or the launcher passes it on. */
+const ECHO_MS = 1000;
+export const EXIT_INTERRUPTED = 130;
+
+/** Resolves on the first Ctrl-C or request to end. A second one ends the process there and then. */
+export function interrupted(): Promise<void> {
+  return new Promise((resolve) => {
+    let firstAt: number | undefined;
+    const onSignal = () => {
+      if (performance.now() - (firstAt ??= performance.now()) > ECHO_MS) process.exit(EXIT_INTERRUPTED);
+      resolve();
+    };
+    for (const signal of SIGNALS) process.on(signal, onSignal);
+  });
+}

@@ -1,0 +1,37 @@
+import { app, BrowserWindow, dialog } from 'electron';
+import { join } from 'node:path';
+import { messageOf } from '../../src-shared/errors';
+import { defaultDatabase } from '../api/data-folder';
+import { Engine } from '../api/engine';
+import { connectIpc } from './ipc';
+import { openWindow, registerAppScheme, serveAppScheme } from './window';
+
+const preload = join(__dirname, '../preload/preload.cjs');
+
+async function start(): Promise<void> {
+  const engine = await Engine.open(app.commandLine.getSwitchValue('db') || defaultDatabase(), __dirname);
+  connectIpc(engine);
+  serveAppScheme(join(__dirname, '../renderer'));
+  openWindow(preload);
+
+  app.on('activate', () => {
+    if (!BrowserWindow.getAllWindows().length) openWindow(preload);
+  });
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit();
+  });
+  app.on('will-quit', (event) => {
+    event.preventDefault();
+    void engine.close().finally(() => app.exit(0));
+  });
+}
+
+registerAppScheme();
+// Not awaited at the top level: "ready" waits for this module to finish.
+app
+  .whenReady()
+  .then(start)
+  .catch((error: unknown) => {
+    dialog.showErrorBox('Silkmap cannot start', messageOf(error));
+    app.exit(1);
+  });

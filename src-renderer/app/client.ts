@@ -1,0 +1,48 @@
+import type { ApiEvent, Bridge, CallInput, CallName, CallOutput, ReportRequest } from '../../src-shared/contract';
+import { UI_ROUTES } from '../../src-shared/doors';
+import { unwrap, type Outcome } from '../../src-shared/errors';
+
+declare global {
+  interface Window {
+    /** Set by the desktop app's preload. */
+    silkmap?: Bridge;
+  }
+}
+
+const failure = (message: string): Outcome<never> => ({ ok: false, error: { kind: 'failed', message } });
+
+const overHttp: Bridge = {
+  async call(name, input) {
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(input) };
+    const response = await fetch(`${UI_ROUTES.call}/${name}`, request).catch(() => undefined);
+    if (!response)
+      return failure('Silkmap is not running. Start "silkmap serve" again, and open the link that it prints.');
+    const isOutcome = response.headers.get('content-type')?.includes('json');
+    return isOutcome ? ((await response.json()) as Outcome<unknown>) : failure(await response.text());
+  },
+  async saveReport({ sessionId, report }) {
+    // A download cannot report a failure to the page, so the likely ones are met here first.
+    const session = await overHttp.call('getSession', { sessionId });
+    if (!session.ok) return session;
+    Object.assign(document.createElement('a'), {
+      href: `${UI_ROUTES.report}/${sessionId}/${report}`,
+      download: '',
+    }).click();
+    return { ok: true, value: null };
+  },
+  subscribe(listener) {
+    const events = new EventSource(UI_ROUTES.events);
+    events.onmessage = ({ data }: MessageEvent<string>) => listener(JSON.parse(data) as ApiEvent);
+    return () => events.close();
+  },
+};
+
+const bridge = window.silkmap ?? overHttp;
+
+export const call = async <Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> =>
+  unwrap(await bridge.call(name, input)) as CallOutput<Name>;
+
+export const saveReport = async (request: ReportRequest): Promise<string | null> =>
+  unwrap(await bridge.saveReport(request));
+
+export const subscribe: Bridge['subscribe'] = (listener) => bridge.subscribe(listener);
