@@ -138,6 +138,7 @@ export class Coordinator {
     for (const root of plan.scopeRoots) this.#scope.add(root);
     this.#transport.allowPrivate = plan.allowPrivate;
     this.#sitemapsSought = plan.sitemapsSought;
+    this.#ledger.homes = plan.homes;
     // Cookies are never stored, so a resumed crawl earns them again.
     for (const url of this.#ledger.pages.cookieGates(3)) await this.#requester.pageBehindCookies(url);
   }
@@ -167,6 +168,7 @@ export class Coordinator {
       const { url, isSitemap } = await probeStart(start, this.#requester);
       this.#scope.add(url);
       const { origin } = new URL(url);
+      this.#ledger.homes.push(isSitemap ? `${origin}/` : url);
       if (isSitemap) found.push([url, 'given']);
       else for (const declared of (await this.#robots.for(url)).file.sitemaps(origin)) found.push([declared, 'robots']);
       if (!isSitemap) found.push([`${origin}/sitemap.xml`, 'guess']);
@@ -218,6 +220,7 @@ export class Coordinator {
     const plan = {
       allowPrivate: this.#transport.allowPrivate,
       scopeRoots: this.#scope.roots,
+      homes: this.#ledger.homes,
       sitemapsSought: this.#sitemapsSought,
     };
     savePlan(this.db, this.session.id, plan);

@@ -8,13 +8,16 @@ import { PageQueue, type QueuedPage } from '../storage/page-queue';
 import { PageWriter } from '../storage/page-writer';
 import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
 import { indexability } from './indexability';
-import { afterClick, afterRedirect, CLICK, depthOf, LISTED, START, TOO_MANY_HOPS } from './rank';
+import { afterClick, afterRedirect, CLICK, depthOf, LISTED, NESTED, START, TOO_MANY_HOPS } from './rank';
 import type { Hop } from './requester';
 import type { Scope } from './scope';
+import { nestedCopies } from './traps';
 import type { UrlRules } from './url-rules';
 
 /** Writes down each result with the work that it leads to. All of it runs inside the coordinator's transaction. */
 export class Ledger {
+  /** A crawl of sitemaps alone has no start page, so these stand in for one if they are listed. */
+  homes: string[] = [];
   readonly pages: PageQueue;
   readonly checks: CheckQueue;
   readonly sitemaps: SitemapQueue;
@@ -57,10 +60,11 @@ export class Ledger {
 
     if (document?.markup) {
       const { links, images, resources } = document.markup;
+      const nested = nestedCopies(url, links.targets, this.#dictionary.hasUrl);
       this.#writer.links(
         id,
         links,
-        links.targets.map((target) => this.#found(target, afterClick(rank), spider)),
+        links.targets.map((target) => this.#found(target, nested.has(target) ? NESTED : afterClick(rank), spider)),
       );
       this.#writer.images(id, images);
       for (const resource of resources) this.#writer.resourceUse(id, this.#addCheck(resource.url, resource.kind));
@@ -94,6 +98,7 @@ export class Ledger {
 
   /** Gives each page that a limit kept from its turn the reason. Until the end, a shorter way to it might have turned up. */
   close(): void {
+    this.pages.skipFrom(NESTED, 'trap', 'The same relative links lead one folder deeper on every page');
     this.pages.skipFrom(TOO_MANY_HOPS, 'trap', `More than ${LIMITS.redirects} redirects lead here`);
     this.pages.skipFrom(this.#ceiling, 'max-depth');
     this.pages.skipFrom(START, 'max-pages');
@@ -104,8 +109,7 @@ export class Ledger {
     const known = this.#dictionary.url(url);
     if (!known.internal) return this.#addCheck(url, 'link');
     if (crawl && known.rank === null) {
-      // In a crawl of sitemaps alone, depth counts from the page that the user typed, if it is listed.
-      const isStart = this.settings.mode === 'sitemap' && this.scope.roots.includes(url);
+      const isStart = this.homes.includes(url);
       const refusal = this.rules.refusal(url);
       this.pages.add(known, {
         rank,

@@ -10,6 +10,8 @@ export const START = 0;
 export const LISTED = CLICK * 2 ** 24;
 /** At the end of too many redirects: never fetched, unless something else leads there. */
 export const TOO_MANY_HOPS = 2 ** 40;
+/** Likewise, for a link that nests without end. */
+export const NESTED = TOO_MANY_HOPS + CLICK;
 
 export const afterClick = (rank: number): number => rank - (rank % CLICK) + CLICK;
 

@@ -47,3 +47,24 @@ export function trapReason(url: string): string | undefined {
     ? 'The query holds itself, escaped again and again'
     : undefined;
 }
+
+const folderOf = (url: string): string => url.slice(0, url.split('?', 1)[0]!.lastIndexOf('/') + 1);
+
+/**
+ * The links of a page that only lead to more copies of it. A server that answers every path with one page, whose
+ * links are relative, makes `/a/b/a/c/…` without end, and too many of those repeat nothing for `trapReason` to stop.
+ * The sign is a page that was reached by two of its own relative links, below folders that have all the same children.
+ */
+export function nestedCopies(url: string, targets: string[], isKnown: (url: string) => boolean): Set<string> {
+  const folder = folderOf(url);
+  const deeper = targets.filter((target) => target.startsWith(folder) && folderOf(target) !== folder);
+  const relative = deeper.map((target) => target.slice(folder.length));
+  let above = folder;
+  for (let level = 0; level < 2; level++) {
+    const step = relative.map(folderOf).find((each) => above.endsWith(`/${each}`));
+    if (!step) return new Set();
+    above = above.slice(0, -step.length);
+    if (!relative.every((href) => isKnown(above + href))) return new Set();
+  }
+  return new Set(deeper);
+}

@@ -62,16 +62,17 @@ function evidenceFor(separator: string, sample: string): 'sure' | 'maybe' | 'non
   const isUrl = (cell: string) => looksLikeUrl(cell.replace(/^"|"$/g, ''));
   const data = rows.filter((cells) => cells.some(isUrl));
   const parted = data.filter((cells) => cells.length > 1);
-  if (parted.length * 2 <= data.length) return 'none';
 
   const above = rows.slice(0, rows.indexOf(data[0]!));
   const hasHeader = above.some(
     (cells) => cells.length > 1 && cells.some((cell) => URL_HEADER.test(cell.replaceAll('"', ''))),
   );
+  if (hasHeader) return 'sure';
+  if (!parted.length || (separator !== '\t' && parted.length * 2 <= data.length)) return 'none';
   const matchesHeader = above.at(-1)?.length === parted[0]!.length;
   const notOneUrl = (cells: string[]) =>
     !isUrl(cells[0]!) || cells.slice(1).some((cell) => /^$|[\s"]|^https?:/i.test(cell));
-  if (separator === '\t' || hasHeader || matchesHeader || parted.some(notOneUrl)) return 'sure';
+  if (separator === '\t' || matchesHeader || parted.some(notOneUrl)) return 'sure';
   const namesOneColumn = above.some((cells) => cells.length === 1 && URL_HEADER.test(cells[0]!.replaceAll('"', '')));
   return parted.length === data.length && !namesOneColumn ? 'maybe' : 'none';
 }
@@ -115,7 +116,8 @@ function findColumn(lines: Line[]): { column: number; header: Line | undefined }
 function problemWith(cell: string): string | undefined {
   if (!looksLikeUrl(cell)) return cell ? 'not an http(s) URL' : 'no URL in the URL column';
   if (cell.includes('\ufffd')) return 'has characters that are not UTF-8; save the file as UTF-8';
-  if (/\shttps?:\/\//i.test(cell)) return 'holds more than one URL';
+  if (/\s{2}|[\s,;|]https?:\/\//i.test(cell) && !/^\S*\?\S*$/.test(cell))
+    return 'holds more than one URL, or a URL and a note';
   try {
     return void parseStartUrl(cell);
   } catch (error) {

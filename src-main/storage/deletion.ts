@@ -9,7 +9,6 @@ const TABLES: [table: string, rowsAtOnce: number][] = [
   ['link_places', 10_000],
   ['texts', 10_000],
   ['urls', 10_000],
-  ['start_urls', 10_000],
 ];
 
 export function markDeleted(db: Db, id: number): void {
@@ -25,9 +24,16 @@ export function* purge(db: Db, id: number): Generator<void> {
     const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE session_id = ? LIMIT ${rowsAtOnce})`;
     while (db.run(sql, id).changes) yield;
   }
+  db.run('DELETE FROM start_urls WHERE session_id = ?', id);
   db.run('DELETE FROM sessions WHERE id = ?', id);
   for (let free = db.value<number>('PRAGMA freelist_count'); free > 0; free -= 2000) {
     db.sqlite.exec('PRAGMA incremental_vacuum(2000)');
     yield;
   }
+}
+
+/** Takes a session back to its settings and start URLs. */
+export function startAfresh(db: Db, id: number): void {
+  for (const [table] of TABLES) db.run(`DELETE FROM ${table} WHERE session_id = ?`, id);
+  db.run('UPDATE sessions SET plan = NULL WHERE id = ?', id);
 }

@@ -35,6 +35,8 @@ export class Dictionary {
   ) {}
 
   url = (url: string): KnownUrl => this.#urls.get(url, this.#loadUrl);
+  hasUrl = (url: string): boolean =>
+    Boolean(this.db.value('SELECT 1 FROM urls WHERE session_id = ? AND url = ?', this.sessionId, url));
   text = (text: string): number => this.#texts.get(text, this.#loadText);
   /** `place` is an entry of `PackedLinks.places`. */
   place = (place: string): number => this.#places.get(place, this.#loadPlace);

@@ -59,6 +59,8 @@ export interface Plan {
   allowPrivate: boolean;
   /** The URLs that the scope is made from: start URLs, and where they redirected to. */
   scopeRoots: string[];
+  /** In sitemap mode, the pages that depth counts from. */
+  homes: string[];
   sitemapsSought: boolean;
 }
 
@@ -66,8 +68,8 @@ export function planOf(db: Db, id: number): Plan | null {
   return JSON.parse(db.value<string>("SELECT coalesce(plan, 'null') FROM sessions WHERE id = ?", id)) as Plan | null;
 }
 
-export function savePlan(db: Db, id: number, plan: Plan | null): void {
-  db.run('UPDATE sessions SET plan = ? WHERE id = ?', plan && JSON.stringify(plan), id);
+export function savePlan(db: Db, id: number, plan: Plan): void {
+  db.run('UPDATE sessions SET plan = ? WHERE id = ?', JSON.stringify(plan), id);
 }
 
 export function saveProgress(db: Db, id: number, progress: Progress): void {

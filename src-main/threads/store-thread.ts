@@ -8,12 +8,12 @@ import { parseStartUrl } from '../../src-shared/start-url';
 import { readUrlList } from '../crawl/url-list';
 import { requeueFailedChecks } from '../storage/check-queue';
 import { explain, openDatabase, type Db } from '../storage/database';
-import { halfDeleted, markDeleted, purge } from '../storage/deletion';
+import { halfDeleted, markDeleted, purge, startAfresh } from '../storage/deletion';
 import { clearMetrics } from '../storage/graph';
 import { Ownership } from '../storage/ownership';
 import { requeueFailedPages } from '../storage/page-queue';
 import { addReportFunctions, countPages, listPages, reportBatch, type Cursor } from '../storage/reports';
-import { getSession, insertSession, listSessions, savePlan, setStatus } from '../storage/sessions';
+import { getSession, insertSession, listSessions, setStatus } from '../storage/sessions';
 import { requeueFailedSitemaps } from '../storage/sitemap-queue';
 import { expose } from './rpc';
 
@@ -64,15 +64,16 @@ const api = {
     const starts = (urls.length ? urls : ['']).map(parseStartUrl);
     return owners.claim(() => insertSession(db, starts, settings));
   },
-  /** Takes a session to crawl on. A failed one has nothing but failures to go on with. */
+  /** Takes a session to crawl on. A failed one fetched nothing, so it loses nothing by starting afresh. */
   reopen(id: number, retry: boolean): void {
     take(id, () => {
       const { status } = getSession(db, id);
       if (status === 'completed' && !retry)
         throw new SilkmapError('conflict', `Session ${id} is complete, so there is nothing to resume.`);
-      if (retry || status === 'failed')
+      if (status === 'failed') startAfresh(db, id);
+      else if (retry)
         for (const requeue of [requeueFailedPages, requeueFailedChecks, requeueFailedSitemaps]) requeue(db, id);
-      if (status === 'failed') savePlan(db, id, null);
+
       clearMetrics(db, id);
       setStatus(db, id, 'running');
     });
