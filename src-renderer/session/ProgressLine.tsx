@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, plural } from '../../src-shared/format';
+import { formatCount, formatDuration } from '../../src-shared/format';
 import { shareDone, type Session } from '../../src-shared/session';
 import { StatusMark } from '../components/marks';
 
@@ -6,7 +6,7 @@ function aside({ status, analysedAt, progress: { phase, slowedBy, unchecked, fet
   if (status === 'running' && phase === 'analysing') return 'Working out depth and PageRank…';
   if (status === 'running' && slowedBy) return `Slowed down: ${slowedBy}`;
   if (status === 'stopped' && !analysedAt && fetched) return 'PageRank comes at the end, or from “Analyse links now”';
-  return unchecked ? `${formatCount(unchecked)} resources and external links to check` : undefined;
+  return unchecked ? `Resources and external links to check: ${formatCount(unchecked)}` : undefined;
 }
 
 export function ProgressLine({ session }: { session: Session }) {
@@ -15,7 +15,7 @@ export function ProgressLine({ session }: { session: Session }) {
     <div className="progress-line">
       <p>
         <StatusMark status={status} />
-        <span>{plural(progress.fetched, 'page')} fetched</span>
+
         <span>{formatDuration(Math.ceil(progress.elapsedMs / 1000) * 1000 || 1000)}</span>
         {status === 'running' && (
           <span>{progress.rate < 10 ? progress.rate : formatCount(Math.round(progress.rate))} requests/s</span>
