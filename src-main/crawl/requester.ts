@@ -8,7 +8,7 @@ import { PRIORITY } from './gate';
 import type { RobotsCache } from './robots-cache';
 import { ROBOTS_TOKEN } from './robots-file';
 import type { Scope } from './scope';
-import type { Ask, Transport } from './transport';
+import { wasGivenUp, type Ask, type Transport } from './transport';
 import type { UrlRules } from './url-rules';
 import type { Purpose, Visit } from './visit';
 
@@ -104,15 +104,16 @@ export class Requester {
 
     const priority = purpose === 'page' ? PRIORITY.page : purpose === 'sitemap' ? PRIORITY.urgent : PRIORITY.check;
     const ask: Ask = { url, purpose, cookie, priority, crawlDelay: obey ? file?.crawlDelayMs(ROBOTS_TOKEN) : 0 };
-    const visit = (headFirst && (await this.#head(ask))) || (await this.transport.send(ask));
+    const visit = await (headFirst ? this.#headThenGet(ask) : this.transport.send(ask));
     return { ...visit, url, skipReason: null, blockedForGooglebot };
   }
 
-  async #head(ask: Ask): Promise<Visit | undefined> {
-    const visit = await this.transport.send({ ...ask, method: 'HEAD', retries: 0 });
-    const { status, failure, sizeBytes } = visit.response;
-    if (failure) return BEFORE_THE_REQUEST.has(failure.kind) ? visit : undefined;
-    const lacksSize = ask.purpose === 'asset' && !visit.location && !sizeBytes;
-    return status !== null && status < 400 && !lacksSize ? visit : undefined;
+  async #headThenGet(ask: Ask): Promise<Visit> {
+    const head = await this.transport.send({ ...ask, method: 'HEAD', retries: 0 });
+    const { status, failure, sizeBytes } = head.response;
+    const lacksSize = ask.purpose === 'asset' && !head.location && !sizeBytes;
+    if (failure ? BEFORE_THE_REQUEST.has(failure.kind) : status! < 400 && !lacksSize) return head;
+    const get = await this.transport.send(ask);
+    return wasGivenUp(get) ? head : get;
   }
 }

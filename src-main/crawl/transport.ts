@@ -26,6 +26,8 @@ const FIRST_BACKOFF_MS = 500;
 /** After this many timeouts or refusals in a row, a stranger's host is left in peace. */
 const MOST_REFUSALS = 10;
 
+export const wasGivenUp = ({ response }: Visit): boolean => response.failure?.kind === 'given-up';
+
 function deservesRetry({ response: { status, failure, headers }, document }: Visit): boolean {
   if (document?.challenge || (retryAfterOf(headers) ?? 0) > LIMITS.retryAfterMs) return false;
   if (failure && isTransient(failure)) return true;
@@ -50,7 +52,9 @@ export class Transport {
     if (visit.response.failure?.kind === 'crash') visit = await this.#once(ask, true);
     for (let retry = 0; retry < (ask.retries ?? this.settings.retries) && deservesRetry(visit); retry++) {
       await sleep(Math.min(FIRST_BACKOFF_MS * 2 ** retry, 30_000) * (1 + Math.random() / 2));
-      visit = await this.#once({ ...ask, priority: PRIORITY.urgent }, false);
+      const again = await this.#once({ ...ask, priority: PRIORITY.urgent }, false);
+      if (wasGivenUp(again)) break;
+      visit = again;
     }
     return visit;
   }

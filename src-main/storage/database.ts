@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
 import { MIGRATIONS } from './migrations';
@@ -114,6 +114,9 @@ export function openDatabase(path: string): Db {
   let sqlite: Database.Database | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
+    // SQLite takes a file of one byte for an empty one, and would write over it.
+    if (statSync(path, { throwIfNoEntry: false })?.size === 1)
+      throw new SilkmapError('failed', `${path} is not a database.`);
     sqlite = new Database(path, { timeout: BUSY_TIMEOUT_MS });
     const db = new Db(sqlite, realpathSync(path));
     prepare(db, path);

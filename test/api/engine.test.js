@@ -1,0 +1,136 @@
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { crawl, openEngine, query } from '../support/silkmap';
+import { html, linking, plain, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
+
+/** A crawl of 40 pages that has stored the first 7, and is waiting on the rest. */
+async function crawlPartway() {
+  const site = await serveHeldTree(40, 7);
+  const engine = await openEngine();
+  const { id: sessionId } = await engine.call('startCrawl', { urls: [site.home], settings: { delay: 0 } });
+  const order = (name) => engine.call(name, { sessionId });
+  await expect.poll(() => order('countPages')).toMatchObject({ success: 7, queued: 8 });
+  return { site, engine, sessionId, order };
+}
+
+test('a paused crawl keeps what was in flight, asks for nothing more, and goes on when resumed', async () => {
+  const { site, engine, sessionId, order } = await crawlPartway();
+  await expect.poll(() => site.requests).toHaveLength(17);
+  expect((await order('pauseCrawl')).status).toBe('paused');
+  site.release();
+  await expect.poll(() => order('countPages')).toMatchObject({ success: 15 });
+  await sleep(400);
+  expect(site.requests).toHaveLength(17);
+
+  expect((await order('resumeCrawl')).status).toBe('running');
+  expect(await engine.ended(sessionId)).toMatchObject({ status: 'completed', progress: { fetched: 40 } });
+});
+
+test('a stopped crawl can be analysed as it stands, and resumed without asking for a stored page again', async () => {
+  const { site, engine, sessionId, order } = await crawlPartway();
+  const metrics = () => query(engine.database, 'SELECT * FROM page_link_metrics');
+  expect(await order('stopCrawl')).toMatchObject({ status: 'stopped', analysedAt: null, finishedAt: null });
+  expect(await order('analyseSession')).toMatchObject({ status: 'stopped', analysedAt: expect.any(String) });
+  expect(metrics()).toHaveLength(7);
+
+  site.release();
+  await order('resumeCrawl');
+  expect((await engine.ended(sessionId)).status).toBe('completed');
+  expect([metrics().length, site.hits('/6').length, site.hits('/robots.txt').length]).toEqual([40, 1, 1]);
+  await expect(order('resumeCrawl')).rejects.toThrow(/nothing to resume/);
+});
+
+test('a second engine sees a live crawl but cannot join, stop or delete it, and can run its own', async () => {
+  const { engine, sessionId } = await crawlPartway();
+  const second = await openEngine(engine.database);
+  for (const name of ['resumeCrawl', 'retryFailed', 'stopCrawl', 'analyseSession', 'deleteSession']) {
+    await expect(second.call(name, { sessionId })).rejects.toMatchObject({ kind: 'conflict' });
+  }
+  await crawl(await serveSite(treeRoutes(20)), { engine: second });
+  expect((await second.call('listSessions', {})).map(({ status }) => status)).toEqual(['completed', 'running']);
+});
+
+test('closing the engine stops its crawls, and leaves one file', async () => {
+  const { engine } = await crawlPartway();
+  await engine.close();
+  expect(readdirSync(dirname(engine.database))).toEqual(['crawls.db']);
+  expect(query(engine.database, 'SELECT status FROM crawl_sessions')).toEqual([{ status: 'stopped' }]);
+});
+
+test('a retry asks again only for what failed, and crawls on from it', async () => {
+  const site = await serveSite({
+    '/': html('<a href="/a">a</a><a href="/gone">b</a><img src="/i.png">'),
+    '/a': { status: 500, body: linking('/') },
+    '/i.png': { status: 502 },
+  });
+  const { engine, session, fates, rows } = await crawl(site, { retries: 0 });
+  Object.assign(site.routes, { '/a': linking('/b'), '/b': html(), '/i.png': 'image' });
+  await engine.call('retryFailed', { sessionId: session.id });
+  await engine.ended(session.id);
+  expect(fates()).toEqual({ '/': 200, '/a': 200, '/b': 200, '/gone': 404 });
+  expect(rows('SELECT target_url FROM links').map(Object.values).flat()).toEqual(['/a', '/gone', '/b']);
+  expect(rows('SELECT status_code FROM resources')).toEqual([{ status_code: 200 }]);
+  expect([site.hits('/').length, site.hits('/gone').length]).toEqual([1, 1]);
+});
+
+test('a failed crawl starts afresh, robots.txt included', async () => {
+  const site = await serveSite({ '/robots.txt': plain('User-agent: *\nDisallow: /'), '/': html() });
+  const { engine, session, fates } = await crawl(site);
+  delete site.routes['/robots.txt'];
+  await engine.call('resumeCrawl', { sessionId: session.id });
+  expect([(await engine.ended(session.id)).status, fates()]).toEqual(['completed', { '/': 200 }]);
+});
+
+test("deleting a session, even a running one, removes all its rows and none of another's", async () => {
+  const site = await serveSite({ ...treeRoutes(30), '/': html('<a href="/1">1</a><img src="/i.png" alt="i">') });
+  const { engine } = await crawl(site, { storeHtml: true });
+  const tables = query(engine.database, "SELECT name FROM sqlite_master WHERE type = 'table'");
+  const counts = () =>
+    tables.map(({ name }) => [name, query(engine.database, `SELECT count(*) AS n FROM ${name}`)[0].n]);
+  const before = counts();
+
+  const { session } = await crawl(site, { engine, storeHtml: true });
+  const running = await engine.call('startCrawl', { urls: [(await serveHeldTree(9, 3)).home] });
+  for (const { id } of [session, running]) await engine.call('deleteSession', { sessionId: id });
+  expect(counts()).toEqual(before);
+  expect(query(engine.database, 'PRAGMA freelist_count')).toEqual([{ freelist_count: 0 }]);
+  await expect(engine.call('getSession', { sessionId: session.id })).rejects.toMatchObject({ kind: 'not-found' });
+});
+
+test('pages are listed in windows, sorted and filtered, and each count matches its list', async () => {
+  const { engine, session } = await crawl(await serveSite({ ...treeRoutes(12), '/5': { status: 404 } }));
+  const list = (input) => engine.call('listPages', { sessionId: session.id, columns: ['title'], ...input });
+  const window = await list({ sort: { column: 'title', descending: true }, offset: 1, limit: 3 });
+  expect(window.map(({ title }) => title)).toEqual(['Page 8', 'Page 7', 'Page 6']);
+  for (const [outcome, count] of Object.entries(await engine.call('countPages', { sessionId: session.id }))) {
+    expect(await list({ outcome })).toHaveLength(count);
+  }
+});
+
+test('a report longer than a batch has each row once, in order', async () => {
+  const hrefs = times(4500, (index) => `https://out.test/${index}`);
+  const { engine, session } = await crawl(
+    await serveSite({ '/': linking('/a', ...hrefs.slice(0, 2500)), '/a': linking(...hrefs.slice(2500)) }),
+    { external: false },
+  );
+  const { batches } = await engine.report({ sessionId: session.id, report: 'external-links' });
+  expect((await Array.fromAsync(batches)).flat().map((row) => row.target_url)).toEqual(hrefs);
+});
+
+test.each([
+  ['constructor', {}, 'not-found', /no such call/],
+  ['getSession', { sessionId: '1' }, 'usage', /sessionId/],
+  ['listPages', { sessionId: 1, columns: ['1; DROP TABLE urls'] }, 'usage', /columns/],
+  ['startCrawl', { urls: [] }, 'usage', /Give a URL/],
+  ['startCrawl', { urls: ['http://127.0.0.1/'], settings: { workers: 0 } }, 'usage', /settings\.workers must be/],
+  ['startCrawl', { urls: ['http://127.0.0.1/'], settings: { wrokers: 1 } }, 'usage', /wrokers/],
+])('bad call %#: %s is refused with the cause', async (name, input, kind, cause) => {
+  const engine = await openEngine();
+  expect(await engine.answer(name, input)).toEqual({
+    ok: false,
+    error: { kind, message: expect.stringMatching(cause) },
+  });
+  expect(await engine.call('listSessions', {})).toEqual([]);
+});

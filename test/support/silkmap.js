@@ -1,0 +1,89 @@
+import Database from 'better-sqlite3';
+import { spawn } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { Engine } from '../../src-main/api/engine';
+
+export const BUILD = resolve('out/main');
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'silkmap-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export const scratchDatabase = () => join(scratchFolder(), 'crawls.db');
+
+export function scratchFile(name, content) {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Reads a database as an outside program would. */
+export function query(database, sql, ...values) {
+  const db = new Database(database, { readonly: true });
+  try {
+    return db.prepare(sql).all(...values);
+  } finally {
+    db.close();
+  }
+}
+
+export async function openEngine(database = scratchDatabase()) {
+  const engine = await Engine.open(database, BUILD);
+  onTestFinished(() => engine.close());
+  return engine;
+}
+
+/** Crawls to the end. In the results, URLs on `site` are written as paths. */
+export async function crawl(site, { urls = [site.home], engine: given, ...settings } = {}) {
+  const engine = given ?? (await openEngine());
+  const { id } = await engine.call('startCrawl', { urls, settings: { delay: 0, ...settings } });
+  const session = await engine.ended(id);
+  const local = (value) => (typeof value === 'string' ? value.replaceAll(`${site.origin}/`, '/') : value);
+  const rows = (sql) =>
+    query(engine.database, sql).map((row) =>
+      Object.fromEntries(Object.entries(row).map(([key, value]) => [key, local(value)])),
+    );
+  /** An object from the first column of each row to the second. */
+  const pairs = (sql) => Object.fromEntries(rows(sql).map(Object.values));
+  return {
+    engine,
+    session,
+    rows,
+    pairs,
+    page: (path) => rows('SELECT * FROM pages').find(({ url }) => url === path),
+    /** Each page's skip reason, or else its status, or else the kind of its error. */
+    fates: () =>
+      pairs(`SELECT url, coalesce(skip_reason, status_code, error_kind) FROM pages WHERE session_id = ${id}`),
+  };
+}
+
+/** Starts a Node script, by default the built command. */
+export function launch(args, { script = 'bin/silkmap.js', env, stdout = 'pipe' } = {}) {
+  const child = spawn(process.execPath, [script, ...args], {
+    env: { ...process.env, ...env },
+    stdio: ['ignore', stdout, 'pipe'],
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'])
+    child[name]?.setEncoding('utf8').on('data', (text) => (output[name] += text));
+  const done = new Promise((finish) => child.on('close', (code) => finish({ code, ...output })));
+  onTestFinished(async () => {
+    child.kill();
+    await done;
+  });
+  return { child, output, done };
+}
+
+export const silkmap = (...args) => launch(args).done;
+
+export async function startServer(database = scratchDatabase(), options = { args: ['serve'] }) {
+  const server = launch([...options.args, '--port', '0', '--db', database], options);
+  await expect.poll(() => server.output.stdout).toContain('token=');
+  const link = server.output.stdout.trim();
+  return { ...server, link, origin: new URL(link).origin, database };
+}
