@@ -12,11 +12,14 @@ export interface StartUrl {
 const SCHEME = /^([a-z][a-z\d+.-]*):(?!\d+(?:[/?#]|$))/i;
 const MISTYPED_SCHEME = /^(?:https?:\/*)?https?[;:]?\/\/+https?\b[:/]|^https?;?\//i;
 
+/** What was typed, short and without any password. */
+export const forMessage = (typed: string): string => shorten(typed.replace(/(?<=^|\/)[^/]*@/, '…@'), 80);
+
 /** Reads a URL as a person types it. Throws a usage error that names what is wrong with it. */
 export function parseStartUrl(typed: string): StartUrl {
   const text = typed.trim();
   const refuse = (why: string): never => {
-    throw new SilkmapError('usage', `"${shorten(text.replace(/[^/]*@/, '…@'), 80)}" ${why}.`);
+    throw new SilkmapError('usage', `"${forMessage(text)}" ${why}.`);
   };
   if (!text) throw new SilkmapError('usage', 'Give a URL to crawl, such as example.com.');
 

@@ -19,7 +19,8 @@ export interface Verdict {
 interface Group {
   agents: string[];
   rules: Rule[];
-  delays: Map<string, number>;
+  /** The Crawl-delay of each of `agents`: that of the first such line after its own. */
+  delays: number[];
 }
 
 /** The spellings that Google accepts, typos included. */
@@ -78,14 +79,14 @@ export class RobotsFile {
       const field = FIELDS.find(([spellings]) => spellings.test(name))?.[1];
       if (field === 'agent') {
         // Only a rule ends a list of user agents: a Sitemap or Crawl-delay line between two of them does not.
-        if (!group || hasRules) this.#groups.push((group = { agents: [], rules: [], delays: new Map() }));
+        if (!group || hasRules) this.#groups.push((group = { agents: [], rules: [], delays: [] }));
         hasRules = false;
         group.agents.push(tokenOf(value));
       } else if (field === 'allow' || field === 'disallow') {
         hasRules = true;
         if (value) group?.rules.push({ line: index + 1, allow: field === 'allow', pattern: value });
       } else if (field === 'delay' && group && Number(value) >= 0) {
-        for (const agent of group.agents.slice(group.delays.size)) group.delays.set(agent, Number(value));
+        while (group.delays.length < group.agents.length) group.delays.push(Number(value));
       } else if (field === 'sitemap' && value) {
         this.#sitemaps.push(value);
       }
@@ -120,7 +121,7 @@ export class RobotsFile {
     const groups = this.#groups.filter(({ agents }) => agents.includes(agent));
     const rules = groups.flatMap((each) => each.rules);
     const lines = rules.map(({ allow, pattern }) => `${allow ? 'allow' : 'disallow'}: /?${escaped(pattern)}`);
-    const seconds = groups.reduce((most, { delays }) => Math.max(most, delays.get(agent) ?? 0), 0);
+    const seconds = groups.reduce((most, { agents, delays }) => Math.max(most, delays[agents.indexOf(agent)] ?? 0), 0);
     return {
       rules,
       parser: robotsParser(`${CARRIER}/robots.txt`, `user-agent: *\n${lines.join('\n')}`),

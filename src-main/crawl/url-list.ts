@@ -2,9 +2,9 @@ import { parse } from 'csv-parse/sync';
 import { parse as parseHost } from 'tldts';
 import type { UrlList } from '../../src-shared/contract';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
-import { formatBytes, shorten } from '../../src-shared/format';
+import { formatBytes } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
-import { parseStartUrl } from '../../src-shared/start-url';
+import { forMessage, parseStartUrl } from '../../src-shared/start-url';
 
 interface Line {
   number: number;
@@ -116,8 +116,8 @@ function findColumn(lines: Line[]): { column: number; header: Line | undefined }
 function problemWith(cell: string): string | undefined {
   if (!looksLikeUrl(cell)) return cell ? 'not an http(s) URL' : 'no URL in the URL column';
   if (cell.includes('\ufffd')) return 'has characters that are not UTF-8; save the file as UTF-8';
-  if (/\s{2}|[\s,;|]https?:\/\//i.test(cell) && !/^\S*\?\S*$/.test(cell))
-    return 'holds more than one URL, or a URL and a note';
+  // After a "?", another URL may be a parameter's value.
+  if (/\s{2}|\shttps?:\/\/|^[^?]*[,;|]https?:\/\//i.test(cell)) return 'holds more than one URL, or a URL and a note';
   try {
     return void parseStartUrl(cell);
   } catch (error) {
@@ -151,8 +151,8 @@ export function readUrlList(source: string): UrlList {
     if (line === header) continue;
     const cell = line.cells[column] ?? '';
     const reason = problemWith(cell);
-    const text = () => shorten((cell || line.cells.find(Boolean)!).replace(/[^/]*@/, '…@'), 80);
-    if (reason) list.leftOut.push({ line: line.number, text: text(), reason });
+
+    if (reason) list.leftOut.push({ line: line.number, text: forMessage(cell || line.cells.find(Boolean)!), reason });
     else if (urls.has(cell)) list.repeats++;
     else urls.add(cell);
   }

@@ -30,20 +30,22 @@ const isRowGroup = named('tbody', 'thead', 'tfoot', 'table');
 const isRowOrGroup = either(isRowGroup, named('tr'));
 const isTable = named('table');
 const never: Test = () => false;
-const [P, TEMPLATE] = [htmlTag('p'), htmlTag('template')];
+const [P, TABLE, TEMPLATE] = [htmlTag('p'), htmlTag('table'), htmlTag('template')];
 
 /** The stack of open elements, with the HTML algorithm's rules for which tag closes what. */
 export class OpenElements {
   top = Element.body();
   readonly #stack = [this.top];
-  readonly #openCount = new Uint16Array(TAG_COUNT);
+  /** How many of each tag are open, so that a stray end tag costs no search. */
+  readonly #knownOpen = new Uint16Array(TAG_COUNT);
+  readonly #othersOpen = new Map<string, number>();
 
   constructor(private readonly onClose: (element: Element) => void) {}
 
   push(element: Element): void {
     if (this.#stack.length > MOST_DEPTH) this.pop();
     this.#stack.push((this.top = element));
-    this.#openCount[element.tag.index]!++;
+    this.#count(element.tag, 1);
   }
 
   pop(): void {
@@ -58,6 +60,7 @@ export class OpenElements {
   makeRoomFor(tag: Tag): boolean {
     const { name, traits } = tag;
     if (traits & TABLE_PART) {
+      if (!this.#isOpen(TABLE)) return false;
       const holder = this.#find(
         name === 'td' || name === 'th' ? isRowOrGroup : name === 'tr' ? isRowGroup : isTable,
         isSealed,
@@ -92,6 +95,7 @@ export class OpenElements {
 
   /** Applies an end tag among SVG or MathML elements. Returns false if none of them is its match. */
   closeForeign(name: string): boolean {
+    if (!this.#othersOpen.get(name)) return false;
     for (let index = this.#stack.length - 1; this.#stack[index]!.foreign; index--) {
       if (this.#stack[index]!.tag.name !== name) continue;
       this.#closeFrom(index);
@@ -107,8 +111,17 @@ export class OpenElements {
     this.#remove(index);
   }
 
+  #count({ index, name }: Tag, change: number): void {
+    if (index) this.#knownOpen[index]! += change;
+    else this.#othersOpen.set(name, (this.#othersOpen.get(name) ?? 0) + change);
+  }
+
+  #isOpen({ index, name }: Tag): boolean {
+    return Boolean(index ? this.#knownOpen[index] : this.#othersOpen.get(name));
+  }
+
   #findTag(tag: Tag, stops: Test): number {
-    return this.#openCount[tag.index] ? this.#find((open) => open.name === tag.name, stops) : 0;
+    return this.#isOpen(tag) ? this.#find((open) => open.name === tag.name, stops) : 0;
   }
 
   /** The place of the innermost match, or 0 if there is none before an element that stops the search. */
@@ -131,7 +144,7 @@ export class OpenElements {
 
   #closed(element: Element): void {
     this.top = this.#stack[this.#stack.length - 1]!;
-    this.#openCount[element.tag.index]!--;
+    this.#count(element.tag, -1);
     this.onClose(element);
   }
 }

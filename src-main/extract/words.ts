@@ -58,6 +58,10 @@ export function hashWords(text: string): number[] {
       kindOf(text.charCodeAt(index + 1)) === Kind.Unspaced
     )
       index++;
+    if (index === start) {
+      words.push(fold(FNV_START, code));
+      continue;
+    }
     segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
     for (const { segment } of segmenter.segment(text.slice(start, index + 1))) words.push(hashText(segment));
   }
