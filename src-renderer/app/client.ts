@@ -30,10 +30,25 @@ const overHttp: Bridge = {
     }).click();
     return { ok: true, value: null };
   },
+  // A browser allows six connections to a host, so one tab holds the stream and passes it on to the others.
   subscribe(listener) {
-    const events = new EventSource(UI_ROUTES.events);
-    events.onmessage = ({ data }: MessageEvent<string>) => listener(JSON.parse(data) as ApiEvent);
-    return () => events.close();
+    const tabs = new BroadcastChannel(UI_ROUTES.events);
+    tabs.onmessage = ({ data }: MessageEvent<ApiEvent>) => listener(data);
+    const ended = Promise.withResolvers<void>();
+    void navigator.locks.request(UI_ROUTES.events, async () => {
+      const events = new EventSource(UI_ROUTES.events);
+      events.onmessage = ({ data }: MessageEvent<string>) => {
+        const event = JSON.parse(data) as ApiEvent;
+        listener(event);
+        tabs.postMessage(event);
+      };
+      await ended.promise;
+      events.close();
+    });
+    return () => {
+      ended.resolve();
+      tabs.close();
+    };
   },
 };
 

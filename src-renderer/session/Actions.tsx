@@ -37,18 +37,18 @@ export function Actions({ session, onNotice }: { session: Session; onNotice: (no
 
   return (
     <div className="actions" aria-busy={order.isPending}>
-      {status !== 'completed' && (
-        <button
-          className={resumable ? 'primary steady' : 'steady'}
-          onClick={give(resumable ? 'resumeCrawl' : 'pauseCrawl')}
-        >
-          {resumable ? <Play /> : <Pause />}
-          {status === 'failed' ? 'Try again' : resumable ? 'Resume' : 'Pause'}
-        </button>
-      )}
       {live && (
         <button onClick={give('stopCrawl')}>
           <Square /> Stop
+        </button>
+      )}
+      {status !== 'completed' && (
+        <button
+          className={resumable ? 'primary steady' : 'steady'}
+          onClick={({ detail: clicks }) => clicks > 1 || give(resumable ? 'resumeCrawl' : 'pauseCrawl')()}
+        >
+          {resumable ? <Play /> : <Pause />}
+          {status === 'failed' ? 'Try again' : resumable ? 'Resume' : 'Pause'}
         </button>
       )}
       <Menu

@@ -55,8 +55,9 @@ test('type a URL, watch the table fill, pause, stop, resume, export and delete',
   await button('Analyse links now').click();
   await expect.poll(() => row(1).textContent()).toContain('100.00');
 
+  await button('Resume').dblclick({ delay: 150 });
+  await shows('Running');
   site.release();
-  await button('Resume').click();
   await shows('Completed');
   await counts('Success', '300');
 
@@ -137,6 +138,22 @@ test("the command line's crawl shows as it runs, and can be resumed here once it
   site.release();
   await button('Resume').click();
   await counts('Success', '20');
+});
+
+test('more tabs than the browser has connections all stay live', async () => {
+  const { page, server } = await openInBrowser();
+  const tabs = [];
+  for (let count = 0; count < 6; count++) {
+    tabs.push(await page.context().newPage());
+    await tabs.at(-1).goto(server.origin);
+  }
+  const { button, counts } = windowOn(tabs.at(-1));
+  await tabs
+    .at(-1)
+    .getByLabel('Start URL')
+    .fill((await serveSite({ '/': html() })).home);
+  await button('Start crawl').click();
+  await counts('Success', '1');
 });
 
 test('a failed crawl says why, and a server that has gone says what to do', async () => {

@@ -14,7 +14,8 @@ export function useBrowser() {
   afterAll(() => browser?.close());
 
   return async ({ expectedErrors = /^$/ } = {}) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+    const page = await context.newPage();
     const errors = [];
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     page.on('pageerror', (error) => errors.push(error.message));
@@ -24,7 +25,7 @@ export function useBrowser() {
       ),
     );
     onTestFinished(async () => {
-      await page.close();
+      await context.close();
       expect(errors.filter((error) => !expectedErrors.test(error))).toEqual([]);
     });
     return page;
