@@ -41,7 +41,7 @@ export interface Session {
   finishedAt: string | null;
   /** Null until the link graph is analysed, and again once the crawl goes on. */
   analysedAt: string | null;
-  /** Why the crawl failed, or why it ended after one page. */
+  /** Why the crawl failed or ended after one page, and which sitemaps it could not read. */
   message: string | null;
   progress: Progress;
 }

@@ -26,6 +26,7 @@ export function parseStartUrl(typed: string): StartUrl {
   const scheme = SCHEME.exec(text)?.[1]?.toLowerCase();
   if (scheme && scheme !== 'http' && scheme !== 'https')
     refuse(`is not a web address: only http and https can be crawled`);
+  if (/\shttps?:\/\//i.test(text)) refuse('is more than one URL');
   if (MISTYPED_SCHEME.test(text)) refuse('has a mistyped "https://"');
   if (!scheme && /^(?:\/(?!\/)|[.\\?#])/.test(text)) refuse('names no host');
 

@@ -44,7 +44,10 @@ async function summarise(context: Context, engine: Engine, { id, status, progres
   lines.push(['Resources and external links checked', progress.checked]);
   say(`Session ${id} completed: ${done}.`);
   for (const [label, count] of lines) if (count) say(`${formatCount(count).padStart(11)}  ${label}`);
-  say(...(message ? [message] : []), `To see the pages, run: ${commandLine(context, `report pages --session ${id}`)}`);
+  if (message) say(message);
+  if (counts.failed || counts['server-error'])
+    say(`To try the failures again, run: ${commandLine(context, `retry ${id}`)}`);
+  say(`To see the pages, run: ${commandLine(context, `report pages --session ${id}`)}`);
 }
 
 /** Begins a run, shows it until it ends or the user stops it, and sums it up. */

@@ -3,7 +3,15 @@ import type { QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
 import type { QueuedPage } from '../storage/page-queue';
 import { freshRobots, saveRobots } from '../storage/robots';
-import { planOf, savePlan, saveProgress, setStartUrl, startUrlsOf } from '../storage/sessions';
+import {
+  addScopeRoots,
+  planOf,
+  savePlan,
+  saveProgress,
+  scopeRootsOf,
+  setStartUrl,
+  startUrlsOf,
+} from '../storage/sessions';
 import type { QueuedSitemap } from '../storage/sitemap-queue';
 import { Frontier } from './frontier';
 import { Gate } from './gate';
@@ -45,7 +53,6 @@ export class Coordinator {
   readonly #meter: Meter;
   readonly #stopped = Promise.withResolvers<void>();
   #isStopped = false;
-  #sitemapsSought = false;
 
   constructor(
     private readonly db: Db,
@@ -91,7 +98,7 @@ export class Coordinator {
   /** Resolves to true if there is nothing left to do, and to false if the crawl was stopped. */
   async run(): Promise<boolean> {
     await Promise.race([this.#begin(), this.#stopped.promise]);
-    const { pages, checks, sitemaps } = this.#ledger;
+    const { checks, sitemaps } = this.#ledger;
     const journal = this.#journal;
     const sitemapLane = new Lane(
       1,
@@ -116,9 +123,12 @@ export class Coordinator {
     );
     const lanes = [sitemapLane, ...checkLanes, pageLane];
 
+    let starting = true;
     while (!this.#isStopped) {
-      const starting = this.#frontier.isStarting;
-      if (!starting && !this.#sitemapsSought) this.#commit(() => this.#guessSitemaps(pages.landingPages(CLICK)));
+      if (starting && !this.#frontier.isStarting) {
+        starting = false;
+        this.#commit(() => this.#endStart());
+      }
       for (const lane of starting ? [pageLane] : lanes) lane.refill();
       if (lanes.every(({ active }) => active === 0) && journal.isEmpty) {
         this.#commit(() => this.#ledger.close(), 'analysing');
@@ -135,9 +145,9 @@ export class Coordinator {
   async #begin(): Promise<void> {
     const plan = planOf(this.db, this.session.id);
     if (!plan) return this.#plan();
-    for (const root of plan.scopeRoots) this.#scope.add(root);
+    for (const root of scopeRootsOf(this.db, this.session.id)) this.#scope.add(root);
     this.#transport.allowPrivate = plan.allowPrivate;
-    this.#sitemapsSought = plan.sitemapsSought;
+
     this.#ledger.homes = plan.homes;
     // Cookies are never stored, so a resumed crawl earns them again.
     for (const url of this.#ledger.pages.cookieGates(3)) await this.#requester.pageBehindCookies(url);
@@ -157,7 +167,8 @@ export class Coordinator {
     this.#commit(() => {
       setStartUrl(this.db, id, urls[0]!);
       seed();
-      this.#savePlan();
+      addScopeRoots(this.db, id, this.#scope.roots);
+      savePlan(this.db, id, { allowPrivate: this.#transport.allowPrivate, homes: this.#ledger.homes });
     });
   }
 
@@ -166,7 +177,6 @@ export class Coordinator {
     const found: Parameters<Ledger['sitemaps']['add']>[] = [];
     for (const start of urls) {
       const { url, isSitemap } = await probeStart(start, this.#requester);
-      this.#scope.add(url);
       const { origin } = new URL(url);
       this.#ledger.homes.push(isSitemap ? `${origin}/` : url);
       if (isSitemap) found.push([url, 'given']);
@@ -176,13 +186,12 @@ export class Coordinator {
     return () => found.forEach((sitemap) => this.#ledger.sitemaps.add(...sitemap));
   }
 
-  #guessSitemaps(landingPages: string[]): void {
-    const origins = new Set(
-      this.session.settings.mode === 'spider' ? landingPages.map((url) => new URL(url).origin) : [],
-    );
-    for (const origin of origins) this.#ledger.sitemaps.add(`${origin}/sitemap.xml`, 'guess');
-    this.#sitemapsSought = true;
-    this.#savePlan();
+  /** The scope is now known. This runs again on each resume, and adds only what is missing. */
+  #endStart(): void {
+    this.#ledger.settleScope();
+    if (this.session.settings.mode !== 'spider') return;
+    for (const url of this.#ledger.pages.landingPages(CLICK))
+      this.#ledger.sitemaps.add(new URL('/sitemap.xml', url).href, 'guess');
   }
 
   #nextSitemap(): QueuedSitemap[] {
@@ -204,26 +213,12 @@ export class Coordinator {
     const hop = await (page.followsWithCookies
       ? this.#requester.pageBehindCookies(page.url)
       : this.#requester.page(page.url));
-    return () => {
-      const roots = this.#scope.roots.length;
-      this.#ledger.recordPage(page, hop);
-      if (this.#scope.roots.length > roots) this.#savePlan();
-    };
+    return () => this.#ledger.recordPage(page, hop);
   }
 
   async #check(check: QueuedCheck): Promise<Entry> {
     const hops = await this.#requester.follow(check.url, ERRANDS[check.kind]);
     return () => this.#ledger.recordCheck(check, hops);
-  }
-
-  #savePlan(): void {
-    const plan = {
-      allowPrivate: this.#transport.allowPrivate,
-      scopeRoots: this.#scope.roots,
-      homes: this.#ledger.homes,
-      sitemapsSought: this.#sitemapsSought,
-    };
-    savePlan(this.db, this.session.id, plan);
   }
 
   #commit(also?: Entry, phase: Progress['phase'] = 'crawling'): void {

@@ -27,12 +27,13 @@ function whyNoSitemapPages({ sitemap }: Evidence): string {
 }
 
 function whyOnePage(page: PageEvidence, { skipped, failed, externalUrls }: Evidence): string {
-  const { status, facts, wordCount, linkCount } = page;
+  const { status, error, facts, wordCount, linkCount } = page;
   if (facts.challenge)
     return `${facts.challenge} answered with a bot challenge; ask the site's owner to let Silkmap through`;
   if (status === 401 || facts.forms?.some((form) => form.has_password)) return 'the site asks for a login';
   if (status === 403) return 'the site refused the request (403), so it may need a login or may block this user agent';
   if (status !== null && status >= 400) return `the start page answered ${status}`;
+  if (error) return `its answer was faulty: ${lowerFirst(error)}`;
   if (skipped.robots) return `robots.txt disallows the ${plural(skipped.robots, 'other page')} found`;
   if (skipped.excluded) return `the exclude patterns match the ${plural(skipped.excluded, 'other page')} found`;
   if (failed) return `the ${plural(failed, 'other page')} found did not answer`;
@@ -42,21 +43,36 @@ function whyOnePage(page: PageEvidence, { skipped, failed, externalUrls }: Evide
   return externalUrls ? 'all of its links lead outside the scope' : 'it links to no other page';
 }
 
-/** How a crawl that ran out of work ended, and why if it got no further than one page. */
+function whyShort(evidence: Evidence): string | undefined {
+  const { destinations, landing, skipped } = evidence;
+  if (destinations.length > 1 || skipped['max-pages'] || skipped['max-depth'] || !landing) return undefined;
+  if (destinations[0]) return `The crawl ended after one page, because ${whyOnePage(destinations[0], evidence)}.`;
+  const cause = landing.redirectUrl ? 'its redirects go round in a loop' : `it redirects, and ${whyUnfetched(landing)}`;
+  return `The crawl ended at the start URL, because ${cause}.`;
+}
+
+function sitemapGaps({ unreadSitemaps, unusedEntries }: Evidence, mode: Settings['mode']): string[] {
+  const [first] = unreadSitemaps;
+  const cause =
+    first && lowerFirst(first.error ?? (first.skipReason ? `skipped: ${first.skipReason}` : `status ${first.status}`));
+  return [
+    ...(first
+      ? [
+          `${plural(unreadSitemaps.length, 'sitemap')} could not be read in full: see ${shorten(first.url, 120)} (${cause}).`,
+        ]
+      : []),
+    ...(unusedEntries && mode === 'sitemap'
+      ? [`Left out as invalid or outside the scope: ${plural(unusedEntries, 'listed URL')}.`]
+      : []),
+  ];
+}
+
+/** How a crawl that ran out of work ended, with what the user should know of why it found no more. */
 export function diagnose(evidence: Evidence, { mode }: Settings): Ending {
-  const { anyAnswered, destinations, landing, skipped } = evidence;
-  if (!anyAnswered) {
-    const cause = landing ? whyUnfetched(landing) : whyNoSitemapPages(evidence);
+  if (!evidence.anyAnswered) {
+    const cause = evidence.landing ? whyUnfetched(evidence.landing) : whyNoSitemapPages(evidence);
     return { status: 'failed', message: `Nothing was crawled, because ${cause}.` };
   }
-  const limited = skipped['max-pages'] ?? skipped['max-depth'];
-  if (mode !== 'spider' || destinations.length > 1 || limited || !landing)
-    return { status: 'completed', message: null };
-  if (destinations[0])
-    return {
-      status: 'completed',
-      message: `The crawl ended after one page, because ${whyOnePage(destinations[0], evidence)}.`,
-    };
-  const cause = landing.redirectUrl ? 'its redirects go round in a loop' : `it redirects, and ${whyUnfetched(landing)}`;
-  return { status: 'completed', message: `The crawl ended at the start URL, because ${cause}.` };
+  const notes = [mode === 'spider' && whyShort(evidence), ...sitemapGaps(evidence, mode)];
+  return { status: 'completed', message: notes.filter(Boolean).join(' ') || null };
 }

@@ -35,13 +35,16 @@ export class Frontier {
 
   /** Up to `count` pages, among which may be the `active` ones that are already under way. */
   next(count: number, active: number, sitemapsPending: boolean): QueuedPage[] {
+    const requeued = this.queue.requeued.splice(0);
     if (!this.isLimited) return this.queue.head(count, this.isStarting ? CLICK : undefined);
-    if (!this.#round.length && active === 0) {
+    // These have had their share of the budget already, so they must not lose it to the rest of the round.
+    this.#round.push(...requeued);
+    if (!this.#round.length && active === 0 && this.budget > 0) {
       const rank = this.queue.lowestRank();
-      if (rank !== undefined && !(rank >= LISTED && sitemapsPending))
-        this.#round = this.queue.firstByUrl(rank, this.budget).reverse();
+      if (rank !== undefined && !(rank >= LISTED && sitemapsPending)) this.#round = this.queue.idsOfRank(rank);
     }
-    const taken = this.#round.splice(Math.max(0, this.#round.length - (count - active)));
+    const room = Math.max(0, Math.min(count, this.budget) - active);
+    const taken = this.#round.splice(Math.max(0, this.#round.length - room));
     return taken.reverse().map((id) => this.queue.byId(id));
   }
 }

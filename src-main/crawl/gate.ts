@@ -18,7 +18,7 @@ export interface Admission {
 export interface Ticket {
   /** Present when the host's next request waits on this one being sent. */
   onSent?: () => void;
-  done(response?: Response): void;
+  done(response: Response): void;
 }
 
 interface Waiter extends Admission {
@@ -148,7 +148,7 @@ export class Gate {
       done: (response) => {
         this.#inFlight--;
         this.#offSiteInFlight -= Number(offSite);
-        if (response) host.pace.observe(response, now, performance.now());
+        host.pace.observe(response, now, performance.now());
         onSent();
       },
     };

@@ -3,15 +3,16 @@ import { LIMITS } from '../../src-shared/limits';
 import type { Settings } from '../../src-shared/settings';
 import { CheckQueue, type CheckKind, type QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
-import { Dictionary } from '../storage/dictionary';
+import { Dictionary, type KnownUrl } from '../storage/dictionary';
 import { PageQueue, type QueuedPage } from '../storage/page-queue';
 import { PageWriter } from '../storage/page-writer';
+import { addScopeRoots } from '../storage/sessions';
 import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
 import { indexability } from './indexability';
 import { afterClick, afterRedirect, CLICK, depthOf, LISTED, NESTED, START, TOO_MANY_HOPS } from './rank';
 import type { Hop } from './requester';
 import type { Scope } from './scope';
-import { nestedCopies } from './traps';
+import { nestsForEver } from './traps';
 import type { UrlRules } from './url-rules';
 
 /** Writes down each result with the work that it leads to. All of it runs inside the coordinator's transaction. */
@@ -26,8 +27,8 @@ export class Ledger {
   readonly #ceiling: number;
 
   constructor(
-    db: Db,
-    sessionId: number,
+    private readonly db: Db,
+    private readonly sessionId: number,
     private readonly settings: Settings,
     private readonly scope: Scope,
     private readonly rules: UrlRules,
@@ -51,7 +52,9 @@ export class Ledger {
     const { response, skipReason, location, document, packedHtml } = hop;
     const rank = this.#dictionary.url(url).rank!;
     const spider = this.settings.mode === 'spider';
-    if (location && rank < CLICK) this.#widenScope(location);
+    // A list is followed to wherever each URL ends, so there a refresh widens the scope too.
+    const onward = location ?? (spider ? undefined : document?.refresh?.url);
+    if (onward && rank < CLICK) this.#widenScope(onward);
     const redirectId = location ? this.#found(location, afterRedirect(rank), true) : null;
     const refreshId = document?.refresh ? this.#found(document.refresh.url, afterRedirect(rank), true) : null;
     this.#writer.page({ id, response, skipReason, redirectId, refreshId, document, packedHtml, ...indexability(hop) });
@@ -59,8 +62,9 @@ export class Ledger {
     if (location) this.pages.requeueCookieLoop(id);
 
     if (document?.markup) {
-      const { links, images, resources } = document.markup;
-      const nested = nestedCopies(url, links.targets, this.#dictionary.hasUrl);
+      const { links, images, resources, content } = document.markup;
+      const nests = nestsForEver(url, links.descending, (above) => this.pages.hasContent(above, content.hash));
+      const nested = new Set(nests ? links.descending : []);
       this.#writer.links(
         id,
         links,
@@ -96,6 +100,11 @@ export class Ledger {
     this.sitemaps.save(file.id, { status: response.status, error, skipReason, sizeBytes: response.sizeBytes, sitemap });
   }
 
+  /** Once the start URLs are done: judges again what their pages linked to before the scope took it in. */
+  settleScope(): void {
+    for (const url of this.#dictionary.externalUrls()) if (this.scope.hasHostOf(url)) this.#judgeAgain(url);
+  }
+
   /** Gives each page that a limit kept from its turn the reason. Until the end, a shorter way to it might have turned up. */
   close(): void {
     this.pages.skipFrom(NESTED, 'trap', 'The same relative links lead one folder deeper on every page');
@@ -119,7 +128,7 @@ export class Ledger {
         error: refusal?.detail ?? null,
       });
     } else if (crawl && rank < known.rank!) {
-      this.pages.promote(known, rank, depthOf(rank));
+      this.#promote(known, rank);
     }
     return known.id;
   }
@@ -133,18 +142,30 @@ export class Ledger {
     return known.id;
   }
 
-  /** Other start pages may have linked there already, so what they found is judged again. */
-  #widenScope(url: string): void {
-    if (!this.scope.add(url)) return;
-    const { host } = new URL(url);
-    const prefixes = this.settings.scope === 'domain' ? [''] : [`http://${host}/`, `https://${host}/`];
-    for (const taken of prefixes.flatMap((prefix) => this.#dictionary.takeIn(prefix))) {
-      const known = this.#dictionary.url(taken);
-      known.checkedAsResource = false;
-      for (const kind of this.checks.remove(known.id)) {
-        if (kind === 'link') this.#found(taken, CLICK, this.settings.mode === 'spider');
-        else this.#addCheck(taken, kind);
+  /** A retry can find a shorter way to a fetched page. Under a depth limit, what lies beyond it then comes nearer too. */
+  #promote(start: KnownUrl, startRank: number): void {
+    const nearer: [KnownUrl, number][] = [[start, startRank]];
+    for (const [known, rank] of nearer) {
+      if (rank >= known.rank!) continue;
+      if (!this.pages.promote(known, rank, depthOf(rank)) || this.#ceiling === TOO_MANY_HOPS) continue;
+      for (const { url, byClick } of this.pages.successors(known.id)) {
+        nearer.push([this.#dictionary.url(url), byClick ? afterClick(rank) : afterRedirect(rank)]);
       }
+    }
+  }
+
+  #widenScope(url: string): void {
+    if (this.scope.add(url)) addScopeRoots(this.db, this.sessionId, [url]);
+    if (!this.#dictionary.url(url).internal) this.#judgeAgain(url);
+  }
+
+  #judgeAgain(url: string): void {
+    const known = this.#dictionary.url(url);
+    if (this.scope.has(url)) this.#dictionary.markInternal(known);
+    known.checkedAsLink = known.checkedAsResource = false;
+    for (const kind of this.checks.dropOutdated(known.id, known.internal)) {
+      if (kind === 'link') this.#found(url, CLICK, this.settings.mode === 'spider');
+      else this.#addCheck(url, kind);
     }
   }
 }

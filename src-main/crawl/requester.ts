@@ -23,8 +23,8 @@ export interface Errand {
   purpose: Purpose;
   /** Try HEAD first. Many servers get HEAD wrong, so any doubtful answer is confirmed by GET. */
   headFirst?: boolean;
-  /** For a start URL, whose redirects may lead anywhere. */
-  anyHost?: boolean;
+  /** For a start URL, whose redirects take the scope with them. */
+  widensScope?: boolean;
 }
 
 /** Failures that come before any request is read, so that GET would fare no better than HEAD. */
@@ -82,7 +82,8 @@ export class Requester {
         break;
       }
       asked.add(`${url} ${cookie}`);
-      const refusal = errand.anyHost ? undefined : this.rules.hopRefusal(url, hops.length > 0);
+      if (errand.widensScope) this.scope.add(url);
+      const refusal = this.rules.hopRefusal(url, hops.length > 0);
       const hop = refusal ? unvisited(url, refusal) : await this.#request(url, errand, cookie);
       if (hop.location && 'set-cookie' in hop.response.headers) keepCookies((jar ??= new CookieJar()), hop);
       hops.push(hop);

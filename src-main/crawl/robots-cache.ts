@@ -55,7 +55,11 @@ export class RobotsCache {
     const content = visit.robots ? robotsText(visit.robots, isCut) : null;
     let failure = isCut || (status !== null && status >= 300) ? null : visit.response.failure;
     if (status !== null && (status >= 500 || isThrottled(status))) {
-      failure = { kind: 'robots', message: `robots.txt answered ${status}, which closes the host to crawlers` };
+      const challenge = visit.challenge ? ` with a bot challenge from ${visit.challenge}` : '';
+      failure = {
+        kind: 'robots',
+        message: `robots.txt answered ${status}${challenge}, which closes the host to crawlers`,
+      };
     } else if (failure && (status !== null || failure.kind === 'reset' || failure.kind === 'timeout')) {
       // These may be faults of that one file. The others, such as an unknown host, speak for themselves.
       failure = { kind: failure.kind, message: `${failure.message} (asking for robots.txt)` };

@@ -44,7 +44,7 @@ const SITEMAP_NAME = /\.(?:xml|gz|txt|rss|atom)$|sitemap(?!.*\.html?$)/i;
 
 /** In sitemap mode a start URL is either a sitemap, or a site whose sitemaps are to be found. */
 export async function probeStart(url: string, requester: Requester): Promise<{ url: string; isSitemap: boolean }> {
-  const last = (await requester.follow(url, { purpose: 'link', anyHost: true })).at(-1)!;
+  const last = (await requester.follow(url, { purpose: 'link', widensScope: true })).at(-1)!;
   const { type = 'text/html' } = contentTypeOf(last.response.headers);
   const isSitemap =
     SITEMAP_NAME.test(new URL(url).pathname) || (last.response.status === 200 && !type.includes('html'));

@@ -28,8 +28,8 @@ const MOST_REFUSALS = 10;
 
 export const wasGivenUp = ({ response }: Visit): boolean => response.failure?.kind === 'given-up';
 
-function deservesRetry({ response: { status, failure, headers }, document }: Visit): boolean {
-  if (document?.challenge || (retryAfterOf(headers) ?? 0) > LIMITS.retryAfterMs) return false;
+function deservesRetry({ response: { status, failure, headers }, challenge }: Visit): boolean {
+  if (challenge || (retryAfterOf(headers) ?? 0) > LIMITS.retryAfterMs) return false;
   if (failure && isTransient(failure)) return true;
   return status === 408 || isThrottled(status) || (status !== null && status >= 500 && status < 600 && status !== 501);
 }
@@ -79,8 +79,7 @@ export class Transport {
     const job = { url, purpose, method, cookie, userAgent, timeout, storeHtml, allowPrivate: this.allowPrivate };
     const visit = await this.visitor(job, { onSent: ticket.onSent, alone });
     if (offSite) this.#countRefusal(host, visit.response);
-    // A challenge is no sign of load, and waiting does not end it.
-    ticket.done(visit.document?.challenge ? undefined : visit.response);
+    ticket.done(visit.response);
     return visit;
   }
 

@@ -51,20 +51,16 @@ export function trapReason(url: string): string | undefined {
 const folderOf = (url: string): string => url.slice(0, url.split('?', 1)[0]!.lastIndexOf('/') + 1);
 
 /**
- * The links of a page that only lead to more copies of it. A server that answers every path with one page, whose
- * links are relative, makes `/a/b/a/c/…` without end, and too many of those repeat nothing for `trapReason` to stop.
- * The sign is a page that was reached by two of its own relative links, below folders that have all the same children.
+ * Whether a page's relative links into deeper folders lead only to more copies of it. A server that answers every
+ * path with one such page makes `/a/b/a/c/…` without end, and too many of those repeat nothing for `trapReason` to
+ * stop. The sign is a page that two of its own links lead to, the first of them to a page with the same text.
  */
-export function nestedCopies(url: string, targets: string[], isKnown: (url: string) => boolean): Set<string> {
+export function nestsForEver(url: string, descending: string[], hasSameText: (url: string) => boolean): boolean {
   const folder = folderOf(url);
-  const deeper = targets.filter((target) => target.startsWith(folder) && folderOf(target) !== folder);
-  const relative = deeper.map((target) => target.slice(folder.length));
-  let above = folder;
-  for (let level = 0; level < 2; level++) {
-    const step = relative.map(folderOf).find((each) => above.endsWith(`/${each}`));
-    if (!step) return new Set();
-    above = above.slice(0, -step.length);
-    if (!relative.every((href) => isKnown(above + href))) return new Set();
-  }
-  return new Set(deeper);
+  const hrefs = descending.filter((target) => target.startsWith(folder)).map((target) => target.slice(folder.length));
+  const leadingInto = (end: string) => hrefs.filter((href) => end.endsWith(`/${folderOf(href)}`) && href.includes('/'));
+  const [last] = leadingInto(folder);
+  if (last === undefined) return false;
+  const above = folder.slice(0, -folderOf(last).length);
+  return leadingInto(above).some((href) => hasSameText(above + href.slice(folderOf(href).length)));
 }

@@ -5,6 +5,7 @@ import { LIMITS } from '../../src-shared/limits';
 import { mayBeHtml, readDocument, type Document } from '../extract/document';
 import type { Resource } from '../extract/resources';
 import { readSitemap, type Sitemap } from '../extract/sitemap';
+import { challengeOf } from '../extract/sniff';
 import { stylesheetReferences } from '../extract/stylesheet';
 import { resolveHttp } from '../extract/urls';
 import { decompress } from '../fetch/decompress';
@@ -30,6 +31,8 @@ export interface Visit {
   response: Response;
   /** Where a redirect leads. */
   location?: string;
+  /** The vendor whose bot challenge answered. */
+  challenge?: string;
   document?: Document;
   packedHtml?: Uint8Array;
   robots?: Uint8Array;
@@ -44,7 +47,7 @@ const MAX_BYTES: Partial<Record<Purpose, number>> = { robots: LIMITS.robotsBytes
 function bodyNeed(purpose: Purpose, status: number, headers: Headers): BodyNeed {
   if (REDIRECTS.has(status) || purpose === 'link') return 'none';
   if (purpose === 'page') return mayBeHtml(headers) ? 'whole' : 'size';
-  if (status >= 300) return 'none';
+  if (status >= 300) return purpose === 'robots' ? 'whole' : 'none';
   return purpose === 'asset' ? 'size' : 'whole';
 }
 
@@ -88,9 +91,14 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
   if (REDIRECTS.has(status)) return readRedirect(url, response);
   if (purpose === 'page') {
     const document = readDocument(url, status, headers, body);
-    return { response, document, packedHtml: job.storeHtml && document.markup ? zstdCompressSync(body) : undefined };
+    return {
+      response,
+      document,
+      challenge: document.challenge ?? undefined,
+      packedHtml: job.storeHtml && document.markup ? zstdCompressSync(body) : undefined,
+    };
   }
-  if (status >= 300) return { response };
+  if (status >= 300) return { response, challenge: challengeOf(status, headers, body) };
   if (purpose === 'robots') return { response, robots: body };
   if (purpose === 'sitemap') return visitSitemap(response, body);
   if (purpose !== 'stylesheet') return { response };

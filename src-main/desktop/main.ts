@@ -26,12 +26,16 @@ async function start(): Promise<void> {
   });
 }
 
+function giveUp(title: string, error: unknown): void {
+  dialog.showErrorBox(title, messageOf(error));
+  app.exit(1);
+}
+
+// Electron would carry on in an unknown state. Ending is safe: a crawl resumes from its last commit.
+process.on('uncaughtException', (error) => giveUp('Silkmap has to close', error));
 registerAppScheme();
 // Not awaited at the top level: "ready" waits for this module to finish.
 app
   .whenReady()
   .then(start)
-  .catch((error: unknown) => {
-    dialog.showErrorBox('Silkmap cannot start', messageOf(error));
-    app.exit(1);
-  });
+  .catch((error: unknown) => giveUp('Silkmap cannot start', error));

@@ -54,15 +54,14 @@ function readHeaders(url: string, headers: Headers): HeaderFacts {
   return facts;
 }
 
-/** Browsers honour a charset declared after the standard's first 1,024 bytes, by reading the page again. */
-const PRESCAN_BYTES = 32 * 1024;
-
 function readHtml(url: string, headers: Headers, body: Buffer, declared: HeaderFacts) {
   const { type, charset } = contentTypeOf(headers);
-  const rules = type === 'application/xhtml+xml' ? { xml: true } : { maxPrescanBytes: PRESCAN_BYTES };
+  const xml = type === 'application/xhtml+xml';
+  // Browsers honour a charset declared after the standard's first 1,024 bytes, by reading the page again.
+  const rules = xml ? { xml } : { maxPrescanBytes: Infinity };
   const encoding = sniffEncoding(body, { transportLayerEncodingLabel: charset, ...rules });
   const html = legacyHookDecode(body, encoding);
-  const markup = readMarkup(html, url, encoding, declared);
+  const markup = readMarkup(html, { url, encoding, xml }, declared);
   markup.facts.charset = encoding;
   markup.facts.charset_declared ||= Boolean(charset ?? getBOMEncoding(body));
   markup.facts.non_ascii = !isAscii(body);

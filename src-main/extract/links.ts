@@ -15,6 +15,8 @@ export interface PackedLinks {
   places: string[];
   /** For each link in turn: its index in `targets`, its anchor's and its fragment's in `texts`, and its index in `places`. */
   rows: Uint32Array;
+  /** The targets that were written as relative paths into a folder below, such as `a/b`. */
+  descending: string[];
 }
 
 export const LINK_FIELDS = 4;
@@ -43,6 +45,7 @@ class StringTable {
 
 const UNFOLLOWED = /(?:^|[ ,])(?:nofollow|sponsored|ugc)(?:[ ,]|$)/;
 const MISWRITTEN = /^\s*https?:\/*https?:?\/\/|\{\{|\$\{|<%|<\?php|\{%/i;
+const DESCENDS = /^\s*(?:\.\/)?[^\s./:?#][^/:?#]*\//;
 const SCRIPTED_URL =
   /(?:location(?:\.href)?\s?=|location\.(?:assign|replace)\(|window\.open\()\s?['"]([^'"]{1,2000})['"]/;
 
@@ -108,6 +111,7 @@ export class LinkReader {
     const [targets, texts, places] = [new StringTable(), new StringTable(), new StringTable()];
     const malformed = new Set<string>();
     const localFiles = new Set<string>();
+    const descending = new Set<string>();
     const rows = new Uint32Array(this.#anchors.length * LINK_FIELDS);
     const mask = pageIsNofollow ? ~LINK_FLAGS.followed : ~0;
     let length = 0;
@@ -118,6 +122,7 @@ export class LinkReader {
       if (resolved === undefined) continue;
       if (isHttp(resolved)) {
         const [url, fragment] = splitFragment(resolved);
+        if (DESCENDS.test(href)) descending.add(url);
         rows[length++] = targets.indexOf(url);
         rows[length++] = texts.indexOf(tidy(text) || tidy(alt));
         rows[length++] = texts.indexOf(tidy(fragment));
@@ -128,7 +133,13 @@ export class LinkReader {
 
     const scripted = [...this.#scripted].flatMap((href) => resolveAny(href) ?? []).filter(isHttp);
     return {
-      links: { targets: targets.strings, texts: texts.strings, places: places.strings, rows: rows.slice(0, length) },
+      links: {
+        targets: targets.strings,
+        texts: texts.strings,
+        places: places.strings,
+        rows: rows.slice(0, length),
+        descending: [...descending],
+      },
       facts: {
         malformed_links: [...malformed],
         local_file_links: [...localFiles],

@@ -85,9 +85,14 @@ function baseUrl(pageUrl: string, [href]: string[]): string {
 }
 
 /** Reads a page's HTML in one pass. What its tags declare is added to `declared`, after what its headers did. */
-export function readMarkup(html: string, url: string, encoding: string, declared: HeaderFacts): Markup {
+export function readMarkup(
+  html: string,
+  page: { url: string; encoding: string; xml: boolean },
+  declared: HeaderFacts,
+): Markup {
+  const { url, encoding, xml } = page;
   const readers = new Readers();
-  const outline = walk(html, readers);
+  const outline = walk(html, readers, xml);
   const base = baseUrl(url, readers.metadata.baseHrefs);
   const resolve = (href: string) => resolveHttp(href, base, encoding);
 

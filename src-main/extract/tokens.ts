@@ -22,6 +22,8 @@ export class Attributes {
 }
 
 export interface TokenSink {
+  /** In XHTML, any element may close itself. */
+  readonly xml: boolean;
   startTag(name: string, attributes: Attributes, selfClosing: boolean): void;
   endTag(name: string): void;
   /** Character references are left as written. */
@@ -60,14 +62,14 @@ function run(html: string, sink: TokenSink, mayRestart: boolean): number | undef
     tokenizer.pause();
   }
   function endStartTag(end: number, selfClosing: boolean): void {
-    scriptStart = name === 'script' && !sink.isInForeignContent() ? end + 1 : -1;
+    scriptStart = name === 'script' && !sink.xml && !sink.isInForeignContent() ? end + 1 : -1;
     sink.startTag(name, attributes, selfClosing);
   }
   const ignore = () => undefined;
 
   // Leaving references undecoded lets the tokenizer skip through text; most of it has none.
   const tokenizer = new Tokenizer(
-    { decodeEntities: false },
+    { decodeEntities: false, recognizeSelfClosing: sink.xml },
     {
       isInForeignContext: () => sink.isInForeignContent(),
       onopentagname(start, end) {
@@ -96,7 +98,7 @@ function run(html: string, sink: TokenSink, mayRestart: boolean): number | undef
       },
       oncdata(start, end, offset) {
         // In HTML this is a comment that ends at the first ">".
-        if (sink.isInForeignContent()) return sink.text(html.slice(start, end - offset));
+        if (sink.xml || sink.isInForeignContent()) return sink.text(html.slice(start, end - offset));
         const close = html.indexOf('>', start);
         if (mayRestart && close >= 0 && close < end) restart(close + 1);
       },

@@ -28,7 +28,10 @@ class Walker implements TokenSink {
   #phase: 'head' | 'after-head' | 'body' = 'head';
   #bodyBegunBy: string | undefined;
 
-  constructor(private readonly visitor: Visitor) {}
+  constructor(
+    private readonly visitor: Visitor,
+    readonly xml: boolean,
+  ) {}
 
   isInForeignContent(): boolean {
     const { foreign, tag } = this.#open.top;
@@ -53,7 +56,7 @@ class Walker implements TokenSink {
     const own = name === 'image' ? htmlTag('img') : tag;
     if (!this.#open.makeRoomFor(own)) return;
     if (name === 'svg' || name === 'math') this.#insert(foreignTag(name), true, attributes, selfClosing);
-    else this.#insert(own, false, attributes, (own.traits & VOID) !== 0);
+    else this.#insert(own, false, attributes, (own.traits & VOID) !== 0 || (selfClosing && this.xml));
   }
 
   endTag(name: string): void {
@@ -115,8 +118,8 @@ class Walker implements TokenSink {
   }
 }
 
-export function walk(html: string, visitor: Visitor): Outline {
-  const walker = new Walker(visitor);
+export function walk(html: string, visitor: Visitor, xml: boolean): Outline {
+  const walker = new Walker(visitor, xml);
   tokenize(html, walker);
   walker.end();
   return walker.outline;

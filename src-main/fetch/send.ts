@@ -44,6 +44,7 @@ export const unanswered = (failure: Failure | null): Response => ({
   totalMs: 0,
 });
 
+const LATE_MS = 250;
 const SAMPLE_BYTES = 1024;
 /** Reading an unwanted body of this size is cheaper than opening a new connection. */
 const WORTH_DRAINING = 128 * 1024;
@@ -79,10 +80,12 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
     end(failure);
     controller?.abort(new Error('Abandoned'));
   }
-  const deadline = setTimeout(
-    () => abandon({ kind: 'timeout', message: `Timed out after ${formatDuration(request.timeout)}` }),
-    request.timeout,
-  );
+  const expire = () => abandon({ kind: 'timeout', message: `Timed out after ${formatDuration(request.timeout)}` });
+  let deadline = setTimeout(() => {
+    // A late timer means that this thread was busy with a huge page, and the answer may be waiting unread.
+    if (elapsed() > request.timeout + LATE_MS) deadline = setTimeout(expire, request.timeout);
+    else expire();
+  }, request.timeout);
 
   // Taken from the text, because `pathname + search` drops a bare "?".
   const { origin, protocol } = new URL(request.url);

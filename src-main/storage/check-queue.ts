@@ -55,14 +55,16 @@ export class CheckQueue {
     if (changes && !skipReason) this.queued++;
   }
 
-  /** Drops a URL's checks, and returns their kinds. */
-  remove(urlId: number): CheckKind[] {
-    const removed = this.db.all<{ kind: CheckKind; queued: number }>(
-      'DELETE FROM checks WHERE url_id = ? RETURNING kind, is_queued AS queued',
+  /** Drops the checks that were made while a URL, or its host, was taken to be outside the scope. Returns their kinds. */
+  dropOutdated(urlId: number, isInternal: boolean): CheckKind[] {
+    const dropped = this.db.all<{ kind: CheckKind; queued: number }>(
+      `DELETE FROM checks WHERE url_id = ? AND (is_off_site OR (? AND NOT is_resource))
+       RETURNING kind, is_queued AS queued`,
       urlId,
+      Number(isInternal),
     );
-    for (const { queued } of removed) this.queued -= queued;
-    return removed.map(({ kind }) => kind);
+    for (const { queued } of dropped) this.queued -= queued;
+    return dropped.map(({ kind }) => kind);
   }
 
   head(offSite: boolean, count: number): QueuedCheck[] {

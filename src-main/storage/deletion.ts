@@ -9,6 +9,7 @@ const TABLES: [table: string, rowsAtOnce: number][] = [
   ['link_places', 10_000],
   ['texts', 10_000],
   ['urls', 10_000],
+  ['scope_roots', 10_000],
 ];
 
 export function markDeleted(db: Db, id: number): void {

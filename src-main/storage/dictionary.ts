@@ -35,8 +35,6 @@ export class Dictionary {
   ) {}
 
   url = (url: string): KnownUrl => this.#urls.get(url, this.#loadUrl);
-  hasUrl = (url: string): boolean =>
-    Boolean(this.db.value('SELECT 1 FROM urls WHERE session_id = ? AND url = ?', this.sessionId, url));
   text = (text: string): number => this.#texts.get(text, this.#loadText);
   /** `place` is an entry of `PackedLinks.places`. */
   place = (place: string): number => this.#places.get(place, this.#loadPlace);
@@ -50,22 +48,13 @@ export class Dictionary {
     return [this.text(JSON.stringify(Object.fromEntries(common))), JSON.stringify(Object.fromEntries(own))];
   }
 
-  /** Judges again the external URLs that start with `prefix`, and returns those that are now internal. */
-  takeIn(prefix: string): string[] {
-    const taken = this.db
-      .column<string>(
-        'SELECT url FROM urls WHERE session_id = ? AND url >= ? AND url < ? AND NOT is_internal',
-        this.sessionId,
-        prefix,
-        `${prefix}\x7f`,
-      )
-      .filter(this.isInternal);
-    for (const url of taken) {
-      const known = this.url(url);
-      known.internal = true;
-      this.db.run('UPDATE urls SET is_internal = 1 WHERE id = ?', known.id);
-    }
-    return taken;
+  externalUrls(): string[] {
+    return this.db.column('SELECT url FROM urls WHERE session_id = ? AND NOT is_internal', this.sessionId);
+  }
+
+  markInternal(known: KnownUrl): void {
+    known.internal = true;
+    this.db.run('UPDATE urls SET is_internal = 1 WHERE id = ?', known.id);
   }
 
   readonly #loadUrl = (url: string): KnownUrl => {

@@ -13,7 +13,11 @@ export interface PageEvidence {
   facts: Partial<PageFacts>;
 }
 
-/** What a very short crawl left behind, from which to tell why it was short. */
+interface SitemapEvidence extends Pick<PageEvidence, 'url' | 'status' | 'error' | 'skipReason'> {
+  listed: number | null;
+}
+
+/** What a crawl left behind, from which to tell why it found no more. */
 export interface Evidence {
   anyAnswered: boolean;
   /** At most two of the pages that answered without redirecting. */
@@ -24,10 +28,15 @@ export interface Evidence {
   failed: number;
   externalUrls: number;
   /** The sitemap most likely to explain an empty crawl. */
-  sitemap:
-    | { url: string; status: number | null; error: string | null; skipReason: string | null; listed: number | null }
-    | undefined;
+  sitemap: SitemapEvidence | undefined;
+  /** Those that were named and gave less than all their entries. A wrong guess is none of them. */
+  unreadSitemaps: SitemapEvidence[];
+  /** Sitemap entries that are invalid, or outside the scope. */
+  unusedEntries: number;
 }
+
+const SITEMAP = `SELECT url, status_code AS status, error, skip_reason AS skipReason, entry_count AS listed
+  FROM sitemap_rows WHERE session_id = ?`;
 
 const PAGE = `SELECT url, status_code AS status, error, skip_reason AS skipReason, redirect_url AS redirectUrl,
   content_type AS contentType, word_count AS wordCount, link_count AS linkCount, seo_data AS facts FROM pages WHERE session_id = ?`;
@@ -68,8 +77,17 @@ export function gatherEvidence(db: Db, sessionId: number): Evidence {
     ),
     externalUrls: db.value('SELECT count(*) FROM checks WHERE session_id = ? AND is_resource = 0', sessionId),
     sitemap: db.get(
-      `SELECT url, status_code AS status, error, skip_reason AS skipReason, entry_count AS listed FROM sitemap_rows
-       WHERE session_id = ? AND format IS NOT 'index' ORDER BY entry_count DESC, source = 'guess', id LIMIT 1`,
+      `${SITEMAP} AND format IS NOT 'index' ORDER BY entry_count DESC, source = 'guess', id LIMIT 1`,
+      sessionId,
+    ),
+    unreadSitemaps: db.all(
+      `${SITEMAP} AND iif(format IS NULL, source <> 'guess', error IS NOT NULL) ORDER BY url`,
+      sessionId,
+    ),
+    unusedEntries: db.value(
+      `SELECT total(invalid_count + (
+         SELECT count(*) FROM sitemap_entries JOIN urls ON urls.id = url_id WHERE sitemap_id = s.id AND NOT is_internal
+       )) FROM sitemap_rows s WHERE session_id = ?`,
       sessionId,
     ),
   };

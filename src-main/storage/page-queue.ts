@@ -45,6 +45,8 @@ export function requeueFailedPages(db: Db, sessionId: number): void {
 export class PageQueue {
   queued: number;
   fetched: number;
+  /** Ids of pages that went back in the queue during this run, until the frontier takes them. */
+  readonly requeued: number[] = [];
 
   constructor(
     private readonly db: Db,
@@ -72,16 +74,30 @@ export class PageQueue {
     if (!skipReason && rank < this.ceiling) this.queued++;
   }
 
-  /** Records a shorter way to a page. */
-  promote(known: KnownUrl, rank: number, depth: number | null): void {
-    const outcome = this.db.value(
-      'UPDATE page_rows SET queue_rank = ?, depth = ? WHERE id = ? RETURNING outcome',
-      rank,
-      depth,
-      known.id,
-    );
+  /** Records a shorter way to a page, and returns whether it was fetched already. */
+  promote(known: KnownUrl, rank: number, depth: number | null): boolean {
+    const sql = 'UPDATE page_rows SET queue_rank = ?, depth = ? WHERE id = ? RETURNING outcome';
+    const outcome = this.db.value(sql, rank, depth, known.id);
     if (outcome === 'queued' && known.rank! >= this.ceiling && rank < this.ceiling) this.queued++;
     known.rank = rank;
+    return outcome !== 'queued' && outcome !== 'skipped';
+  }
+
+  /** The pages that a fetched page links, redirects or refreshes to. */
+  successors(id: number): { url: string; byClick: number }[] {
+    return this.db.all(
+      `SELECT url, byClick FROM (
+         SELECT target_id AS id, 1 AS byClick FROM link_rows WHERE source_id = @id
+         UNION SELECT coalesce(redirect_id, refresh_id), 0 FROM page_rows WHERE id = @id
+       ) JOIN page_rows USING (id) JOIN urls USING (id)`,
+      { id },
+    );
+  }
+
+  hasContent(url: string, hash: string | null): boolean {
+    const sql = `SELECT 1 FROM urls JOIN page_rows USING (id)
+      WHERE urls.session_id = ? AND url = ? AND link_count AND content_hash IS ?`;
+    return Boolean(this.db.value(sql, this.sessionId, url, hash));
   }
 
   settled(fetched: boolean): void {
@@ -103,14 +119,9 @@ export class PageQueue {
     return this.db.all(sql, this.sessionId, Math.min(belowRank, this.ceiling), count);
   }
 
-  /** The first pages of one rank by URL: an order that does not depend on which server answered first. */
-  firstByUrl(rank: number, count: number): number[] {
-    return this.db.column(
-      `SELECT p.id FROM ${QUEUE} AND queue_rank = ? ORDER BY u.url LIMIT ?`,
-      this.sessionId,
-      rank,
-      count,
-    );
+  /** The pages of one rank by URL, last first: an order that does not depend on which server answered first. */
+  idsOfRank(rank: number): number[] {
+    return this.db.column(`SELECT p.id FROM ${QUEUE} AND queue_rank = ? ORDER BY u.url DESC`, this.sessionId, rank);
   }
 
   byId(id: number): QueuedPage {
@@ -132,6 +143,7 @@ export class PageQueue {
     for (const hop of loop) {
       requeue(this.db, 'id = ?', hop.id);
       this.db.run('UPDATE page_rows SET follows_with_cookies = 1 WHERE id = ?', hop.id);
+      this.requeued.push(hop.id);
       this.queued++;
       this.fetched--;
     }
@@ -157,10 +169,10 @@ export class PageQueue {
     if (rank < this.ceiling) this.queued = 0;
   }
 
-  /** The pages ranked below `rank` that answered without redirecting, or could not be asked. */
+  /** The pages ranked below `rank` that do not redirect, on hosts that are up and willing. */
   landingPages(rank: number): string[] {
     const sql = `SELECT url FROM page_rows JOIN urls USING (id) WHERE page_rows.session_id = ? AND queue_rank < ?
-      AND redirect_id IS NULL AND outcome <> 'failed' ORDER BY url`;
+      AND redirect_id IS NULL AND ${WORTH_RETRYING} IS NOT TRUE ORDER BY url`;
     return this.db.column(sql, this.sessionId, rank);
   }
 }

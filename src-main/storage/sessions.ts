@@ -57,11 +57,9 @@ export function setStartUrl(db: Db, id: number, url: string): void {
 /** What a crawl decided as it began, which a resumed one must not decide afresh. */
 export interface Plan {
   allowPrivate: boolean;
-  /** The URLs that the scope is made from: start URLs, and where they redirected to. */
-  scopeRoots: string[];
+
   /** In sitemap mode, the pages that depth counts from. */
   homes: string[];
-  sitemapsSought: boolean;
 }
 
 export function planOf(db: Db, id: number): Plan | null {
@@ -70,6 +68,13 @@ export function planOf(db: Db, id: number): Plan | null {
 
 export function savePlan(db: Db, id: number, plan: Plan): void {
   db.run('UPDATE sessions SET plan = ? WHERE id = ?', JSON.stringify(plan), id);
+}
+
+export const scopeRootsOf = (db: Db, id: number): string[] =>
+  db.column('SELECT url FROM scope_roots WHERE session_id = ? ORDER BY id', id);
+
+export function addScopeRoots(db: Db, id: number, urls: string[]): void {
+  for (const url of urls) db.run('INSERT INTO scope_roots (session_id, url) VALUES (?, ?)', id, url);
 }
 
 export function saveProgress(db: Db, id: number, progress: Progress): void {

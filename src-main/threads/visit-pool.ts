@@ -10,6 +10,7 @@ type VisitThread = Thread<VisitApi, number>;
 const MOST_THREADS = 8;
 /** A thread mostly waits on the network, so another starts only when each has this many visits in hand. */
 const VISITS_PER_THREAD = 4;
+/** Under plain Node this turns a page that exhausts memory into one failed page. Electron may ignore it. */
 const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 48 };
 
 /** The threads that fetch and parse for one crawl. */

@@ -13,6 +13,9 @@ test.each([
   [/need JavaScript/, { '/': html('<div id="root"></div><script src="/app.js"></script>') }],
   [/need JavaScript/, { '/': html(`<span onclick="location.href='/a'">Shop</span>`) }],
   [/answered 404/, {}],
+  [/compressed body is damaged/, { '/': file('text/html', 'plain', { 'content-encoding': 'gzip' }) }],
+  [/redirect has no Location/, { '/': { status: 302 } }],
+  [/answered 503/, { '/': { status: 503, headers: { 'retry-after': '3600' } } }],
   [/not an HTML page \(application\/json\)/, { '/': file('application/json', '{}') }],
   [/round in a loop/, { '/': moved('/') }],
   [/links to no other page/, { '/': html('Hello') }],
@@ -29,6 +32,7 @@ test('one page is no surprise under a limit', async () => {
 
 test.each([
   [/robots\.txt disallows http/, { '/robots.txt': plain('User-agent: *\nDisallow: /') }, 'spider'],
+  [/bot challenge from Cloudflare/, { other: { status: 503, headers: { 'cf-mitigated': 'challenge' } } }, 'spider'],
   [/no sitemap was found/, { '/': html() }, 'sitemap'],
   [/not a sitemap/, { other: html() }, 'sitemap'],
   [/all outside the scope/, { '/sitemap.xml': urlset('https://elsewhere.test/') }, 'sitemap'],

@@ -131,6 +131,25 @@ describe('modes', () => {
     expect(pairs('SELECT url, depth FROM pages')).toEqual({ '/': 0, '/a': 1, '/b': null });
   });
 
+  test('a list follows a refresh to another host', async () => {
+    const other = await serveSite({ '/': html() });
+    const site = await serveSite({ '/': html('', `<meta http-equiv="refresh" content="0;url=${other.home}">`) });
+    expect((await crawl(site, { mode: 'list' })).fates()).toEqual({ '/': 200, [other.home]: 200 });
+  });
+
+  test('sitemap mode follows a start URL to another host, and says what it could not read or use', async () => {
+    const site = await serveSite({
+      '/robots.txt': plain('Sitemap: /good.xml\nSitemap: /bad.xml'),
+      '/good.xml': () => urlset(site.home, 'https://elsewhere.test/', 'relative'),
+      '/bad.xml': { status: 500 },
+      '/': html(),
+    });
+    const old = await serveSite({ other: ({ url }) => moved(site.origin + url) });
+    const { session, fates, rows } = await crawl(site, { mode: 'sitemap', urls: [old.home], retries: 0 });
+    expect([fates(), rows('SELECT * FROM robots_files').length]).toEqual([{ '/': 200 }, 2]);
+    expect(session.message).toMatch(/1 sitemap could not be read.*bad\.xml \(status 500\).*2 listed URLs/);
+  });
+
   test('indexes that nest for ever are given up on', async () => {
     const site = await serveSite({
       '/': html(),
@@ -200,6 +219,33 @@ describe('limits', () => {
       fetched,
       trap: hrefs.length ** 3,
     });
+  });
+
+  test.each([
+    ['absolute links', (path) => linking(`${path}1/`, `${path}2/`).replace(/>to [^<]*/g, '>next')],
+    ['its own text', (path) => html(`Section ${path} <a href="1/">1</a> <a href="2/">2</a>`)],
+  ])('a numbered hierarchy with %s is no trap', async (_, page) => {
+    const site = await serveSite({
+      other: ({ url }) => (url.endsWith('/') ? (url.length < 9 ? page(url) : html()) : undefined),
+    });
+    expect((await crawl(site)).pairs('SELECT outcome, count(*) FROM pages GROUP BY 1')).toEqual({ success: 31 });
+  });
+
+  test('a retry that finds a shorter way brings the pages beyond it within the depth limit', async () => {
+    const site = await serveSite({
+      '/': linking('/a', '/down'),
+      '/down': { status: 500 },
+      '/a': linking('/b'),
+      '/b': linking('/c'),
+      '/c': linking('/d'),
+      '/d': html(),
+    });
+    const { engine, session, fates } = await crawl(site, { maxDepth: 3, retries: 0 });
+    expect(fates()['/d']).toBe('max-depth');
+    site.routes['/down'] = linking('/c');
+    await engine.call('retryFailed', { sessionId: session.id });
+    await engine.ended(session.id);
+    expect(fates()['/d']).toBe(200);
   });
 
   test('an overlong URL is reported, and not requested', async () => {

@@ -90,11 +90,17 @@ test('what may pass is retried, and what will not is not', async () => {
   expect(second.at - first.at).toBeGreaterThanOrEqual(990);
 });
 
-test('progress says why a crawl is slower than its settings', async () => {
-  const site = await serveSite({ '/': linking('/a'), '/a': { status: 429, headers: { 'retry-after': '100' } } });
-  const engine = await openEngine();
-  const { id } = await engine.call('startCrawl', { urls: [site.home] });
-  await expect
-    .poll(async () => (await engine.call('getSession', { sessionId: id })).progress.slowedBy)
-    .toContain(`${site.host} asked for a pause`);
-});
+test.each([{}, { 'x-vercel-mitigated': 'challenge' }])(
+  'Retry-After with %j holds the host, and progress says so',
+  async (headers) => {
+    const site = await serveSite({
+      '/': linking('/a', ...times(50, (index) => `/${index}`)),
+      '/a': { status: 429, headers: { 'retry-after': '100', ...headers } },
+    });
+    const engine = await openEngine();
+    const { id } = await engine.call('startCrawl', { urls: [site.home] });
+    await expect
+      .poll(async () => (await engine.call('getSession', { sessionId: id })).progress.slowedBy)
+      .toContain(`${site.host} asked for a pause`);
+  },
+);

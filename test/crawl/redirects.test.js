@@ -96,3 +96,9 @@ test("one page's cookies do not change another", async () => {
   await crawl(site);
   expect(site.hits('/next')[0].headers.cookie).toBe(undefined);
 });
+
+test('a page behind a cookie keeps its place under the page limit', async () => {
+  const gate = ({ headers }) => (headers.cookie ? html() : moved('/a', 302, { 'set-cookie': 'ok=1' }));
+  const site = await serveSite({ '/': linking('/a', '/b'), '/a': gate, '/b': html() });
+  expect((await crawl(site, { maxPages: 2 })).fates()).toEqual({ '/': 200, '/a': 200, '/b': 'max-pages' });
+});

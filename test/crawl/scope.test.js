@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Scope } from '../../src-main/crawl/scope';
-import { nestedCopies, trapReason } from '../../src-main/crawl/traps';
+import { trapReason } from '../../src-main/crawl/traps';
 
 test.each([
   [
@@ -51,11 +51,4 @@ test.each([
   `/${'x'.repeat(7980)}`,
 ])('no trap %#', (path) => {
   expect(trapReason(`https://s.test${path}`)).toBe(undefined);
-});
-
-test('a folder that merely shares names with those above it does not nest', () => {
-  const page = 'https://s.test/lib/src/';
-  const children = [`${page}lib/`, `${page}src/`];
-  expect(nestedCopies(page, children, (url) => page.startsWith(url)).size).toBe(0);
-  expect([...nestedCopies(page, [...children, `${page}file`], () => true)]).toEqual(children);
 });

@@ -80,3 +80,9 @@ test('a file that is no database gets a dialog, and no window', async () => {
     [expect.stringMatching(/notes\.db is not a database/)],
   ]);
 });
+
+test('an uncaught error ends the app with a dialog', async () => {
+  const desktop = await startDesktop(scratchDatabase());
+  desktop.process.emit('uncaughtException', new Error('Something broke.'));
+  expect([await desktop.exited, desktop.errors]).toEqual([1, ['Something broke.']]);
+});

@@ -140,7 +140,7 @@ describe('encodings', () => {
     ['a meta tag, under an unknown header label', mir('<meta charset=cp1251>'), 'text/html; charset=nonsense'],
     [
       'a late meta tag',
-      mir(`<!--${' '.repeat(3000)}--><meta http-equiv=content-type content="text/html;charset=windows-1251">`),
+      mir(`<!--${' '.repeat(100_000)}--><meta http-equiv=content-type content="text/html;charset=windows-1251">`),
       'text/html',
     ],
     ['the header over the tag', Buffer.from('<meta charset=koi8-r><title>Мир</title>'), 'text/html;charset=utf-8'],
@@ -277,4 +277,11 @@ test('only HTML is parsed, and a body with no type is sniffed', () => {
 test("a challenge is told from a page that only carries the vendor's script", () => {
   const page = html('<script src="https://js.captcha-delivery.com/c.js"></script>');
   expect([read(page, {}, 403).challenge, read(page).challenge]).toEqual(['DataDome', null]);
+});
+
+test('in XHTML a script may close itself', () => {
+  const { title, links } = read(html('<a href="/a">a</a>', '<script src="/a.js"/><title>T</title>'), {
+    'content-type': 'application/xhtml+xml',
+  });
+  expect([title, links.length]).toEqual(['T', 1]);
 });

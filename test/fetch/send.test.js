@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import * as zlib from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { isPrivateAddress, isPrivateHost } from '../../src-main/fetch/address-guard';
@@ -82,6 +83,11 @@ test('one deadline ends a silence and a drip alike', async () => {
     status: 200,
     failure: { kind: 'timeout' },
   });
+});
+
+test('time that the thread spends on another page is not held against a request', async () => {
+  const stall = () => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500), setTimeout(10, 'late'));
+  expect((await fetchRoute(stall, { timeout: 1000 })).response).toMatchObject({ status: 200, failure: null });
 });
 
 test('early hints are passed over', async () => {

@@ -20,6 +20,7 @@ test.each([
   ['', /Give a URL/],
   ['ftp://example.com', /ftp.*only http and https/],
   ['javascript:alert(1)', /only http and https/],
+  ['https://a.test/1 https://a.test/2', /more than one URL/],
   ['http://', /not a valid URL/],
   ['two words', /not a valid URL/],
   ['example..com', /not a valid URL/],

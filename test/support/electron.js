@@ -7,9 +7,11 @@ import { onTestFinished } from 'vitest';
 import { main } from '../../package.json';
 
 /** Runs a built CommonJS file with a `require` of our choosing. */
-function load(path, require) {
-  const run = compileFunction(readFileSync(path, 'utf8'), ['require', 'exports', '__dirname'], { filename: path });
-  run(require, {}, dirname(path));
+function load(path, require, ownProcess) {
+  const run = compileFunction(readFileSync(path, 'utf8'), ['require', 'exports', '__dirname', 'process'], {
+    filename: path,
+  });
+  run(require, {}, dirname(path), ownProcess);
 }
 
 /** As across the context bridge: functions are proxied, and everything else is copied. */
@@ -96,7 +98,12 @@ export async function startDesktop(database) {
   };
 
   const require = createRequire(resolve(main));
-  load(resolve(main), (name) => (name === 'electron' ? electron : require(name)));
+  desktop.process = Object.assign(new EventEmitter(), {
+    platform: process.platform,
+    env: process.env,
+    pid: process.pid,
+  });
+  load(resolve(main), (name) => (name === 'electron' ? electron : require(name)), desktop.process);
   onTestFinished(() => (app.quit(), exited.promise));
   await started.promise;
   return desktop;

@@ -24,6 +24,14 @@ CREATE TABLE start_urls (
 ) STRICT;
 CREATE INDEX start_urls_by_session ON start_urls (session_id);
 
+-- What the scope is made from: the start URLs, and where they redirected to.
+CREATE TABLE scope_roots (
+  id INTEGER PRIMARY KEY,
+  session_id INTEGER NOT NULL REFERENCES sessions,
+  url TEXT NOT NULL
+) STRICT;
+CREATE INDEX scope_roots_by_session ON scope_roots (session_id);
+
 -- Columns that name a row of urls, texts or link_places declare no foreign key: SQLite would want an index on
 -- each to delete a parent, and those would outweigh the tables. Such rows only ever go with their whole session.
 CREATE TABLE urls (
