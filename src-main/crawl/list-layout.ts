@@ -30,7 +30,12 @@ export function looksLikeUrl(cell: string): boolean {
   if (!hostname) return false;
   const { isIcann, domain } = parseHost(hostname);
   // Only a dotted quad: by the URL Standard, a plain number such as 2025 is an address too.
-  return Boolean(isIcann && domain) || isIPv4(hostname) || hostname === 'localhost' || hostname.endsWith('.test');
+  return (
+    Boolean(isIcann && domain) ||
+    isIPv4(hostname) ||
+    hostname === 'localhost' ||
+    /\.(?:test|local|internal)$/.test(hostname)
+  );
 }
 
 const enum Evidence {
@@ -49,15 +54,17 @@ function evidenceFor(separator: string, lines: string[]): Evidence {
   const above = rows.slice(0, rows.indexOf(data[0]!));
   const headed = above.findLast((cells) => cells.map(bare).some(isHeading));
   if (headed && headed.length > 1 && headed === above.at(-1)) return Evidence.Heading;
-  if (separator === '\t') return parted.length ? Evidence.Heading : Evidence.None;
+  if (separator === '\t')
+    return parted.some((cells) => cells.filter(Boolean).length > 1) ? Evidence.Heading : Evidence.None;
   if (parted.length * 2 <= data.length) return Evidence.None;
 
   // A title such as "Exported 3 May, 2025" has a comma too, but headings have no figures, and no space in front.
   const last = above.at(-1);
   const matchesHeader = last?.length === parted[0]!.length && last.every((cell) => !/^[\s\d]/.test(cell));
   const notOneUrl = ([first = '', ...rest]: string[]) =>
-    !looksLikeUrl(bare(first)) || rest.some((cell) => /^$|[\s"]|^https?:/i.test(cell));
-  if (matchesHeader || parted.some(notOneUrl)) return Evidence.Rows;
+    !looksLikeUrl(bare(first)) || rest.some((cell) => /^$|[\s"]|^https?:/i.test(cell.trim()));
+  const spacedOut = parted.every((cells) => cells[1]!.startsWith(' '));
+  if (matchesHeader || spacedOut || parted.some(notOneUrl)) return Evidence.Rows;
   return parted.length === data.length && headed?.length !== 1 ? Evidence.Ambiguous : Evidence.None;
 }
 
@@ -94,12 +101,20 @@ export function splitRows(text: string, delimiter: string | undefined): Line[] {
     if (cells.some((cell) => cell.trim())) lines.push({ number, cells: cells.map((cell) => cell.trim()) });
   };
   if (delimiter === undefined) {
-    text.split('\n').forEach((line, index) => add(index + 1, [line.trim().replace(/^"(.*)"$/, '$1')]));
+    text.split('\n').forEach((line, index) =>
+      add(index + 1, [
+        line
+          .trim()
+          .replace(/[,;]{1,50}$/, '')
+          .replace(/^"(.*)"$/, '$1'),
+      ]),
+    );
     return lines;
   }
   try {
     parse(text, {
       delimiter,
+      ltrim: delimiter !== '\t',
       relax_column_count: true,
       relax_quotes: true,
       on_record: (cells, { lines: number }) => void add(number, cells),
