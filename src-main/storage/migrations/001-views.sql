@@ -12,7 +12,7 @@ SELECT p.session_id, p.id, u.url, p.outcome, p.status_code, p.error, p.error_kin
   d.http_version, d.connect_ms, d.first_byte_ms,
   json_patch((SELECT text FROM texts WHERE id = d.common_headers_id), d.own_headers) AS headers,
   d.facts AS seo_data
-FROM page_rows p JOIN urls u ON u.id = p.id LEFT JOIN page_details d ON d.id = p.id;
+FROM page_rows p JOIN urls u ON u.id = p.id AND u.session_id = p.session_id LEFT JOIN page_details d ON d.id = p.id;
 
 CREATE VIEW links AS
 SELECT p.session_id, l.source_id AS source_page_id, l.position, u.url AS target_url,
@@ -20,8 +20,8 @@ SELECT p.session_id, l.source_id AS source_page_id, l.position, u.url AS target_
   (SELECT text FROM texts WHERE id = l.anchor_id) AS anchor_text,
   nullif(c.rel, '') AS rel, nullif(c.target, '') AS target, u.is_internal, c.flags & 1 AS is_followed, c.region, c.path,
   c.flags & 2 > 0 AS is_hidden, c.flags & 4 > 0 AS in_noscript, c.flags & 8 > 0 AS has_image, c.flags & 16 > 0 AS is_labelled
-FROM page_rows p CROSS JOIN link_rows l ON l.source_id = p.id
-  CROSS JOIN urls u ON u.id = l.target_id LEFT JOIN link_places c ON c.id = l.place_id;
+FROM page_rows p JOIN link_rows l ON l.source_id = p.id
+  JOIN urls u ON u.id = l.target_id AND u.session_id = p.session_id LEFT JOIN link_places c ON c.id = l.place_id;
 
 CREATE VIEW images AS
 SELECT p.session_id, i.page_id, i.position,
@@ -37,7 +37,7 @@ CREATE VIEW resources AS
 SELECT c.session_id, u.url, c.kind, c.status_code, c.error, c.error_kind, c.skip_reason, c.size_bytes, c.content_type,
   c.response_time_ms, c.hops AS chain_data,
   json_patch((SELECT text FROM texts WHERE id = c.common_headers_id), c.own_headers) AS headers
-FROM checks c JOIN urls u ON u.id = c.url_id WHERE c.is_resource = 1;
+FROM checks c JOIN urls u ON u.id = c.url_id AND u.session_id = c.session_id WHERE c.is_resource = 1;
 
 CREATE VIEW page_resources AS
 SELECT u.session_id, r.page_id, u.url FROM resource_uses r JOIN urls u ON u.id = r.url_id;
@@ -45,7 +45,7 @@ SELECT u.session_id, r.page_id, u.url FROM resource_uses r JOIN urls u ON u.id =
 CREATE VIEW external_urls AS
 SELECT c.session_id, u.url, c.status_code, c.error, c.error_kind, c.skip_reason, c.content_type, c.response_time_ms,
   c.hops AS chain_data
-FROM checks c JOIN urls u ON u.id = c.url_id WHERE c.is_resource = 0;
+FROM checks c JOIN urls u ON u.id = c.url_id AND u.session_id = c.session_id WHERE c.is_resource = 0;
 
 -- Follows the pages' own rows. Where a chain leaves the site, the check of that external URL has the rest of it.
 CREATE VIEW redirect_chains AS
