@@ -95,3 +95,19 @@ test('the frontier and the exports are read in index order, with no scan and no 
     [],
   );
 });
+
+test.each(['pages', 'external_urls'])(
+  'joining links to %s by URL looks each target up, and reads the links once',
+  (view) => {
+    const join = `SELECT * FROM links l JOIN ${view} t ON t.session_id = l.session_id AND t.url = l.target_url
+    WHERE l.session_id = 1 AND t.status_code >= 400`;
+    const steps = open()
+      .all(`EXPLAIN QUERY PLAN ${join}`)
+      .map(({ detail }) => detail);
+    const [links, lookup] = [/^SEARCH l .*source_id=/, /session_id=\? AND url=\?/].map((step) =>
+      steps.findIndex((each) => step.test(each)),
+    );
+    expect(links).toBeGreaterThanOrEqual(0);
+    expect(lookup).toBeGreaterThan(links);
+  },
+);

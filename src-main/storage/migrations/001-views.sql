@@ -1,4 +1,5 @@
 -- The public views. They must run in the stock sqlite3 3.40, and none may lose or rename a column.
+-- Joins to urls repeat the session: that lets a query which joins two views by URL use the index on urls.
 
 CREATE VIEW crawl_sessions AS
 SELECT id, status, config, start_url, message, started_at, finished_at, analysed_at FROM sessions WHERE NOT is_deleted;
