@@ -1,9 +1,10 @@
 import { formatCount } from '../../src-shared/format';
+import type { Column } from '../../src-shared/reports';
 import { chosenSession, withEngine, type Context } from './context';
-import { tableChunks, type TableColumn } from './table';
+import { tableChunks } from './table';
 import { print, say } from './terminal';
 
-const COLUMNS: TableColumn[] = [
+const COLUMNS: Column[] = [
   { header: 'ID', type: 'number' },
   { header: 'Status', type: 'text' },
   { header: 'Pages', type: 'number' },

@@ -1,18 +1,13 @@
 import { shorten } from '../../src-shared/format';
-import type { Cell } from '../../src-shared/reports';
+import type { Cell, Column } from '../../src-shared/reports';
 import { printable } from './terminal';
-
-export interface TableColumn {
-  header: string;
-  type: 'text' | 'url' | 'number';
-}
 
 /** Longer cells push the rest of their row along. Only text is ever cut, since half a URL is of no use. */
 const WIDEST = 70;
 
 /** Aligned text. The widths come from the first batch, so that a table of any length can be streamed. */
 export async function* tableChunks(
-  columns: TableColumn[],
+  columns: Column[],
   batches: Iterable<Cell[][]> | AsyncIterable<Cell[][]>,
 ): AsyncGenerator<string> {
   let widths: number[] | undefined;

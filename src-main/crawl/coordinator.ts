@@ -156,7 +156,7 @@ export class Coordinator {
   async #plan(): Promise<void> {
     const { id, settings } = this.session;
     const starts = startUrlsOf(this.db, id);
-    this.#transport.allowPrivate = (await startsPrivately(starts)) ?? false;
+    this.#transport.allowPrivate = await startsPrivately(starts);
     const urls = await settleSchemes(starts, this.#transport);
     for (const url of urls) this.#scope.add(url);
     const seed =
@@ -179,9 +179,12 @@ export class Coordinator {
       const { url, isSitemap } = await probeStart(start, this.#requester);
       const { origin } = new URL(url);
       this.#ledger.homes.push(isSitemap ? `${origin}/` : url);
-      if (isSitemap) found.push([url, 'given']);
-      else for (const declared of (await this.#robots.for(url)).file.sitemaps(origin)) found.push([declared, 'robots']);
-      if (!isSitemap) found.push([`${origin}/sitemap.xml`, 'guess']);
+      if (isSitemap) {
+        found.push([url, 'given']);
+      } else {
+        for (const declared of (await this.#robots.for(url)).file.sitemaps(origin)) found.push([declared, 'robots']);
+        found.push([`${origin}/sitemap.xml`, 'guess']);
+      }
     }
     return () => found.forEach((sitemap) => this.#ledger.sitemaps.add(...sitemap));
   }

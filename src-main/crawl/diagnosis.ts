@@ -52,19 +52,17 @@ function whyShort(evidence: Evidence): string | undefined {
 }
 
 function sitemapGaps({ unreadSitemaps, unusedEntries }: Evidence, mode: Settings['mode']): string[] {
+  const gaps: string[] = [];
   const [first] = unreadSitemaps;
-  const cause =
-    first && lowerFirst(first.error ?? (first.skipReason ? `skipped: ${first.skipReason}` : `status ${first.status}`));
-  return [
-    ...(first
-      ? [
-          `${plural(unreadSitemaps.length, 'sitemap')} could not be read in full: see ${shorten(first.url, 120)} (${cause}).`,
-        ]
-      : []),
-    ...(unusedEntries && mode === 'sitemap'
-      ? [`Left out as invalid or outside the scope: ${plural(unusedEntries, 'listed URL')}.`]
-      : []),
-  ];
+  if (first) {
+    const cause = first.error ?? (first.skipReason ? `skipped: ${first.skipReason}` : `status ${first.status}`);
+    const example = `${shorten(first.url, 120)} (${lowerFirst(cause)})`;
+    gaps.push(`${plural(unreadSitemaps.length, 'sitemap')} could not be read in full: see ${example}.`);
+  }
+  if (unusedEntries && mode === 'sitemap') {
+    gaps.push(`Left out as invalid or outside the scope: ${plural(unusedEntries, 'listed URL')}.`);
+  }
+  return gaps;
 }
 
 /** How a crawl that ran out of work ended, with what the user should know of why it found no more. */

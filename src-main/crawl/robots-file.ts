@@ -1,6 +1,7 @@
 import robotsParser from 'robots-parser';
 import { LIMITS } from '../../src-shared/limits';
 import { resolveHttp, splitFragment } from '../extract/urls';
+import { requestPath } from '../fetch/request-path';
 
 export const ROBOTS_TOKEN = 'silkmap';
 
@@ -96,7 +97,7 @@ export class RobotsFile {
   /** `url` is an absolute URL in its serialised form. Only its path and query count. */
   verdict(url: string, token: string): Verdict {
     const { rules, parser } = this.#matcher(token);
-    const path = splitFragment(url)[0].slice(url.indexOf('/', 'https://'.length));
+    const path = requestPath(splitFragment(url)[0]);
     if (!rules.length || path === '/robots.txt') return { allowed: true };
     const rule = rules[parser.getMatchingLineNumber(`${CARRIER}/?${escaped(path)}`) - 2];
     return { allowed: rule?.allow ?? true, rule };

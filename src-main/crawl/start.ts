@@ -7,13 +7,13 @@ import type { Transport } from './transport';
 
 const HOSTS_TO_TRY = 20;
 
-/** The first start URL that has an address decides whether the crawl may reach private ones. Undefined if none has. */
-export async function startsPrivately(starts: StartUrl[]): Promise<boolean | undefined> {
+/** The first start URL that has an address decides whether the crawl may reach private ones.  */
+export async function startsPrivately(starts: StartUrl[]): Promise<boolean> {
   for (const hostname of new Set(starts.map(({ url }) => new URL(url).hostname)).values().take(HOSTS_TO_TRY)) {
     const isPrivate = await isPrivateHost(hostname);
     if (isPrivate !== undefined) return isPrivate;
   }
-  return undefined;
+  return false;
 }
 
 /** Where no scheme was typed, keeps https unless only http answers. */

@@ -1,5 +1,6 @@
 import { formatCount } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
+import { requestPath } from '../fetch/request-path';
 
 const MOST_SEGMENTS = 30;
 const MOST_REPEATS_IN_A_ROW = 3;
@@ -33,7 +34,7 @@ const isWord = (segment: string): boolean => !/^\d+$/.test(segment);
  */
 export function trapReason(url: string): string | undefined {
   if (url.length > LIMITS.urlLength) return `The URL is longer than ${formatCount(LIMITS.urlLength)} characters`;
-  const [path = '', ...queries] = url.slice(url.indexOf('/', 'https://'.length) + 1).split('?');
+  const [path = '', ...queries] = requestPath(url).slice(1).split('?');
   const segments = path.split('/');
   if (segments.length > MOST_SEGMENTS) return `The path has more than ${MOST_SEGMENTS} segments`;
   const words = segments.filter(isWord);

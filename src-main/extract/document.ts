@@ -2,7 +2,6 @@ import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import sniffEncoding from 'html-encoding-sniffer';
 import { isAscii } from 'node:buffer';
 import { contentTypeOf, escapeHeaderBytes, headerValues, type Headers } from '../fetch/headers';
-import type { Content } from './content';
 import {
   addLink,
   canonicalOf,
@@ -14,9 +13,7 @@ import {
   robotsVerdict,
 } from './directives';
 import type { HeaderFacts, PageFacts } from './facts';
-import type { PackedLinks } from './links';
-import { readMarkup } from './markup';
-import type { Image, Resource } from './resources';
+import { readMarkup, type Markup } from './markup';
 import { challengeOf, sniffType } from './sniff';
 import { resolveHttp } from './urls';
 
@@ -35,7 +32,7 @@ export interface Document {
   /** `PageFacts` as JSON, without empty lists and false values. */
   facts: string;
   /** Null for anything but HTML. */
-  markup: { content: Content; links: PackedLinks; images: Image[]; resources: Resource[] } | null;
+  markup: Omit<Markup, 'facts'> | null;
 }
 
 /** True if a response may be HTML. One that declares no type is sniffed, as in a browser. */
@@ -77,10 +74,10 @@ export function readDocument(url: string, status: number, headers: Headers, body
   const declared = readHeaders(url, headers);
   const sniffed = sniffType(body);
   const isHtml = mayBeHtml(headers) && (contentTypeOf(headers).type !== undefined || sniffed === 'text/html');
-  const { facts: markupFacts, ...markup } = (isHtml && readHtml(url, headers, body, declared)) || { facts: undefined };
+  const html = isHtml ? readHtml(url, headers, body, declared) : null;
   const challenge = challengeOf(status, headers, body);
   const facts: PageFacts = {
-    ...markupFacts,
+    ...html?.facts,
     ...declared,
     ...robotsVerdict(declared.robots),
     sniffed_type: sniffed,
@@ -103,6 +100,6 @@ export function readDocument(url: string, status: number, headers: Headers, body
     references: references.flatMap((reference) => reference.url ?? []),
     challenge: challenge ?? null,
     facts: JSON.stringify(facts, (key, value: unknown) => (key && isEmpty(value) ? undefined : value)),
-    markup: 'links' in markup ? markup : null,
+    markup: html && { content: html.content, links: html.links, images: html.images, resources: html.resources },
   };
 }

@@ -1,4 +1,5 @@
-import { lookup as systemLookup, type LookupAddress } from 'node:dns';
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
 import { FetchError } from './failure';
 
@@ -36,10 +37,7 @@ export const privateAddressError = (): FetchError =>
 
 export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
-export const systemResolver: Resolver = (hostname) =>
-  new Promise((resolve, reject) => {
-    systemLookup(hostname, { all: true }, (error, addresses) => (error ? reject(error) : resolve(addresses)));
-  });
+export const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
 
 /** A socket's `lookup`. It judges the very answer that the socket uses, so a second DNS answer cannot slip past. */
 export function guardedLookup(resolver: Resolver, allowPrivate: boolean): LookupFunction {

@@ -3,6 +3,7 @@ import { formatBytes, formatDuration } from '../../src-shared/format';
 import { decompress } from './decompress';
 import { failureOf, type Failure } from './failure';
 import { contentLengthOf, headerValues, tidyHeaders, type Headers } from './headers';
+import { requestPath } from './request-path';
 
 /** `whole`: all of the body. `size`: its length and first bytes. `none`: the headers are enough. */
 export type BodyNeed = 'whole' | 'size' | 'none';
@@ -87,11 +88,13 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
     else expire();
   }, request.timeout);
 
-  // Taken from the text, because `pathname + search` drops a bare "?".
-  const { origin, protocol } = new URL(request.url);
-  const path = request.url.slice(request.url.indexOf('/', protocol.length + 2));
   agent.dispatch(
-    { origin, path, method: request.method, headers: request.headers },
+    {
+      origin: new URL(request.url).origin,
+      path: requestPath(request.url),
+      method: request.method,
+      headers: request.headers,
+    },
     {
       onRequestStart(own) {
         controller = own;

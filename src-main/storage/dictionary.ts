@@ -4,7 +4,6 @@ import { Recent } from './recent';
 
 export interface KnownUrl {
   id: number;
-  url: string;
   internal: boolean;
   /** Its page's place in the queue; null while it is no page. */
   rank: number | null;
@@ -64,10 +63,10 @@ export class Dictionary {
       this.sessionId,
       url,
     );
-    if (row) return { id: row.id, url, internal: row.internal === 1, rank: row.rank };
+    if (row) return { id: row.id, internal: row.internal === 1, rank: row.rank };
     const internal = this.isInternal(url);
     const id = this.#insert('INSERT INTO urls (session_id, url, is_internal) VALUES (?, ?, ?)', url, Number(internal));
-    return { id, url, internal, rank: null };
+    return { id, internal, rank: null };
   };
 
   readonly #loadText = (text: string): number =>

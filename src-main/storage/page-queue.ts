@@ -5,7 +5,6 @@ import type { KnownUrl } from './dictionary';
 export interface QueuedPage {
   id: number;
   url: string;
-  rank: number;
   /** 1 for a page of a redirect loop in which a cookie is set. */
   followsWithCookies: number;
 }
@@ -21,19 +20,19 @@ export interface NewPage {
 // The index is named because the one on `outcome` looks as good to the planner, and would sort the whole queue.
 const QUEUE =
   "page_rows p INDEXED BY frontier JOIN urls u ON u.id = p.id WHERE p.session_id = ? AND outcome = 'queued'";
-const QUEUED_PAGE = 'p.id, u.url, queue_rank AS rank, follows_with_cookies AS followsWithCookies';
+const QUEUED_PAGE = 'p.id, u.url, follows_with_cookies AS followsWithCookies';
 
 /** Pages that a second try may mend: no answer, a server error, throttling, or a robots.txt that could not be read. */
 const WORTH_RETRYING = `(outcome IN ('failed', 'server-error') OR status_code IN (408, 429, 430)
   OR (skip_reason = 'robots' AND error IS NOT NULL))`;
 
 /** Puts pages back as they were before they were fetched. */
-function requeue(db: Db, condition: string, ...values: unknown[]): number {
+function requeue(db: Db, condition: string, ...values: unknown[]): void {
   db.run(`DELETE FROM page_details WHERE id IN (SELECT id FROM page_rows WHERE ${condition})`, ...values);
   const cleared = `status_code skip_reason error_kind error redirect_id refresh_id is_indexable indexability_reason word_count
     link_count size_bytes transferred_bytes response_time_ms fetched_at content_type content_hash title h1 meta_description canonical`;
   const assignments = cleared.replace(/\w+/g, '$& = NULL,');
-  return db.run(`UPDATE page_rows SET ${assignments} outcome = 'queued' WHERE ${condition}`, ...values).changes;
+  db.run(`UPDATE page_rows SET ${assignments} outcome = 'queued' WHERE ${condition}`, ...values);
 }
 
 export function requeueFailedPages(db: Db, sessionId: number): void {

@@ -19,9 +19,4 @@ export class Recent<Value> {
     this.#young.set(key, value);
     return value;
   }
-
-  clear(): void {
-    this.#young.clear();
-    this.#old.clear();
-  }
 }

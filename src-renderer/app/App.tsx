@@ -1,4 +1,4 @@
-import { Placeholder } from '../components/Placeholder';
+import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { NewCrawl } from '../new-crawl/NewCrawl';
 import { SessionScreen } from '../session/SessionScreen';
 import { Sidebar } from '../sidebar/Sidebar';
@@ -11,13 +11,7 @@ export function App() {
   const session = sessions?.find(({ id }) => id === view?.sessionId);
 
   function screen() {
-    if (error) {
-      return (
-        <Placeholder title="Silkmap cannot show your crawls" text={error.message} isError>
-          <button onClick={() => void refetch()}>Try again</button>
-        </Placeholder>
-      );
-    }
+    if (error) return <LoadFailure title="Silkmap cannot show your crawls" error={error} retry={refetch} />;
     if (!sessions) return <Placeholder text="Opening your crawls…" />;
     if (!view) return <NewCrawl />;
     if (session) return <SessionScreen key={session.id} session={session} view={view} />;

@@ -7,7 +7,7 @@ import type { PageRow } from '../../src-shared/contract';
 import type { PageColumn } from '../../src-shared/reports';
 import { queryClient, rowsKey } from '../app/queries';
 import { goTo, hrefOf, type PagesView } from '../app/route';
-import { Placeholder } from '../components/Placeholder';
+import { LoadFailure } from '../components/Placeholder';
 import { features, isNumeric, pageColumns } from './page-columns';
 import { usePageRows } from './use-page-rows';
 
@@ -48,15 +48,14 @@ export function PageTable({ view, rowCount, origin }: { view: PagesView; rowCoun
   });
   const rowAt = new Map(table.getRowModel().rows.map((row) => [positions[row.index], row]));
 
-  if (error) {
+  if (error)
     return (
-      <Placeholder title="These rows could not be read" text={error.message} isError>
-        <button onClick={() => void queryClient.invalidateQueries({ queryKey: rowsKey(view.sessionId) })}>
-          Try again
-        </button>
-      </Placeholder>
+      <LoadFailure
+        title="These rows could not be read"
+        error={error}
+        retry={() => queryClient.invalidateQueries({ queryKey: rowsKey(view.sessionId) })}
+      />
     );
-  }
   return (
     <div
       ref={scroller}

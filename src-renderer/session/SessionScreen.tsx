@@ -7,7 +7,7 @@ import { call } from '../app/client';
 import { rowsKey, useLiveRows } from '../app/queries';
 import { hrefOf, type PagesView } from '../app/route';
 import { siteName } from '../components/Address';
-import { Placeholder } from '../components/Placeholder';
+import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { Actions } from './Actions';
 import { Banner, type Notice } from './Banner';
 import { OutcomeTabs } from './OutcomeTabs';
@@ -37,13 +37,7 @@ export function SessionScreen({ session, view }: { session: Session; view: Pages
   const standing = standingNotice(session);
 
   function content() {
-    if (error) {
-      return (
-        <Placeholder title="The pages could not be read" text={error.message} isError>
-          <button onClick={() => void refetch()}>Try again</button>
-        </Placeholder>
-      );
-    }
+    if (error) return <LoadFailure title="The pages could not be read" error={error} retry={refetch} />;
     if (!counts) return <Placeholder text="Reading the pages…" />;
     if (rowCount)
       return <PageTable key={view.outcome} view={view} rowCount={rowCount} origin={new URL(startUrl).origin} />;
