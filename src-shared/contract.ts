@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Outcome } from './errors';
 import { PAGE_COLUMN_KEYS, REPORT_NAMES, type Row } from './reports';
 import { PAGE_OUTCOME_KEYS, type PageCounts, type PageOutcome, type Session } from './session';
-import { settingsSchema } from './settings';
+import { paceSchema, settingsSchema } from './settings';
 
 export interface UrlList {
   urls: string[];
@@ -19,6 +19,8 @@ const returning = <Output>() => ({
 
 const sessionId = z.int().positive();
 const oneSession = z.strictObject({ sessionId });
+const label = z.string('must be text').trim().max(100, 'must be at most 100 characters');
+const projectName = label.min(1, 'must not be empty');
 const pageColumn = z.enum(PAGE_COLUMN_KEYS);
 
 /** Every call that a door can make. The window's client, the IPC gate and the HTTP routes all come from this. */
@@ -26,8 +28,19 @@ export const CALLS = {
   listSessions: returning<Session[]>().from(z.strictObject({})),
   getSession: returning<Session>().from(oneSession),
   startCrawl: returning<Session>().from(
-    z.strictObject({ urls: z.array(z.string()), settings: settingsSchema.prefault({}) }),
+    z.strictObject({
+      urls: z.array(z.string()),
+      settings: settingsSchema.prefault({}),
+      project: projectName.optional(),
+    }),
   ),
+  /** A new session with the same start URLs, settings and project. */
+  crawlAgain: returning<Session>().from(oneSession),
+  setPace: returning<Session>().from(z.strictObject({ sessionId, pace: paceSchema })),
+  labelSession: returning<Session>().from(
+    z.strictObject({ sessionId, name: label.optional(), project: projectName.optional() }),
+  ),
+  renameProject: returning<null>().from(z.strictObject({ projectId: z.int().positive(), name: projectName })),
   pauseCrawl: returning<Session>().from(oneSession),
   stopCrawl: returning<Session>().from(oneSession),
   resumeCrawl: returning<Session>().from(oneSession),

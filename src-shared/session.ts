@@ -32,6 +32,10 @@ export const NO_PROGRESS: Progress = {
 
 export interface Session {
   id: number;
+  /** Null until the user gives it one. */
+  name: string | null;
+  projectId: number;
+  project: string;
   status: SessionStatus;
   /** The first start URL. */
   startUrl: string;

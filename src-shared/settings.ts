@@ -181,6 +181,10 @@ export const settingsSchema = z.strictObject(
 
 /** Times are in milliseconds. */
 export type Settings = z.output<typeof settingsSchema>;
+/** The settings that can change while a crawl runs. */
+export const paceSchema = settingsSchema.pick({ workers: true, delay: true, rate: true, burst: true });
+export type Pace = z.output<typeof paceSchema>;
+
 export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
 
 /** A setting as typed in a flag or a form field. */

@@ -68,7 +68,18 @@ export class Engine {
   readonly #handlers: { [Name in CallName]: (input: CheckedInput<Name>) => Promise<CallOutput<Name>> } = {
     listSessions: () => this.#store.call('listSessions'),
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId),
-    startCrawl: async ({ urls, settings }) => this.#runs.start(await this.#store.call('create', urls, settings)),
+    startCrawl: async ({ urls, settings, project }) =>
+      this.#runs.start(await this.#store.call('create', urls, settings, project)),
+    crawlAgain: async ({ sessionId }) => this.#runs.start(await this.#store.call('createAgain', sessionId)),
+    setPace: ({ sessionId, pace }) => this.#runs.setPace(sessionId, pace),
+    labelSession: async ({ sessionId, ...labels }) => {
+      await this.#store.call('label', sessionId, labels);
+      return this.#runs.announce(sessionId);
+    },
+    renameProject: async ({ projectId, name }) => {
+      await this.#store.call('renameProject', projectId, name);
+      return null;
+    },
     pauseCrawl: ({ sessionId }) => this.#runs.setPaused(sessionId, true),
     stopCrawl: ({ sessionId }) => this.#runs.stop(sessionId),
     resumeCrawl: ({ sessionId }) =>

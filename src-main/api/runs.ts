@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
 import type { Session, SessionStatus } from '../../src-shared/session';
+import type { Pace } from '../../src-shared/settings';
 import type { CrawlApi, CrawlThreadData } from '../threads/crawl-thread';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
@@ -36,7 +37,7 @@ export class Runs {
     const run: Run = { thread, status: 'running', ended: this.#crawl(id, thread) };
     run.ended.catch(() => undefined);
     this.#runs.set(id, run);
-    return this.#announce(id);
+    return this.announce(id);
   }
 
   async setPaused(id: number, paused: boolean): Promise<Session> {
@@ -45,7 +46,15 @@ export class Runs {
     run.status = paused ? 'paused' : 'running';
     run.thread.call('setPaused', paused).catch(() => undefined);
     await this.store.call('setStatus', id, run.status);
-    return this.#announce(id);
+    return this.announce(id);
+  }
+
+  /** A crawl that is not running takes up the new pace when it is resumed. */
+  async setPace(id: number, pace: Pace): Promise<Session> {
+    const run = this.#runs.get(id);
+    await this.store.call('savePace', id, pace, run !== undefined);
+    run?.thread.call('setPace', pace).catch(() => undefined);
+    return this.announce(id);
   }
 
   async stop(id: number): Promise<Session> {
@@ -73,7 +82,7 @@ export class Runs {
       await thread.terminate();
       await this.store.call('release', id);
     }
-    return this.#announce(id);
+    return this.announce(id);
   }
 
   async #crawl(id: number, thread: Run['thread']): Promise<Session> {
@@ -90,10 +99,10 @@ export class Runs {
     } finally {
       this.#runs.delete(id);
     }
-    return this.#announce(id);
+    return this.announce(id);
   }
 
-  async #announce(id: number): Promise<Session> {
+  async announce(id: number): Promise<Session> {
     const session = await this.store.call('getSession', id);
     this.onChange(session);
     return session;

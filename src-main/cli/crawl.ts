@@ -67,7 +67,7 @@ async function watch(context: Context, engine: Engine, begin: () => Promise<Sess
   await summarise(context, engine, session);
 }
 
-export type CrawlFlags = Partial<Record<SettingKey, Typed>> & { seed?: string[]; seedsFile?: string };
+export type CrawlFlags = Partial<Record<SettingKey, Typed>> & { seed?: string[]; seedsFile?: string; project?: string };
 
 export async function crawl(context: Context, typed: string[], flags: CrawlFlags): Promise<void> {
   const settings = settingsFrom(flags);
@@ -76,7 +76,7 @@ export async function crawl(context: Context, typed: string[], flags: CrawlFlags
   (given.length || flags.seedsFile !== undefined ? given : ['']).forEach(parseStartUrl);
   const urls = flags.seedsFile === undefined ? given : given.concat(await readSeedsFile(flags.seedsFile));
   await withEngine(context, 'create', (engine) =>
-    watch(context, engine, () => engine.call('startCrawl', { urls, settings })),
+    watch(context, engine, () => engine.call('startCrawl', { urls, settings, project: flags.project })),
   );
 }
 

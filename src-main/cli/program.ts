@@ -42,6 +42,7 @@ export function createProgram(buildFolder: string): Command {
     .argument('[URL...]', 'Where to start, such as example.com.')
     .option('--seed <URL>', 'Another start URL. May be repeated.', repeatable)
     .option('--seeds-file <FILE>', 'Start URLs from a text or CSV file.')
+    .option('--project <NAME>', "The project to keep it in. Default: that of the site's last crawl")
     .action((urls: string[], flags: CrawlFlags) => crawl(context(), urls, flags));
   for (const option of settingOptions()) crawlCommand.addOption(option);
 

@@ -1,4 +1,5 @@
 import type { Progress, Session } from '../../src-shared/session';
+import type { Pace } from '../../src-shared/settings';
 import type { QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
 import type { QueuedPage } from '../storage/page-queue';
@@ -86,6 +87,10 @@ export class Coordinator {
 
   setPaused(paused: boolean): void {
     this.#gate.paused = paused || this.#isStopped;
+  }
+
+  setPace(pace: Pace): void {
+    this.#gate.setPace(pace);
   }
 
   /** Requests in flight are dropped. Their URLs are still in the queue. */

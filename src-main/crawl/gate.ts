@@ -1,4 +1,4 @@
-import type { Settings } from '../../src-shared/settings';
+import type { Pace } from '../../src-shared/settings';
 import type { Response } from '../fetch/send';
 import { HostPace } from './host-pace';
 import { TokenBucket } from './token-bucket';
@@ -40,15 +40,22 @@ export class Gate {
   readonly #hosts = new Map<string, Host>();
   /** Hosts with a request waiting, the longest unserved first. */
   readonly #waiting = new Set<Host>();
-  readonly #bucket: TokenBucket;
+  #bucket: TokenBucket;
   #inFlight = 0;
   #offSiteInFlight = 0;
   #onSiteWaiting = 0;
   #paused = false;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly settings: Pick<Settings, 'workers' | 'delay' | 'rate' | 'burst'>) {
+  constructor(private settings: Pace) {
     this.#bucket = new TokenBucket(settings.rate ?? Infinity, settings.burst);
+  }
+
+  setPace(settings: Pace): void {
+    this.settings = settings;
+    this.#bucket = new TokenBucket(settings.rate ?? Infinity, settings.burst);
+    for (const { pace } of this.#hosts.values()) pace.delay = settings.delay;
+    this.#pump();
   }
 
   /** True when the site's own hosts could be given more to do. */

@@ -25,7 +25,7 @@ export class HostPace {
   #latency = 0;
   #usualLatency = Infinity;
 
-  constructor(private readonly delay: number) {}
+  constructor(public delay: number) {}
 
   get gap(): number {
     return Math.max(this.delay, this.crawlDelay, this.#penalty, this.#latencyGap);

@@ -1,10 +1,12 @@
 import { SilkmapError } from '../../src-shared/errors';
 import { NO_PROGRESS, type Progress, type Session, type SessionStatus } from '../../src-shared/session';
-import { settingsSchema, type Settings } from '../../src-shared/settings';
+import { settingsSchema, type Pace, type Settings } from '../../src-shared/settings';
 import type { StartUrl } from '../../src-shared/start-url';
 import type { Db } from './database';
+import { projectForSite, projectNamed, siteOf } from './projects';
 
-const SELECT = `SELECT id, status, start_url AS startUrl, start_url_count AS startUrlCount, config AS settings,
+const SELECT = `SELECT id, name, project_id AS projectId, (SELECT name FROM projects WHERE id = project_id) AS project,
+  status, start_url AS startUrl, start_url_count AS startUrlCount, config AS settings,
   started_at AS startedAt, finished_at AS finishedAt, analysed_at AS analysedAt, message, progress
   FROM sessions WHERE NOT is_deleted`;
 
@@ -26,10 +28,13 @@ export function getSession(db: Db, id: number): Session {
   return toSession(row);
 }
 
-export function insertSession(db: Db, starts: StartUrl[], settings: Settings): number {
+export function insertSession(db: Db, starts: StartUrl[], settings: Settings, project?: string): number {
+  const site = siteOf(starts[0]!.url);
   const id = db.value<number>(
-    `INSERT INTO sessions (status, config, start_url, start_url_count, progress, started_at)
-     VALUES ('running', ?, ?, ?, ?, ?) RETURNING id`,
+    `INSERT INTO sessions (status, project_id, site, config, start_url, start_url_count, progress, started_at)
+     VALUES ('running', ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+    project ? projectNamed(db, project) : projectForSite(db, site),
+    site,
     JSON.stringify(settings),
     starts[0]?.url,
     starts.length,
@@ -49,6 +54,17 @@ export const startUrlsOf = (db: Db, id: number): StartUrl[] =>
       id,
     )
     .map(({ url, guessed }) => ({ url, schemeGuessed: guessed === 1 }));
+
+/** An empty name takes the session's name away. */
+export function labelSession(db: Db, id: number, { name, project }: { name?: string; project?: string }): void {
+  if (name !== undefined) db.run('UPDATE sessions SET name = ? WHERE id = ?', name || null, id);
+  if (project !== undefined) db.run('UPDATE sessions SET project_id = ? WHERE id = ?', projectNamed(db, project), id);
+}
+
+export function savePace(db: Db, id: number, pace: Pace): void {
+  const settings = { ...getSession(db, id).settings, rate: undefined, ...pace };
+  db.run('UPDATE sessions SET config = ? WHERE id = ?', JSON.stringify(settings), id);
+}
 
 export function setStartUrl(db: Db, id: number, url: string): void {
   db.run('UPDATE sessions SET start_url = ? WHERE id = ?', url, id);

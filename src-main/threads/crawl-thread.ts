@@ -1,4 +1,5 @@
 import { workerData } from 'node:worker_threads';
+import type { Pace } from '../../src-shared/settings';
 import { analyse } from '../analysis/analyse';
 import { Coordinator } from '../crawl/coordinator';
 import { diagnose, type Ending } from '../crawl/diagnosis';
@@ -40,6 +41,7 @@ const api = {
   },
   analyse: () => analyse(db, sessionId),
   setPaused: (paused: boolean) => coordinator?.setPaused(paused),
+  setPace: (pace: Pace) => coordinator?.setPace(pace),
   stop: () => coordinator?.stop(),
 };
 

@@ -2,8 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import type { CheckedInput, ReportRequest } from '../../src-shared/contract';
 import { SilkmapError } from '../../src-shared/errors';
-import type { SessionStatus } from '../../src-shared/session';
-import type { Settings } from '../../src-shared/settings';
+import { isLive, type SessionStatus } from '../../src-shared/session';
+import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import { readUrlList } from '../crawl/url-list';
 import { requeueFailedChecks } from '../storage/check-queue';
@@ -13,7 +13,16 @@ import { clearMetrics } from '../storage/graph';
 import { Ownership } from '../storage/ownership';
 import { requeueFailedPages } from '../storage/page-queue';
 import { addReportFunctions, countPages, listPages, reportBatch, type Cursor } from '../storage/reports';
-import { getSession, insertSession, listSessions, setStatus } from '../storage/sessions';
+import { renameProject } from '../storage/projects';
+import {
+  getSession,
+  insertSession,
+  labelSession,
+  listSessions,
+  savePace,
+  setStatus,
+  startUrlsOf,
+} from '../storage/sessions';
 import { requeueFailedSitemaps } from '../storage/sitemap-queue';
 import { expose } from './rpc';
 
@@ -60,9 +69,20 @@ const api = {
   reportBatch: (request: ReportRequest, after: Cursor) => reportBatch(db, request, after),
   readUrlList,
 
-  create(urls: string[], settings: Settings): number {
+  create(urls: string[], settings: Settings, project?: string): number {
     const starts = (urls.length ? urls : ['']).map(parseStartUrl);
-    return owners.claim(() => insertSession(db, starts, settings));
+    return owners.claim(() => insertSession(db, starts, settings, project));
+  },
+  createAgain(id: number): number {
+    const { settings, project } = getSession(db, id);
+    return owners.claim(() => insertSession(db, startUrlsOf(db, id), settings, project));
+  },
+  label: (id: number, labels: { name?: string; project?: string }) =>
+    db.write(() => labelSession(db, getSession(db, id).id, labels)),
+  renameProject: (id: number, name: string) => db.write(() => renameProject(db, id, name)),
+  savePace(id: number, pace: Pace, isRunningHere: boolean): void {
+    if (!isRunningHere && isLive(session(id).status)) throw owners.inUse(id);
+    db.write(() => savePace(db, id, pace));
   },
   /** Takes a session to crawl on. A failed one fetched nothing, so it loses nothing by starting afresh. */
   reopen(id: number, retry: boolean): void {

@@ -92,7 +92,7 @@ test("deleting a session, even a running one, removes all its rows and none of a
   const before = counts();
 
   const { session } = await crawl(site, { engine, storeHtml: true });
-  const running = await engine.call('startCrawl', { urls: [(await serveHeldTree(9, 3)).home] });
+  const running = await engine.call('startCrawl', { urls: [(await serveHeldTree(9, 3)).home], project: site.host });
   for (const { id } of [session, running]) await engine.call('deleteSession', { sessionId: id });
   expect(counts()).toEqual(before);
   expect(query(engine.database, 'PRAGMA freelist_count')).toEqual([{ freelist_count: 0 }]);
@@ -133,4 +133,36 @@ test.each([
     error: { kind, message: expect.stringMatching(cause) },
   });
   expect(await engine.call('listSessions', {})).toEqual([]);
+});
+
+test("a crawl joins the project of its site's last crawl, and can be named, moved and run again", async () => {
+  const site = await serveSite({ '/': html() });
+  const { engine, session } = await crawl(site, { maxPages: 5 });
+  expect(session).toMatchObject({ name: null, project: site.host });
+
+  const labels = { name: 'Before the release', project: 'Client A' };
+  expect(await engine.call('labelSession', { sessionId: session.id, ...labels })).toMatchObject(labels);
+  expect((await crawl(site, { engine })).session.project).toBe('Client A');
+  const again = await engine.ended((await engine.call('crawlAgain', { sessionId: session.id })).id);
+  expect(again).toMatchObject({ id: 3, name: null, project: 'Client A', settings: session.settings });
+
+  const other = await engine.call('labelSession', { sessionId: 3, project: 'Client B' });
+  const rename = (name) => engine.call('renameProject', { projectId: other.projectId, name });
+  await expect(rename('client a')).rejects.toThrow('There is already a project named "client a".');
+  await rename(site.host);
+  expect((await engine.call('listSessions', {})).map(({ project }) => project)).toEqual([
+    site.host,
+    'Client A',
+    'Client A',
+  ]);
+});
+
+test('a new pace takes hold at once, and is kept', async () => {
+  const site = await serveSite(treeRoutes(40));
+  const engine = await openEngine();
+  const { id } = await engine.call('startCrawl', { urls: [site.home], settings: { delay: 600_000, rate: 0.01 } });
+  await expect.poll(() => site.requests.length).toBe(1);
+  await engine.call('setPace', { sessionId: id, pace: { delay: 0, workers: 3 } });
+  const { progress, settings } = await engine.ended(id);
+  expect([progress.fetched, settings.delay, settings.workers, settings.rate]).toEqual([40, 0, 3, undefined]);
 });

@@ -1,7 +1,22 @@
 -- The tables are private and may change with any migration. The views in 001-views.sql are the public face.
 
+-- A project outlives its last session, so that what the user set for it is still there for the next crawl.
+CREATE TABLE projects (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL UNIQUE COLLATE NOCASE
+) STRICT;
+
+-- The user's profiles, saved views, column layouts and appearance, as JSON.
+CREATE TABLE preferences (
+  name TEXT PRIMARY KEY,
+  value TEXT NOT NULL
+) STRICT;
+
 CREATE TABLE sessions (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project_id INTEGER NOT NULL REFERENCES projects,
+  name TEXT,
+  site TEXT NOT NULL,
   status TEXT NOT NULL,
   config TEXT NOT NULL,
   start_url TEXT NOT NULL,

@@ -2,7 +2,9 @@
 -- Joins to urls repeat the session: that lets a query which joins two views by URL use the index on urls.
 
 CREATE VIEW crawl_sessions AS
-SELECT id, status, config, start_url, message, started_at, finished_at, analysed_at FROM sessions WHERE NOT is_deleted;
+SELECT id, name, (SELECT name FROM projects WHERE id = project_id) AS project, status, config, start_url, message,
+  started_at, finished_at, analysed_at
+FROM sessions WHERE NOT is_deleted;
 
 CREATE VIEW pages AS
 SELECT p.session_id, p.id, u.url, p.outcome, p.status_code, p.error, p.error_kind, p.skip_reason,

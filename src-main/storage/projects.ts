@@ -1,0 +1,26 @@
+import { SilkmapError } from '../../src-shared/errors';
+import type { Db } from './database';
+
+export const siteOf = (url: string): string => new URL(url).host.replace(/^www\./, '');
+
+const findProject = (db: Db, name: string) =>
+  db.value<number | undefined>('SELECT id FROM projects WHERE name = ?', name);
+
+export const projectNamed = (db: Db, name: string): number =>
+  findProject(db, name) ?? db.value('INSERT INTO projects (name) VALUES (?) RETURNING id', name);
+
+/** Where the site's last crawl is, or else a project named after the site. */
+export const projectForSite = (db: Db, site: string): number =>
+  db.value<number | undefined>('SELECT project_id FROM sessions WHERE site = ? ORDER BY id DESC LIMIT 1', site) ??
+  projectNamed(db, site);
+
+export function renameProject(db: Db, id: number, name: string): void {
+  const holder = findProject(db, name) ?? id;
+  if (holder !== id) {
+    if (db.value('SELECT 1 FROM sessions WHERE project_id = ?', holder))
+      throw new SilkmapError('conflict', `There is already a project named "${name}".`);
+    db.run('DELETE FROM projects WHERE id = ?', holder);
+  }
+  if (!db.run('UPDATE projects SET name = ? WHERE id = ?', name, id).changes)
+    throw new SilkmapError('not-found', `There is no project ${id}.`);
+}
