@@ -12,7 +12,7 @@ import {
 import { outcomeOf, SilkmapError, type Outcome } from '../../src-shared/errors';
 import { reportFileName, type ReportName, type Row } from '../../src-shared/reports';
 import type { Session } from '../../src-shared/session';
-
+import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
 import { Runs } from './runs';
@@ -46,14 +46,17 @@ export class Engine {
   private constructor(
     readonly database: string,
     private readonly threadsFolder: string,
+    network: Network,
   ) {
     this.#store = this.#storeThread();
-    this.#runs = new Runs(database, threadsFolder, this.#store, (session) => this.#emit({ type: 'session', session }));
+    this.#runs = new Runs(database, threadsFolder, network, this.#store, (session) =>
+      this.#emit({ type: 'session', session }),
+    );
   }
 
   /** `threadsFolder` holds the built thread files. */
-  static async open(database: string, threadsFolder: string): Promise<Engine> {
-    const engine = new Engine(resolve(database), threadsFolder);
+  static async open(database: string, threadsFolder: string, network: Network = {}): Promise<Engine> {
+    const engine = new Engine(resolve(database), threadsFolder, network);
     try {
       await engine.#store.call('open');
     } catch (error) {

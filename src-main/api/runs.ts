@@ -3,6 +3,7 @@ import { messageOf } from '../../src-shared/errors';
 import type { Session, SessionStatus } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
 import type { CrawlApi, CrawlThreadData } from '../threads/crawl-thread';
+import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
 
@@ -22,6 +23,7 @@ export class Runs {
   constructor(
     private readonly database: string,
     private readonly threadsFolder: string,
+    private readonly network: Network,
     private readonly store: Thread<StoreApi>,
     private readonly onChange: (session: Session) => void,
   ) {}

@@ -1,0 +1,8 @@
+/** A proxy's URL (http:, https: or socks5:), or null for a direct connection. */
+export type Route = string | null;
+
+/** What a door knows of the network that it is on. */
+export interface Network {
+  /** The ways to an origin, in the order to try them. Without it, every connection is direct. */
+  routesTo?: (origin: string) => Promise<Route[]>;
+}
