@@ -1,15 +1,11 @@
 import robotsParser from 'robots-parser';
 import { LIMITS } from '../../src-shared/limits';
+import type { RobotsRule as Rule } from '../../src-shared/robots';
 import { resolveHttp, splitFragment } from '../extract/urls';
 import { requestPath } from '../fetch/request-path';
+import { robotsLines, tokenOf } from './robots-lines';
 
-export const ROBOTS_TOKEN = 'silkmap';
-
-export interface Rule {
-  line: number;
-  allow: boolean;
-  pattern: string;
-}
+export { ROBOTS_TOKEN } from '../../src-shared/robots';
 
 export interface Verdict {
   allowed: boolean;
@@ -23,26 +19,6 @@ interface Group {
   /** The Crawl-delay of each of `agents`: that of the first such line after its own. */
   delays: number[];
 }
-
-/** The spellings that Google accepts, typos included. */
-const FIELDS: [RegExp, 'agent' | 'allow' | 'disallow' | 'sitemap' | 'delay'][] = [
-  [/^user[- ]?agent$/, 'agent'],
-  [/^allow$/, 'allow'],
-  [/^(?:disallow|dissallow|dissalow|disalow|diasllow|disallaw)$/, 'disallow'],
-  [/^site-?map$/, 'sitemap'],
-  [/^crawl-?delay$/, 'delay'],
-];
-
-function splitLine(line: string): [field: string, value: string] {
-  const text = line.split('#', 1)[0]!.trim();
-  const colon = text.indexOf(':');
-  if (colon >= 0) return [text.slice(0, colon).trim().toLowerCase(), text.slice(colon + 1).trim()];
-  const [field = '', value = '', more] = text.split(/\s+/, 3);
-  return more === undefined && value ? [field.toLowerCase(), value] : ['', ''];
-}
-
-/** `Googlebot/2.1` and `googlebot*` both name googlebot, and `* foo` names every crawler. */
-const tokenOf = (value: string): string => /^(?:\*(?=\s|$)|[\w-]*)/.exec(value.toLowerCase())![0];
 
 /** The product token in a whole User-Agent string, or in a token as typed. */
 export function productToken(agent: string): string {
@@ -75,23 +51,21 @@ export class RobotsFile {
   constructor(text: string) {
     let group: Group | undefined;
     let hasRules = false;
-    text.split(/\r\n?|\n/).forEach((line, index) => {
-      const [name, value] = splitLine(line);
-      const field = FIELDS.find(([spellings]) => spellings.test(name))?.[1];
-      if (field === 'agent') {
+    for (const { number, field, value } of robotsLines(text)) {
+      if (field === 'user-agent') {
         // Only a rule ends a list of user agents: a Sitemap or Crawl-delay line between two of them does not.
         if (!group || hasRules) this.#groups.push((group = { agents: [], rules: [], delays: [] }));
         hasRules = false;
         group.agents.push(tokenOf(value));
       } else if (field === 'allow' || field === 'disallow') {
         hasRules = true;
-        if (value) group?.rules.push({ line: index + 1, allow: field === 'allow', pattern: value });
-      } else if (field === 'delay' && group && Number(value) >= 0) {
+        if (value) group?.rules.push({ line: number, allow: field === 'allow', pattern: value });
+      } else if (field === 'crawl-delay' && group && Number(value) >= 0) {
         while (group.delays.length < group.agents.length) group.delays.push(Number(value));
       } else if (field === 'sitemap' && value) {
         this.#sitemaps.push(value);
       }
-    });
+    }
   }
 
   /** `url` is an absolute URL in its serialised form. Only its path and query count. */
