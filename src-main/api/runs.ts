@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
 import type { Session, SessionStatus } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
-import type { CrawlApi, CrawlThreadData } from '../threads/crawl-thread';
+import type { CrawlApi, CrawlNotice, CrawlThreadData } from '../threads/crawl-thread';
 import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
 
 interface Run {
-  thread: Thread<CrawlApi, Session>;
+  thread: Thread<CrawlApi, CrawlNotice>;
   status: 'running' | 'paused' | 'stopping' | 'ending';
   ended: Promise<Session>;
 }
@@ -110,12 +110,22 @@ export class Runs {
     return session;
   }
 
-  #thread(sessionId: number, onNotice?: (session: Session) => void): Run['thread'] {
+  #thread(sessionId: number, onProgress?: (session: Session) => void): Run['thread'] {
     const workerData: CrawlThreadData = {
       database: this.database,
       sessionId,
       visitThread: join(this.threadsFolder, 'visit-thread.cjs'),
+      asksRoutes: this.network.routesTo !== undefined,
     };
-    return new Thread(join(this.threadsFolder, 'crawl-thread.cjs'), { workerData }, onNotice);
+    const thread: Run['thread'] = new Thread(join(this.threadsFolder, 'crawl-thread.cjs'), { workerData }, (notice) => {
+      if ('session' in notice) onProgress?.(notice.session);
+      else void this.#giveRoutes(thread, notice.routesTo);
+    });
+    return thread;
+  }
+
+  async #giveRoutes(thread: Run['thread'], origin: string): Promise<void> {
+    const routes = await this.network.routesTo?.(origin).catch(() => undefined);
+    await thread.call('giveRoutes', origin, routes ?? []).catch(() => undefined);
   }
 }

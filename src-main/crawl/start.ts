@@ -1,5 +1,5 @@
 import type { StartUrl } from '../../src-shared/start-url';
-import { isPrivateHost } from '../fetch/address-guard';
+import { isLocalName, isPrivateHost } from '../fetch/address-guard';
 import { contentTypeOf } from '../fetch/headers';
 import { PRIORITY } from './gate';
 import type { Requester } from './requester';
@@ -7,13 +7,15 @@ import type { Transport } from './transport';
 
 const HOSTS_TO_TRY = 20;
 
-/** The first start URL that has an address decides whether the crawl may reach private ones.  */
+/** The first start URL that has an address decides whether the crawl may reach private ones. */
 export async function startsPrivately(starts: StartUrl[]): Promise<boolean> {
-  for (const hostname of new Set(starts.map(({ url }) => new URL(url).hostname)).values().take(HOSTS_TO_TRY)) {
+  const hostnames = [...new Set(starts.map(({ url }) => new URL(url).hostname))].slice(0, HOSTS_TO_TRY);
+  for (const hostname of hostnames) {
     const isPrivate = await isPrivateHost(hostname);
     if (isPrivate !== undefined) return isPrivate;
   }
-  return false;
+  // Behind a proxy, it may be that no name has an address here.
+  return hostnames.every(isLocalName);
 }
 
 /** Where no scheme was typed, keeps https unless only http answers. */

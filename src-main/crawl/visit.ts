@@ -24,6 +24,8 @@ export interface Job {
   timeout: number;
   allowPrivate: boolean;
   storeHtml: boolean;
+  /** The URL of a proxy to go through. */
+  proxy?: string | null;
 }
 
 /** The plain, serialisable result of one request. */

@@ -55,8 +55,24 @@ export function guardedLookup(resolver: Resolver, allowPrivate: boolean): Lookup
   };
 }
 
+/** A name that means something only inside a private network: one label, or an ending set aside for such use. */
+export const isLocalName = (hostname: string): boolean =>
+  /^[^.]+\.?$|\.(?:localhost|local|localdomain|internal|lan|corp|home|home\.arpa|test)\.?$/.test(hostname);
+
+const addressesOf = (hostname: string, resolver: Resolver): Promise<LookupAddress[]> =>
+  resolver(hostname.replace(/^\[|\]$/g, '')).catch(() => []);
+
+/**
+ * For a host that a proxy will connect to, at whichever of its addresses. Where only the proxy can look names up,
+ * the name is all there is to judge by.
+ */
+export async function mayBePrivate(hostname: string, resolver = systemResolver): Promise<boolean> {
+  const found = await addressesOf(hostname, resolver);
+  return found.length ? found.some(({ address }) => isPrivateAddress(address)) : isLocalName(hostname);
+}
+
 /** Whether a URL's host is on a private network; undefined when it has no address. */
 export async function isPrivateHost(hostname: string, resolver = systemResolver): Promise<boolean | undefined> {
-  const found = await resolver(hostname.replace(/^\[|\]$/g, '')).catch(() => []);
+  const found = await addressesOf(hostname, resolver);
   return found.length ? found.every(({ address }) => isPrivateAddress(address)) : undefined;
 }

@@ -13,6 +13,8 @@ export type FailureKind =
   | 'encoding'
   | 'redirect'
   | 'private-address'
+  | 'proxy'
+  | 'proxy-down'
   | 'robots'
   | 'given-up'
   | 'crash';
@@ -28,7 +30,7 @@ export class FetchError extends Error {
   }
 }
 
-const TRANSIENT = new Set<FailureKind>(['refused', 'reset', 'timeout', 'network']);
+const TRANSIENT = new Set<FailureKind>(['refused', 'reset', 'timeout', 'network', 'proxy-down']);
 
 /** Whether asking again soon may give another answer. */
 export const isTransient = (failure: Failure): boolean => TRANSIENT.has(failure.kind);

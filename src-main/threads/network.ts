@@ -3,6 +3,6 @@ export type Route = string | null;
 
 /** What a door knows of the network that it is on. */
 export interface Network {
-  /** The ways to an origin, in the order to try them. Without it, every connection is direct. */
+  /** The ways to an origin, in the order to try them. Without it, or if it fails, the connection is direct. */
   routesTo?: (origin: string) => Promise<Route[]>;
 }

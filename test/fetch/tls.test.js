@@ -28,6 +28,14 @@ test('a host typed without a scheme is crawled over https and HTTP/2', async () 
   ]);
 });
 
+// Only OpenSSL lets a test name the system's store.
+test.runIf(process.platform === 'linux')("an authority in the system's store is trusted", async () => {
+  const site = await serveSecurely({ '/': html() });
+  const env = { SSL_CERT_FILE: scratchFile('store.pem', cert) };
+  const { code } = await launch(['crawl', site.home, '--db', scratchDatabase()], { env }).done;
+  expect([code, site.hits('/').length]).toEqual([0, 1]);
+});
+
 test('an untrusted certificate is named as the cause', async () => {
   const site = await serveSecurely({ '/': html() });
   const { code, stderr } = await launch(['crawl', site.home, '--db', scratchDatabase()]).done;

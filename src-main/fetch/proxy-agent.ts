@@ -1,0 +1,63 @@
+import { Pool, ProxyAgent, type Dispatcher } from 'undici';
+import { messageOf } from '../../src-shared/errors';
+import { mayBePrivate, privateAddressError, systemResolver, type Resolver } from './address-guard';
+import { CLIENT_LIMITS, connectOptions, type AgentOptions } from './agent';
+import { trustedContext } from './certificates';
+import { failureOf, FetchError, type Failure } from './failure';
+
+const HOSTS_REMEMBERED = 10_000;
+
+/** The proxy looks names up by itself, so no socket can be judged. Each host is judged before it is asked for. */
+function guard(resolver: Resolver): Dispatcher.DispatcherComposeInterceptor {
+  const verdicts = new Map<string, Promise<boolean>>();
+  return (dispatch) => (request, handler) => {
+    const { hostname } = new URL(request.origin!);
+    if (verdicts.size >= HOSTS_REMEMBERED) verdicts.clear();
+    const verdict = verdicts.get(hostname) ?? mayBePrivate(hostname, resolver);
+    verdicts.set(hostname, verdict);
+    verdict
+      .then((refused) => {
+        if (refused) throw privateAddressError();
+        dispatch(request, handler);
+      })
+      // No request has begun, so there is no controller to pass.
+      .catch((error: Error) => handler.onResponseError?.(null!, error));
+    return true;
+  };
+}
+
+/** Keeps a proxy's faults from being reported as the site's. */
+function proxyFailure(error: Error, proxy: string): Failure {
+  const name = `The proxy ${new URL(proxy).host}`;
+  // The only socket that is opened here leads to the proxy.
+  const { syscall } = (error instanceof AggregateError ? error.errors[0] : error) as NodeJS.ErrnoException;
+  if (syscall === 'connect' || syscall === 'getaddrinfo')
+    return { kind: 'proxy-down', message: `${name} cannot be reached` };
+  // undici gives a proxy's status in its message alone.
+  const status = Number(/^Proxy .*\((\d{3})\)/.exec(messageOf(error))?.[1]);
+  if (status === 407) return { kind: 'proxy', message: `${name} asks for a login` };
+  if (status >= 500) return { kind: 'network', message: `${name} could not reach the host (${status})` };
+  return status ? { kind: 'proxy', message: `${name} refused the request (${status})` } : failureOf(error);
+}
+
+/** Sends every request by way of `proxy`, an http:, https: or socks5: URL. */
+export function createProxyAgent(proxy: string, options: AgentOptions): Dispatcher {
+  const { timeout, allowPrivate, resolver = systemResolver } = options;
+  const secureContext = trustedContext();
+  const agent = new ProxyAgent({
+    ...CLIENT_LIMITS,
+    uri: proxy,
+    connectTimeout: timeout,
+    requestTls: { ...connectOptions(timeout), secureContext },
+    // Its mere presence would make undici speak TLS to a SOCKS proxy.
+    proxyTls: proxy.startsWith('https:') ? { secureContext } : undefined,
+    factory: (origin, own) => new Pool(origin, { ...own, ...CLIENT_LIMITS }),
+  });
+  const blame: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (request, handler) =>
+    dispatch(request, {
+      ...handler,
+      onResponseError: (controller, error) =>
+        handler.onResponseError?.(controller, new FetchError(proxyFailure(error, proxy))),
+    });
+  return agent.compose(allowPrivate ? [blame] : [blame, guard(resolver)]);
+}
