@@ -3,6 +3,10 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
+// As npm's "prepare" step, this builds the package for a tarball or an install from git. install.js sets that
+// step off too, on the way to a build of its own.
+if (process.env.SILKMAP_INSTALLING) process.exit(0);
+
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const sources = ['src-main', 'src-renderer', 'src-shared']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))

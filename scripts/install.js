@@ -12,13 +12,17 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
   const args = [
     'install',
     '--no-save',
+    '--global=false',
     '--include=dev',
     '--include=optional',
     '--no-audit',
     '--no-fund',
     '--loglevel=error',
   ];
-  const { status } = spawnSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync(process.execPath, [process.env.npm_execpath, ...args], {
+    stdio: ['ignore', 2, 2],
+    env: { ...process.env, SILKMAP_INSTALLING: '1' },
+  });
   if (status !== 0) process.exit(status ?? 1);
   writeFileSync(stamp, wanted);
 }

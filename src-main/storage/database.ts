@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { mkdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
 import { MIGRATIONS } from './migrations';
@@ -8,6 +8,18 @@ import { MIGRATIONS } from './migrations';
 const APPLICATION_ID = 0x53696c6b;
 /** Another crawl in the same file holds the write lock for a batch at a time, or for one analysis. */
 const BUSY_TIMEOUT_MS = 60_000;
+/** Someone who is opening a file is waiting, with nothing on screen. */
+const OPENING_TIMEOUT_MS = 5000;
+const USE_ANOTHER = 'use another file, or move this one away to begin a new one';
+
+function briefly<Result>(sqlite: Database.Database, work: () => Result): Result {
+  sqlite.pragma(`busy_timeout = ${OPENING_TIMEOUT_MS}`);
+  try {
+    return work();
+  } finally {
+    sqlite.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+}
 
 /** A connection that prepares each statement once. */
 export class Db {
@@ -48,6 +60,11 @@ export class Db {
     return this.#transaction.immediate(work) as Result;
   }
 
+  /** Throws unless the file could be written to now. It writes nothing. */
+  checkUnlocked(): void {
+    briefly(this.sqlite, () => this.write(() => undefined));
+  }
+
   close(): void {
     this.sqlite.close();
   }
@@ -62,7 +79,10 @@ function versionOf(sqlite: Database.Database, path: string): number {
     )
     .get() as { owner: number; version: number; objects: number };
   if (owner !== APPLICATION_ID && (owner || version || objects)) {
-    throw new SilkmapError('failed', `${path} is another program's database, so Silkmap has left it alone.`);
+    throw new SilkmapError(
+      'failed',
+      `${path} is another program's database, so Silkmap has left it alone; ${USE_ANOTHER}.`,
+    );
   }
   if (version > MIGRATIONS.length) {
     throw new SilkmapError(
@@ -73,9 +93,26 @@ function versionOf(sqlite: Database.Database, path: string): number {
   return version;
 }
 
+/**
+ * A connection that may write folds the log into the file as it closes, even if the file was refused. One that may not
+ * leaves a log behind where there was none. So a file that has a log, and only such a file, is first read by itself.
+ */
+function vet(path: string): void {
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  // SQLite takes a file of one byte for an empty one, and would write over it.
+  if (size === 1) throw new SilkmapError('failed', `${path} is not a database; ${USE_ANOTHER}.`);
+  if (!size || !existsSync(`${path}-wal`)) return;
+  const reader = new Database(path, { readonly: true, timeout: OPENING_TIMEOUT_MS });
+  try {
+    versionOf(reader, path);
+  } finally {
+    reader.close();
+  }
+}
+
 function prepare(db: Db, path: string): void {
   const { sqlite } = db;
-  const version = versionOf(sqlite, path);
+  const version = briefly(sqlite, () => versionOf(sqlite, path));
   if (version === 0) sqlite.pragma('auto_vacuum = INCREMENTAL');
   for (const pragma of [
     'journal_mode = WAL',
@@ -94,29 +131,31 @@ function prepare(db: Db, path: string): void {
   });
 }
 
-const CAUSES: [RegExp, string][] = [
-  [/^SQLITE_NOTADB/, 'is not a database'],
-  [/^SQLITE_CORRUPT/, 'is damaged'],
-  [/^SQLITE_BUSY/, 'is locked by another program'],
-  [/^SQLITE_FULL/, 'is on a full disk'],
-  [/^SQLITE_READONLY/, 'is read-only'],
-  [/^SQLITE_IOERR/, 'could not be read or written'],
-  [/^(SQLITE_CANTOPEN|EACCES|EEXIST|ENOTDIR|EROFS|ENOENT)/, 'cannot be opened as a file'],
+const CAUSES: [codes: RegExp, cause: string, advice: string][] = [
+  [/^SQLITE_NOTADB/, 'is not a database', USE_ANOTHER],
+  [/^SQLITE_CORRUPT/, 'is damaged', 'put a backup in its place, or move it away to begin a new one'],
+  [/^SQLITE_BUSY/, 'is locked by another program', 'close that program or let it finish, and try again'],
+  [/^SQLITE_FULL/, 'is on a full disk', 'free some space and try again'],
+  [/^SQLITE_READONLY/, 'is read-only', 'allow writing to it and to its folder'],
+  [/^SQLITE_IOERR/, 'could not be read or written', 'check that its disk is connected and sound'],
+  [
+    /^(SQLITE_CANTOPEN|EACCES|EEXIST|ENOTDIR|EROFS|ENOENT)/,
+    'cannot be opened as a file',
+    'check its path and its permissions',
+  ],
 ];
 
 /** Rewords an error of SQLite's for the user. Any other error is returned as it is. */
 export function explain(error: unknown, path: string): unknown {
   const cause = CAUSES.find(([codes]) => codes.test(String((error as { code?: unknown }).code)));
-  return cause ? new SilkmapError('failed', `${path} ${cause[1]} (${messageOf(error)}).`) : error;
+  return cause ? new SilkmapError('failed', `${path} ${cause[1]} (${messageOf(error)}); ${cause[2]}.`) : error;
 }
 
 export function openDatabase(path: string): Db {
   let sqlite: Database.Database | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    // SQLite takes a file of one byte for an empty one, and would write over it.
-    if (statSync(path, { throwIfNoEntry: false })?.size === 1)
-      throw new SilkmapError('failed', `${path} is not a database.`);
+    vet(path);
     sqlite = new Database(path, { timeout: BUSY_TIMEOUT_MS });
     const db = new Db(sqlite, realpathSync(path));
     prepare(db, path);
