@@ -12,6 +12,7 @@ export default defineConfig({
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
           'crawl-thread': 'src-main/threads/crawl-thread.ts',
+          'read-thread': 'src-main/threads/read-thread.ts',
           'store-thread': 'src-main/threads/store-thread.ts',
           'visit-thread': 'src-main/threads/visit-thread.ts',
         },

@@ -1,13 +1,13 @@
 /** The names that the two ends of each door must agree on. Nothing is imported here, so the preload stays tiny. */
-export const IPC = { call: 'silkmap:call', saveReport: 'silkmap:save-report', event: 'silkmap:event' } as const;
+export const IPC = { call: 'silkmap:call', save: 'silkmap:save', event: 'silkmap:event' } as const;
 
-export const UI_ROUTES = { call: '/ui/call', report: '/ui/report', events: '/ui/events' } as const;
+export const UI_ROUTES = { call: '/ui/call', export: '/ui/export', events: '/ui/events' } as const;
 
 export const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
-  "img-src 'self'",
+  "img-src 'self' data:",
   "connect-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",

@@ -15,10 +15,15 @@ export function formatDuration(ms: number): string {
 
 export function formatBytes(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
-  return bytes < 1024 ** 2
-    ? `${Number((bytes / 1024).toFixed(1))} KiB`
-    : `${Number((bytes / 1024 ** 2).toFixed(1))} MB`;
+  const [unit, power] = bytes < 1024 ** 2 ? ['KiB', 1] : bytes < 1024 ** 3 ? ['MB', 2] : ['GB', 3];
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${unit}`;
 }
+
+/** Crawled text must not reach a terminal as escape sequences, nor break a line or a column. */
+export const printable = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+
+/** Text that a spreadsheet will not run as a formula. */
+export const inert = (text: string): string => (/^[=+\-@\t\r]/.test(text) ? `'${text}` : text);
 
 /** Shortens text in the middle, where a URL says least. */
 export function shorten(text: string, length: number): string {

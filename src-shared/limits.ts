@@ -15,4 +15,10 @@ export const LIMITS = {
   sitemapFiles: 50_000,
   crawlDelayMs: 60_000,
   retryAfterMs: 300_000,
+  filterText: 1000,
+  filterConditions: 50,
+  patternMs: 2000,
+  rowsAtOnce: 5000,
+  robotsTestUrls: 10_000,
+  logoBytes: 512 * 1024,
 } as const;

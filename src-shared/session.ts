@@ -72,3 +72,11 @@ export const PAGE_OUTCOMES = {
 export type PageOutcome = keyof typeof PAGE_OUTCOMES;
 export const PAGE_OUTCOME_KEYS = Object.keys(PAGE_OUTCOMES) as [PageOutcome, ...PageOutcome[]];
 export type PageCounts = Record<PageOutcome, number>;
+
+export const SKIP_REASONS: Record<string, string> = {
+  robots: 'Blocked by robots.txt',
+  excluded: 'Excluded',
+  'max-depth': 'Beyond the depth limit',
+  'max-pages': 'Beyond the page limit',
+  trap: 'Crawl trap',
+};

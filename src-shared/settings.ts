@@ -45,7 +45,7 @@ function duration(min: number, max: number, initial: number) {
   } as const;
 }
 
-const pattern = z
+export const pattern = z
   .string('must be a regular expression')
   .min(1, 'must not be empty')
   .superRefine((source, context) => {

@@ -1,29 +1,24 @@
 import { join, resolve } from 'node:path';
 import type { z } from 'zod';
+import type { Handlers } from '../../src-shared/calls/call';
 import {
   CALLS,
-  reportRequest,
+  READ_CALLS,
   type ApiEvent,
   type CallInput,
   type CallName,
   type CallOutput,
-  type CheckedInput,
 } from '../../src-shared/contract';
 import { outcomeOf, SilkmapError, type Outcome } from '../../src-shared/errors';
-import { reportFileName, type ReportName, type Row } from '../../src-shared/reports';
 import type { Session } from '../../src-shared/session';
+import { parseStartUrl } from '../../src-shared/start-url';
+import type { Download } from '../export/sheet';
 import type { Network } from '../threads/network';
+import type { ReadApi } from '../threads/read-thread';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
+import { Exports } from './exports';
 import { Runs } from './runs';
-
-type ReportBatch = ReturnType<StoreApi['reportBatch']>;
-
-export interface Report {
-  name: ReportName;
-  fileName: string;
-  batches: AsyncIterable<Row[]>;
-}
 
 function checked<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
@@ -35,20 +30,26 @@ function checked<Schema extends z.ZodType>(schema: Schema, input: unknown): z.ou
   );
 }
 
+const isRead = (name: CallName): name is keyof typeof READ_CALLS => name in READ_CALLS;
+
 /** Implements the contract for all three doors. The work is done on threads, so the caller's thread never waits. */
 export class Engine {
   readonly #listeners = new Set<(event: ApiEvent) => void>();
   readonly #store: Thread<StoreApi>;
   readonly #runs: Runs;
   /** Started on first use. It has a thread to itself so that a slow query never holds up a pause or a stop. */
-  #reader: Thread<StoreApi> | undefined;
+  #reader: Thread<ReadApi> | undefined;
+  readonly #exports = new Exports(
+    () => this.#readThread(),
+    (status) => this.#emit({ type: 'export', status }),
+  );
 
   private constructor(
     readonly database: string,
     private readonly threadsFolder: string,
-    network: Network,
+    private readonly network: Network,
   ) {
-    this.#store = this.#storeThread();
+    this.#store = new Thread(join(threadsFolder, 'store-thread.cjs'), { workerData: database });
     this.#runs = new Runs(database, threadsFolder, network, this.#store, (session) =>
       this.#emit({ type: 'session', session }),
     );
@@ -68,7 +69,7 @@ export class Engine {
     return engine;
   }
 
-  readonly #handlers: { [Name in CallName]: (input: CheckedInput<Name>) => Promise<CallOutput<Name>> } = {
+  readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS>> = {
     listSessions: () => this.#store.call('listSessions'),
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId),
     startCrawl: async ({ urls, settings, project }) =>
@@ -95,13 +96,27 @@ export class Engine {
       this.#emit({ type: 'deleted', sessionId });
       return null;
     },
-    readUrlList: ({ text }) => this.#reading().call('readUrlList', text),
-    countPages: ({ sessionId }) => this.#reading().call('countPages', sessionId),
-    listPages: (input) => this.#reading().call('listPages', input),
+    getPreferences: () => this.#store.call('getPreferences'),
+    setPreferences: async (changes) => {
+      const preferences = await this.#store.call('setPreferences', changes);
+      this.#emit({ type: 'preferences', preferences });
+      return preferences;
+    },
+    fetchRobots: async ({ url }) => {
+      const start = parseStartUrl(url);
+      const routes = await this.network.routesTo?.(new URL(start.url).origin).catch(() => undefined);
+      const thread = this.#readThread();
+      const visitThread = join(this.threadsFolder, 'visit-thread.cjs');
+      return thread.call('fetchRobots', start, routes ?? [], visitThread).finally(() => void thread.terminate());
+    },
+    prepareExport: (request) => this.#exports.prepare(request),
+    cancelExport: ({ exportId }) => this.#exports.cancel(exportId).then(() => null),
   };
 
-  async call<Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> {
-    return this.#handlers[name](checked(CALLS[name].input, input) as CheckedInput<Name>);
+  async call<Name extends CallName>(name: Name, given: CallInput<Name>): Promise<CallOutput<Name>> {
+    const input = checked(CALLS[name].input, given);
+    const output = isRead(name) ? this.#reading().call('read', name, input) : this.#handle(name, input);
+    return (await output) as CallOutput<Name>;
   }
 
   /** For a door whose caller cannot be trusted to know the contract. It never rejects. */
@@ -113,18 +128,14 @@ export class Engine {
     });
   }
 
-  async report(input: unknown): Promise<Report> {
-    const request = checked(reportRequest, input);
-    const { startUrl } = await this.call('getSession', { sessionId: request.sessionId });
-    const reader = this.#reading();
-    async function* batches() {
-      for (let cursor: ReportBatch['next'] = [0, 0]; cursor;) {
-        const batch: ReportBatch = await reader.call('reportBatch', request, cursor);
-        yield batch.rows;
-        cursor = batch.next;
-      }
-    }
-    return { name: request.report, fileName: reportFileName(startUrl, request.report), batches: batches() };
+  /** The content of an export that `prepareExport` began. */
+  openExport(exportId: unknown): Download {
+    return this.#exports.open(exportId);
+  }
+
+  /** Rejects if the database is damaged, or locked by another program. */
+  checkUsable(): Promise<void> {
+    return this.#store.call('checkUsable');
   }
 
   /** Resolves when this process's run of a session is over. */
@@ -140,6 +151,7 @@ export class Engine {
   /** Stops this process's crawls, so that each can be resumed, and ends its threads. */
   async close(): Promise<void> {
     await this.#runs.stopAll();
+    await this.#exports.cancelAll();
     await this.#reader?.terminate();
     await this.#store.call('close').catch(() => undefined);
     await this.#store.terminate();
@@ -150,15 +162,17 @@ export class Engine {
     return this.#runs.start(sessionId);
   }
 
-  #reading(): Thread<StoreApi> {
-    if (this.#reader && !this.#reader.isDead) return this.#reader;
-    const reader = (this.#reader = this.#storeThread());
-    reader.call('open').catch(() => reader.terminate());
-    return reader;
+  #handle(name: string, input: unknown): unknown {
+    return (this.#handlers as Record<string, (input: never) => unknown>)[name]!(input as never);
   }
 
-  #storeThread(): Thread<StoreApi> {
-    return new Thread(join(this.threadsFolder, 'store-thread.cjs'), { workerData: this.database });
+  #reading(): Thread<ReadApi> {
+    if (!this.#reader || this.#reader.isDead) this.#reader = this.#readThread();
+    return this.#reader;
+  }
+
+  #readThread(): Thread<ReadApi> {
+    return new Thread(join(this.threadsFolder, 'read-thread.cjs'), { workerData: this.database });
   }
 
   #emit(event: ApiEvent): void {

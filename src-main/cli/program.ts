@@ -1,12 +1,11 @@
-import { Argument, Command, Option } from 'commander';
+import { Command } from 'commander';
 import { version } from '../../package.json';
 import { SilkmapError } from '../../src-shared/errors';
-import { REPORT_NAMES, type ReportName } from '../../src-shared/reports';
-import { ROBOTS_TOKEN } from '../crawl/robots-file';
+import { ROBOTS_TOKEN } from '../../src-shared/robots';
 import type { Context } from './context';
 import { crawl, resume, retry, type CrawlFlags } from './crawl';
 import { repeatable, settingOptions, wholeNumber } from './flags';
-import { FORMATS, report } from './report';
+import { addReportCommands } from './report';
 import { robots } from './robots';
 import { serve } from './serve';
 import { analyse, remove, sessions } from './sessions';
@@ -61,15 +60,7 @@ export function createProgram(buildFolder: string): Command {
     .argument('<ID>', 'The session', sessionId)
     .action((id: number) => remove(context(), id));
 
-  command('report', 'Print a report.')
-    .addArgument(new Argument('<NAME>', 'The report').choices(REPORT_NAMES))
-    .option('--session <ID>', 'Default: the newest session', wholeNumber('--session', 1))
-    .addOption(
-      new Option('--format <FORMAT>', 'A table has the main columns; the others have all')
-        .choices(Object.keys(FORMATS))
-        .default('table'),
-    )
-    .action((name: ReportName, flags: Parameters<typeof report>[2]) => report(context(), name, flags));
+  addReportCommands(program, context);
 
   command('robots', 'Test URLs against a robots.txt file.')
     .argument('<URL...>', 'URLs or paths')

@@ -1,6 +1,6 @@
-import { formatCount, formatDuration, plural } from '../../src-shared/format';
+import { formatCount, formatDuration, plural, printable } from '../../src-shared/format';
 import { shareDone, type Progress } from '../../src-shared/session';
-import { printable, say } from './terminal';
+import { say } from './terminal';
 
 const BAR_WIDTH = 20;
 const LOG_EVERY_MS = 10_000;

@@ -1,40 +1,102 @@
+import { Argument, Option, type Command } from 'commander';
 import { fstatSync } from 'node:fs';
-import { REPORTS, type Column, type ReportName } from '../../src-shared/reports';
-import type { Report } from '../api/engine';
-import { csvChunks } from '../export/csv';
-import { jsonChunks } from '../export/json';
+import { extname, join } from 'node:path';
+import { SilkmapError } from '../../src-shared/errors';
+import { reportExport, TABLE_FORMATS, type ExportRequest, type TableFormat } from '../../src-shared/exports';
+import { plural } from '../../src-shared/format';
+import { REPORT_NAMES, type ReportName } from '../../src-shared/reports';
+import { parseStartUrl } from '../../src-shared/start-url';
+import type { Engine } from '../api/engine';
+import { saveFile } from '../export/file';
 import { chosenSession, withEngine, type Context } from './context';
-import { tableChunks } from './table';
-import { print } from './terminal';
-
-function briefTable({ name, batches }: Report): AsyncIterable<string> {
-  const { columns, brief }: { columns: Record<string, Column>; brief: string[] } = REPORTS[name];
-  async function* cells() {
-    for await (const rows of batches) yield rows.map((row) => brief.map((key) => row[key] ?? null));
-  }
-  return tableChunks(
-    brief.map((key) => columns[key]!),
-    cells(),
-  );
-}
+import { wholeNumber } from './flags';
+import { EXIT_INTERRUPTED, interrupted, print, say } from './terminal';
 
 function startsAFile(): boolean {
   const output = fstatSync(process.stdout.fd);
   return output.isFile() && output.size === 0;
 }
 
-export const FORMATS = {
-  table: briefTable,
-  csv: (rows: Report) => csvChunks(rows, startsAFile()),
-  json: ({ batches }: Report) => jsonChunks(batches),
-};
+export const sessionOption = (): Option =>
+  new Option('--session <ID>', 'Default: the newest session').argParser(wholeNumber('--session', 1));
 
-export const report = (
-  context: Context,
-  name: ReportName,
-  flags: { session?: number; format: keyof typeof FORMATS },
-): Promise<void> =>
-  withEngine(context, 'existing', async (engine) => {
-    const { id } = await chosenSession(engine, flags.session);
-    await print(FORMATS[flags.format](await engine.report({ sessionId: id, report: name })));
+/** Saves an export where `pathFor` says, given its own name. Ctrl-C cancels it, and leaves no file. */
+export async function saveExport(
+  engine: Engine,
+  request: ExportRequest,
+  pathFor: (name: string) => string,
+): Promise<void> {
+  const { id, fileName, total } = await engine.call('prepareExport', request);
+  let rows = total;
+  engine.subscribe((event) => event.type === 'export' && (rows = event.status.total));
+  void interrupted().then(() => {
+    process.exitCode = EXIT_INTERRUPTED;
+    return engine.call('cancelExport', { exportId: id });
   });
+  const path = pathFor(fileName);
+  try {
+    await saveFile(path, engine.openExport(id).chunks);
+    say(`Saved ${path}${rows === null ? '' : ` (${plural(rows, request.kind === 'sitemap' ? 'URL' : 'row')})`}.`);
+  } catch (error) {
+    if (process.exitCode !== EXIT_INTERRUPTED) throw error;
+    say('Cancelled; no file was saved.');
+  }
+}
+
+interface ReportFlags {
+  session?: number;
+  format?: TableFormat;
+  output?: string;
+}
+
+function formatOf({ format, output }: ReportFlags): TableFormat {
+  if (output === undefined) {
+    if (format === 'xlsx' && process.stdout.isTTY)
+      throw new SilkmapError('usage', 'A workbook cannot be shown in a terminal; name a file with --output.');
+    return format ?? 'table';
+  }
+  const chosen = format ?? TABLE_FORMATS.find((each) => `.${each}` === extname(output).toLowerCase());
+  if (!chosen) throw new SilkmapError('usage', 'End the file name in .csv, .xlsx, .json or .jsonl, or give --format.');
+  return chosen;
+}
+
+function report(context: Context, name: ReportName, flags: ReportFlags): Promise<void> {
+  const [format, { output }] = [formatOf(flags), flags];
+  return withEngine(context, 'existing', async (engine) => {
+    const request = reportExport((await chosenSession(engine, flags.session)).id, name, format);
+    if (output !== undefined) return saveExport(engine, request, () => output);
+    const { id } = await engine.call('prepareExport', { ...request, bom: startsAFile() });
+    await print(engine.openExport(id).chunks);
+  });
+}
+
+const sitemap = (context: Context, flags: { session?: number; origin?: string; output: string }): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    const { id: sessionId } = await chosenSession(engine, flags.session);
+    const origin = flags.origin && new URL(parseStartUrl(flags.origin).url).origin;
+    await saveExport(engine, { kind: 'sitemap', sessionId, origin }, (name) => join(flags.output, name));
+  });
+
+export function addReportCommands(program: Command, context: () => Context): void {
+  program
+    .command('report')
+    .description('Print or save a report.')
+    .addArgument(new Argument('<NAME>', 'The report').choices(REPORT_NAMES))
+    .addOption(sessionOption())
+    .addOption(
+      new Option(
+        '--format <FORMAT>',
+        "A table has the main columns; the others have all. Default: table, or the file's ending",
+      ).choices(TABLE_FORMATS),
+    )
+    .option('--output <FILE>', 'Save to a file, which appears only once it is whole')
+    .action((name: ReportName, flags: ReportFlags) => report(context(), name, flags));
+
+  program
+    .command('sitemap')
+    .description("Save an XML sitemap of a crawl's indexable pages.")
+    .addOption(sessionOption())
+    .option('--origin <URL>', 'The site to list. Default: that with the most pages')
+    .option('--output <FOLDER>', 'Where to save it', '.')
+    .action((flags: Parameters<typeof sitemap>[1]) => sitemap(context(), flags));
+}

@@ -1,17 +1,23 @@
-import { parseStartUrl } from '../../src-shared/start-url';
-import { productToken, RobotsFile, robotsText } from '../crawl/robots-file';
+import { SilkmapError } from '../../src-shared/errors';
+import { printable } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
+import { ruleText } from '../../src-shared/robots';
+import { robotsText } from '../crawl/robots-file';
+import { robotsWarnings } from '../crawl/robots-lines';
+import { testUrls } from '../crawl/robots-test';
 import { readInput } from './context';
-import { print, printable } from './terminal';
+import { print, say } from './terminal';
+
+const MOST_WARNINGS = 20;
 
 export async function robots(urls: string[], flags: { file: string; agent: string }): Promise<void> {
-  const file = new RobotsFile(robotsText(await readInput(flags.file)));
-  const lines = urls.map((typed) => {
-    const { url } = parseStartUrl(typed.startsWith('/') ? `https://any.invalid${typed}` : typed);
-    const { allowed, rule } = file.verdict(url, productToken(flags.agent));
-    const deciding = rule
-      ? `${rule.allow ? 'Allow' : 'Disallow'}: ${rule.pattern} (line ${rule.line})`
-      : 'no rule applies';
-    return `${[allowed ? 'allowed' : 'blocked', typed, deciding].map(printable).join('\t')}\n`;
+  const bytes = await readInput(flags.file);
+  const source = robotsText(bytes);
+  const lines = testUrls(source, flags.agent, urls).map((result) => {
+    if ('problem' in result) throw new SilkmapError('usage', result.problem);
+    return `${[result.allowed ? 'allowed' : 'blocked', result.url, ruleText(result.rule)].map(printable).join('\t')}\n`;
   });
+  for (const { line, text } of robotsWarnings(source, bytes.length > LIMITS.robotsBytes).slice(0, MOST_WARNINGS))
+    say(`${flags.file}, line ${line}: ${text}`);
   await print(lines);
 }

@@ -1,17 +1,19 @@
 import { formatCount } from '../../src-shared/format';
-import type { Column } from '../../src-shared/reports';
+import { number, text, url } from '../../src-shared/tables/column';
+import { tableChunks } from '../export/text-table';
 import { chosenSession, withEngine, type Context } from './context';
-import { tableChunks } from './table';
 import { print, say } from './terminal';
 
-const COLUMNS: Column[] = [
-  { header: 'ID', type: 'number' },
-  { header: 'Status', type: 'text' },
-  { header: 'Pages', type: 'number' },
-  { header: 'Queued', type: 'number' },
-  { header: 'Started', type: 'text' },
-  { header: 'Start URL', type: 'url' },
-];
+const columns = {
+  id: number('ID'),
+  status: text('Status'),
+  pages: number('Pages'),
+  queued: number('Queued'),
+  started: text('Started'),
+  project: text('Project'),
+  start: url('Start URL'),
+  name: text('Name'),
+};
 
 /** Swedish dates are ISO dates in local time. */
 const localTime = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
@@ -19,16 +21,18 @@ const localTime = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle:
 export const sessions = (context: Context): Promise<void> =>
   withEngine(context, 'optional', async (engine) => {
     const rows = (await engine.call('listSessions', {})).map(
-      ({ id, status, progress, startedAt, startUrl, startUrlCount }) => [
+      ({ id, name, project, status, progress, startedAt, startUrl, startUrlCount }) => ({
         id,
+        name,
+        project,
         status,
-        progress.fetched,
-        progress.queued,
-        localTime.format(new Date(startedAt)),
-        startUrlCount > 1 ? `${startUrl} and ${formatCount(startUrlCount - 1)} more` : startUrl,
-      ],
+        pages: progress.fetched,
+        queued: progress.queued,
+        started: localTime.format(new Date(startedAt)),
+        start: startUrlCount > 1 ? `${startUrl} and ${formatCount(startUrlCount - 1)} more` : startUrl,
+      }),
     );
-    if (rows.length) await print(tableChunks(COLUMNS, [rows]));
+    if (rows.length) await print(tableChunks({ title: 'Sessions', columns, batches: [rows] }));
     else say(`There are no crawls in ${engine.database}.`);
   });
 

@@ -1,14 +1,13 @@
 import { pipeline } from 'node:stream/promises';
-
-/** Crawled text must not reach a terminal as escape sequences, nor break a line or a column. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+import { printable } from '../../src-shared/format';
+import type { Chunks } from '../export/sheet';
 
 /** Messages go to standard error, so that standard output holds results alone. */
 export function say(...lines: string[]): void {
   for (const line of lines) process.stderr.write(`${printable(line)}\n`);
 }
 
-export async function print(chunks: Iterable<string> | AsyncIterable<string>): Promise<void> {
+export async function print(chunks: Iterable<string> | Chunks): Promise<void> {
   await pipeline(chunks, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
     // The reader, such as `head`, has all that it wants.
     if (error.code !== 'EPIPE') throw error;

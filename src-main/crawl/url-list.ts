@@ -1,4 +1,4 @@
-import type { UrlList } from '../../src-shared/contract';
+import type { UrlList } from '../../src-shared/calls/explore';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
 import { formatBytes } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';

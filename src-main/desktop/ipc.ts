@@ -1,9 +1,8 @@
 import { app, BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent } from 'electron';
-import { join } from 'node:path';
+import { extname, join } from 'node:path';
 import { IPC } from '../../src-shared/doors';
 import { outcomeOf, type Outcome } from '../../src-shared/errors';
 import type { Engine } from '../api/engine';
-import { csvChunks } from '../export/csv';
 import { saveFile } from '../export/file';
 import { APP_URL } from './window';
 
@@ -26,16 +25,21 @@ function handle(
 export function connectIpc(engine: Engine): void {
   handle(IPC.call, (_, name, input) => engine.answer(name, input));
 
-  handle(IPC.saveReport, (event, request) =>
+  handle(IPC.save, (event, exportId) =>
     outcomeOf(async () => {
-      const report = await engine.report(request);
-      const { canceled, filePath } = await dialog.showSaveDialog(BrowserWindow.fromWebContents(event.sender)!, {
-        defaultPath: join(app.getPath('downloads'), report.fileName),
-        filters: [{ name: 'CSV', extensions: ['csv'] }],
-      });
-      if (canceled) return null;
-      await saveFile(filePath, csvChunks(report, true));
-      return filePath;
+      const { fileName, chunks } = engine.openExport(exportId);
+      const extension = extname(fileName).slice(1);
+      try {
+        const { canceled, filePath } = await dialog.showSaveDialog(BrowserWindow.fromWebContents(event.sender)!, {
+          defaultPath: join(app.getPath('downloads'), fileName),
+          filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
+        });
+        if (canceled) return null;
+        await saveFile(filePath, chunks);
+        return filePath;
+      } finally {
+        await engine.call('cancelExport', { exportId: exportId as number });
+      }
     }),
   );
 

@@ -4,7 +4,7 @@ import { IPC } from '../../src-shared/doors';
 
 const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(IPC.call, name, input),
-  saveReport: (request) => ipcRenderer.invoke(IPC.saveReport, request),
+  save: (exportId, as) => ipcRenderer.invoke(IPC.save, exportId, as),
   subscribe(listener) {
     // The IPC event stays on this side: it would hand the page the whole of ipcRenderer.
     const relay = (_: unknown, event: ApiEvent) => listener(event);

@@ -1,19 +1,16 @@
 import { stringify } from 'csv-stringify/sync';
-import { REPORTS, type Cell, type ReportName, type Row } from '../../src-shared/reports';
+import { inert } from '../../src-shared/format';
+import type { Cell } from '../../src-shared/tables/column';
+import type { Sheet } from './sheet';
 
 /** Without it, Excel reads the file in the system's old code page. */
 const BOM = '\ufeff';
 
-const asText = (value: string): string => (/^[=+\-@\t\r]/.test(value) ? `'${value}` : value);
-
 const lines = (rows: Cell[][]): string =>
-  stringify(rows, { quoted_string: true, record_delimiter: 'windows', cast: { string: asText } });
+  stringify(rows, { quoted_string: true, record_delimiter: 'windows', cast: { string: inert } });
 
-export async function* csvChunks(
-  report: { name: ReportName; batches: AsyncIterable<Row[]> },
-  forFile: boolean,
-): AsyncGenerator<string> {
-  const columns = Object.entries(REPORTS[report.name].columns);
-  yield (forFile ? BOM : '') + lines([columns.map(([, { header }]) => header)]);
-  for await (const rows of report.batches) yield lines(rows.map((row) => columns.map(([key]) => row[key] ?? null)));
+export async function* csvChunks({ columns, batches }: Sheet, bom: boolean): AsyncGenerator<string> {
+  const keys = Object.keys(columns);
+  yield (bom ? BOM : '') + lines([keys.map((key) => columns[key]!.header)]);
+  for await (const rows of batches) yield lines(rows.map((row) => keys.map((key) => row[key] ?? null)));
 }

@@ -3,6 +3,7 @@ import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { getSystemErrorMessage } from 'node:util';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
+import type { Chunks } from './sheet';
 
 /** A file error's cause, without the call and path that Node adds to its message. */
 export function fileProblem(error: unknown): string {
@@ -11,7 +12,7 @@ export function fileProblem(error: unknown): string {
 }
 
 /** Writes beside the file and then renames, so that the name never holds half an export. */
-export async function saveFile(path: string, chunks: AsyncIterable<string>): Promise<void> {
+export async function saveFile(path: string, chunks: Chunks): Promise<void> {
   const partial = `${path}.${process.pid}.part`;
   try {
     await pipeline(chunks, createWriteStream(partial));

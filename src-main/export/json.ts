@@ -1,7 +1,7 @@
-import type { Row } from '../../src-shared/reports';
+import type { Sheet } from './sheet';
 
 /** A JSON array with a row on each line. */
-export async function* jsonChunks(batches: AsyncIterable<Row[]>): AsyncGenerator<string> {
+export async function* jsonChunks({ batches }: Sheet): AsyncGenerator<string> {
   let before = '[\n';
   for await (const rows of batches) {
     if (!rows.length) continue;
@@ -9,4 +9,8 @@ export async function* jsonChunks(batches: AsyncIterable<Row[]>): AsyncGenerator
     before = ',\n';
   }
   yield before === ',\n' ? '\n]\n' : '[]\n';
+}
+
+export async function* jsonLinesChunks({ batches }: Sheet): AsyncGenerator<string> {
+  for await (const rows of batches) yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 }

@@ -1,13 +1,15 @@
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
+import { pipeline } from 'node:stream/promises';
 import { CONTENT_SECURITY_POLICY, UI_ROUTES } from '../../src-shared/doors';
 import { outcomeOf, type ErrorKind } from '../../src-shared/errors';
 import { formatBytes } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
 import type { Engine } from '../api/engine';
 import { uiFile } from '../api/ui-files';
-import { csvChunks } from '../export/csv';
 import type { Access } from './access';
 
 const STATUS = { usage: 400, 'not-found': 404, conflict: 409, failed: 500 } as const satisfies Record<
@@ -15,14 +17,19 @@ const STATUS = { usage: 400, 'not-found': 404, conflict: 409, failed: 500 } as c
   number
 >;
 
-export function createApp(engine: Engine, access: Access, uiFolder: string): Hono {
-  const app = new Hono();
+const HEADERS = {
+  'content-security-policy': CONTENT_SECURITY_POLICY,
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'same-origin',
+  'cache-control': 'no-store',
+};
+
+export function createApp(engine: Engine, access: Access, uiFolder: string) {
+  const app = new Hono<{ Bindings: HttpBindings }>();
   app.use(async (context, next) => {
     await next();
-    context.header('content-security-policy', CONTENT_SECURITY_POLICY);
-    context.header('x-content-type-options', 'nosniff');
-    context.header('referrer-policy', 'same-origin');
-    context.header('cache-control', 'no-store');
+    if (!context.env.outgoing.headersSent)
+      for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
   });
   app.use(access.guard);
 
@@ -36,14 +43,20 @@ export function createApp(engine: Engine, access: Access, uiFolder: string): Hon
     return context.json(outcome, outcome.ok ? 200 : STATUS[outcome.error.kind]);
   });
 
-  app.get(`${UI_ROUTES.report}/:sessionId/:report`, async (context) => {
-    const { sessionId, report } = context.req.param();
-    const outcome = await outcomeOf(() => engine.report({ sessionId: Number(sessionId), report }));
+  app.get(`${UI_ROUTES.export}/:id`, async (context) => {
+    const outcome = await outcomeOf(() => engine.openExport(Number(context.req.param('id'))));
     if (!outcome.ok) return context.json(outcome, STATUS[outcome.error.kind]);
-    return context.body(ReadableStream.from(csvChunks(outcome.value, true)).pipeThrough(new TextEncoderStream()), 200, {
-      'content-type': 'text/csv; charset=utf-8',
-      'content-disposition': `attachment; filename="${outcome.value.fileName}"`,
+    const { fileName, chunks } = outcome.value;
+    const { outgoing } = context.env;
+    outgoing.writeHead(200, {
+      ...HEADERS,
+      'content-type': 'application/octet-stream',
+      'content-disposition': `attachment; filename="${fileName}"`,
     });
+    outgoing.flushHeaders();
+    // A failure breaks the connection, which is how a browser knows to throw the part that it has away.
+    pipeline(chunks, outgoing).catch(() => undefined);
+    return RESPONSE_ALREADY_SENT;
   });
 
   app.get(UI_ROUTES.events, (context) =>

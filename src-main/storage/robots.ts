@@ -1,11 +1,9 @@
+import type { RobotsOrigin } from '../../src-shared/calls/explore';
+import { SilkmapError } from '../../src-shared/errors';
+import type { RobotsRecord } from '../../src-shared/robots';
 import { nowInSeconds, type Db } from './database';
 
-export interface RobotsRecord {
-  status: number | null;
-  error: string | null;
-  isCut: boolean;
-  content: string | null;
-}
+export type { RobotsRecord };
 
 /** RFC 9309 lets a crawler keep a robots.txt for a day. */
 const FRESH_SECONDS = 24 * 3600;
@@ -34,4 +32,17 @@ export function saveRobots(
     nowInSeconds(),
     content,
   );
+}
+
+export const robotsOrigins = (db: Db, sessionId: number): string[] =>
+  db.column('SELECT origin FROM robots_rows WHERE session_id = ? ORDER BY id', sessionId);
+
+export function getRobots(db: Db, sessionId: number, origin: string): RobotsOrigin {
+  const row = db.get<Omit<RobotsOrigin, 'isCut'> & { isCut: number }>(
+    'SELECT origin, status_code AS status, error, is_cut AS isCut, content FROM robots_rows WHERE session_id = ? AND origin = ?',
+    sessionId,
+    origin,
+  );
+  if (!row) throw new SilkmapError('not-found', `This crawl has not read the robots.txt of ${origin}.`);
+  return { ...row, isCut: row.isCut === 1 };
 }

@@ -1,18 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
-import type { CheckedInput, ReportRequest } from '../../src-shared/contract';
 import { SilkmapError } from '../../src-shared/errors';
+import type { Preferences } from '../../src-shared/preferences';
 import { isLive, type SessionStatus } from '../../src-shared/session';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
-import { readUrlList } from '../crawl/url-list';
 import { requeueFailedChecks } from '../storage/check-queue';
 import { explain, openDatabase, type Db } from '../storage/database';
 import { halfDeleted, markDeleted, purge, startAfresh } from '../storage/deletion';
 import { clearMetrics } from '../storage/graph';
 import { Ownership } from '../storage/ownership';
 import { requeueFailedPages } from '../storage/page-queue';
-import { addReportFunctions, countPages, listPages, reportBatch, type Cursor } from '../storage/reports';
+import { getPreferences, setPreferences } from '../storage/preferences';
 import { renameProject } from '../storage/projects';
 import {
   getSession,
@@ -54,20 +53,20 @@ const api = {
   open(): void {
     db = openDatabase(database);
     owners = new Ownership(db);
-    addReportFunctions(db);
   },
   close: () => db.close(),
+  checkUsable(): void {
+    db.checkUnlocked();
+    listSessions(db);
+  },
 
   listSessions() {
     owners.noticeDeadOwners();
     return listSessions(db);
   },
   getSession: session,
-  countPages: (id: number) => countPages(db, getSession(db, id).id),
-  listPages: (input: CheckedInput<'listPages'>) =>
-    listPages(db, { ...input, sessionId: getSession(db, input.sessionId).id }),
-  reportBatch: (request: ReportRequest, after: Cursor) => reportBatch(db, request, after),
-  readUrlList,
+  getPreferences: () => getPreferences(db),
+  setPreferences: (changes: Partial<Preferences>) => setPreferences(db, changes),
 
   create(urls: string[], settings: Settings, project?: string): number {
     const starts = (urls.length ? urls : ['']).map(parseStartUrl);

@@ -1,4 +1,4 @@
-import type { ApiEvent, Bridge, CallInput, CallName, CallOutput, ReportRequest } from '../../src-shared/contract';
+import type { ApiEvent, Bridge, CallInput, CallName, CallOutput } from '../../src-shared/contract';
 import { UI_ROUTES } from '../../src-shared/doors';
 import { unwrap, type Outcome } from '../../src-shared/errors';
 
@@ -20,15 +20,9 @@ const overHttp: Bridge = {
     const isOutcome = response.headers.get('content-type')?.includes('json');
     return isOutcome ? ((await response.json()) as Outcome<unknown>) : failure(await response.text());
   },
-  async saveReport({ sessionId, report }) {
-    // A download cannot report a failure to the page, so the likely ones are met here first.
-    const session = await overHttp.call('getSession', { sessionId });
-    if (!session.ok) return session;
-    Object.assign(document.createElement('a'), {
-      href: `${UI_ROUTES.report}/${sessionId}/${report}`,
-      download: '',
-    }).click();
-    return { ok: true, value: null };
+  save(exportId) {
+    Object.assign(document.createElement('a'), { href: `${UI_ROUTES.export}/${exportId}`, download: '' }).click();
+    return Promise.resolve({ ok: true, value: null });
   },
   // A browser allows six connections to a host, so one tab holds the stream and passes it on to the others.
   subscribe(listener) {
@@ -57,7 +51,7 @@ const bridge = window.silkmap ?? overHttp;
 export const call = async <Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> =>
   unwrap(await bridge.call(name, input)) as CallOutput<Name>;
 
-export const saveReport = async (request: ReportRequest): Promise<string | null> =>
-  unwrap(await bridge.saveReport(request));
+export const save = async (exportId: number, as?: 'pdf'): Promise<string | null> =>
+  unwrap(await bridge.save(exportId, as));
 
 export const subscribe: Bridge['subscribe'] = (listener) => bridge.subscribe(listener);

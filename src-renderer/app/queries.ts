@@ -18,6 +18,7 @@ const ROWS_REFRESH_MS = 700;
 export const rowsKey = (sessionId: number) => ['rows', sessionId];
 
 export function applyEvent(event: ApiEvent): void {
+  if (event.type !== 'session' && event.type !== 'deleted') return;
   // An answer that is still on its way is older than this event.
   if (queryClient.getQueryData(SESSIONS)) void queryClient.cancelQueries({ queryKey: SESSIONS });
   queryClient.setQueryData<Session[]>(SESSIONS, (sessions) => {

@@ -1,11 +1,11 @@
 import { useMemo, useSyncExternalStore } from 'react';
-import { PAGE_COLUMN_KEYS, type PageColumn } from '../../src-shared/reports';
+import { TABLES } from '../../src-shared/tables';
 import { PAGE_OUTCOME_KEYS, type PageOutcome } from '../../src-shared/session';
 
 export interface PagesView {
   sessionId: number;
   outcome?: PageOutcome;
-  sort?: { column: PageColumn; descending: boolean };
+  sort?: { column: string; descending: boolean };
 }
 
 export const NEW_CRAWL = '#/';
@@ -24,11 +24,11 @@ function viewOf(hash: string): PagesView | undefined {
   if (!id) return undefined;
   const query = new URLSearchParams(search);
   const sort = query.get('sort') ?? '';
-  const column = PAGE_COLUMN_KEYS.find((key) => key === sort.replace(/^-/, ''));
+  const column = Object.keys(TABLES.pages.columns).find((key) => key === sort.replace(/^-/, ''));
   return {
     sessionId: Number(id),
     outcome: PAGE_OUTCOME_KEYS.find((key) => key === query.get('outcome')),
-    sort: column && { column, descending: sort.startsWith('-') },
+    sort: column ? { column, descending: sort.startsWith('-') } : undefined,
   };
 }
 

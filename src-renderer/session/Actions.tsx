@@ -1,10 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download, Ellipsis, Network, Pause, Play, RotateCw, Square, Trash2 } from 'lucide-react';
 import { useState } from 'react';
+import { reportExport } from '../../src-shared/exports';
 import { plural } from '../../src-shared/format';
 import { REPORT_NAMES, REPORTS, type ReportName } from '../../src-shared/reports';
 import { canResume, isLive, type Session } from '../../src-shared/session';
-import { call, saveReport } from '../app/client';
+import { call, save as deliver } from '../app/client';
 import { goTo, NEW_CRAWL } from '../app/route';
 import { siteName } from '../components/Address';
 import { Confirm } from '../components/Confirm';
@@ -27,7 +28,8 @@ export function Actions({ session, onNotice }: { session: Session; onNotice: (no
   });
   const save = useMutation({
     ...reporting,
-    mutationFn: (report: ReportName) => saveReport({ sessionId, report }),
+    mutationFn: async (report: ReportName) =>
+      deliver((await call('prepareExport', reportExport(sessionId, report, 'csv'))).id),
     onSuccess: (path) => path && onNotice({ tone: 'good', text: `Saved to ${path}` }),
   });
   // Not `disabled`, which would take the keyboard's focus off the button.

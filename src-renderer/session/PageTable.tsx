@@ -3,8 +3,7 @@ import { functionalUpdate, useTable, type Column } from '@tanstack/react-table';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useMemo, useRef } from 'react';
-import type { PageRow } from '../../src-shared/contract';
-import type { PageColumn } from '../../src-shared/reports';
+import type { Row as PageRow } from '../../src-shared/tables/column';
 import { queryClient, rowsKey } from '../app/queries';
 import { goTo, hrefOf, type PagesView } from '../app/route';
 import { LoadFailure } from '../components/Placeholder';
@@ -43,7 +42,7 @@ export function PageTable({ view, rowCount, origin }: { view: PagesView; rowCoun
     onSortingChange(update) {
       const [next] = functionalUpdate(update, sorting);
       scroller.current?.scrollTo({ top: 0 });
-      goTo(hrefOf({ ...view, sort: next && { column: next.id as PageColumn, descending: next.desc } }));
+      goTo(hrefOf({ ...view, sort: next && { column: next.id, descending: next.desc } }));
     },
   });
   const rowAt = new Map(table.getRowModel().rows.map((row) => [positions[row.index], row]));
@@ -95,7 +94,13 @@ export function PageTable({ view, rowCount, origin }: { view: PagesView; rowCoun
           const style = { height: ROW_HEIGHT, transform: `translateY(${start}px)` };
           if (!row) return <div key={index} className="loading" style={style} />;
           return (
-            <div key={index} role="row" aria-rowindex={index + 2} className={row.original.outcome} style={style}>
+            <div
+              key={index}
+              role="row"
+              aria-rowindex={index + 2}
+              className={String(row.original.outcome)}
+              style={style}
+            >
               {row.getAllCells().map((cell) => (
                 <div key={cell.column.id} role="cell" {...cellProps(cell.column)}>
                   <table.FlexRender cell={cell} />

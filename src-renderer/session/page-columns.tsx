@@ -1,12 +1,15 @@
 import { columnSizingFeature, createColumnHelper, rowSortingFeature, tableFeatures } from '@tanstack/react-table';
 import type { ReactNode } from 'react';
-import type { PageRow } from '../../src-shared/contract';
+import type { Row as PageRow } from '../../src-shared/tables/column';
 import { formatBytes, formatCount } from '../../src-shared/format';
-import { REPORTS, type PageColumn } from '../../src-shared/reports';
+import type { PageOutcome } from '../../src-shared/session';
+import { TABLES, type ColumnKey } from '../../src-shared/tables';
 import { Address } from '../components/Address';
 import { OutcomeMark } from '../components/marks';
 
 export const features = tableFeatures({ rowSortingFeature, columnSizingFeature });
+
+type PageColumn = ColumnKey<'pages'>;
 
 interface Shown {
   key: PageColumn;
@@ -43,9 +46,11 @@ const SHOWN: Shown[] = [
     key: 'status_code',
     label: 'Status',
     width: 160,
-    uses: ['status'],
+    uses: ['status', 'outcome'],
     cell: (row) => (
-      <OutcomeMark outcome={row.outcome}>{text([row.status_code, row.status].filter(Boolean).join(' '))}</OutcomeMark>
+      <OutcomeMark outcome={row.outcome as PageOutcome}>
+        {text([row.status_code, row.status].filter(Boolean).join(' '))}
+      </OutcomeMark>
     ),
   },
   { key: 'title', label: 'Title', width: 250 },
@@ -76,7 +81,7 @@ const SHOWN: Shown[] = [
 export const FIELDS = SHOWN.flatMap(({ key, uses = [] }) => [key, ...uses]);
 
 export const isNumeric = (key: string): boolean =>
-  key !== 'status_code' && REPORTS.pages.columns[key as PageColumn].type === 'number';
+  key !== 'status_code' && TABLES.pages.columns[key as PageColumn].type === 'number';
 
 const helper = createColumnHelper<typeof features, PageRow>();
 

@@ -1,6 +1,7 @@
 import { useQueries, type UseQueryResult } from '@tanstack/react-query';
 import { useCallback } from 'react';
-import type { PageRow } from '../../src-shared/contract';
+import type { Row as PageRow } from '../../src-shared/tables/column';
+import { is } from '../../src-shared/tables/query';
 import { call } from '../app/client';
 import { rowsKey } from '../app/queries';
 import type { PagesView } from '../app/route';
@@ -27,7 +28,13 @@ export function usePageRows({ sessionId, outcome, sort }: PagesView, first: numb
     combine,
     queries: offsets.map((offset) => ({
       queryKey: [...rowsKey(sessionId), 'pages', outcome, sort, offset],
-      queryFn: () => call('listPages', { sessionId, outcome, sort, offset, limit: BLOCK, columns: FIELDS }),
+      queryFn: async () =>
+        (await call('listRows', {
+          query: { sessionId, table: 'pages', filter: outcome && is('outcome', outcome), sort },
+          offset,
+          limit: BLOCK,
+          columns: FIELDS,
+        }))!.rows,
       gcTime: 10_000,
     })),
   });

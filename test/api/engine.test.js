@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { crawl, openEngine, query } from '../support/silkmap';
-import { html, linking, plain, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
+import { html, linking, plain, serveHeldTree, serveSite, treeRoutes } from '../support/site';
 
 /** A crawl of 40 pages that has stored the first 7, and is waiting on the rest. */
 async function crawlPartway() {
@@ -99,30 +99,11 @@ test("deleting a session, even a running one, removes all its rows and none of a
   await expect(engine.call('getSession', { sessionId: session.id })).rejects.toMatchObject({ kind: 'not-found' });
 });
 
-test('pages are listed in windows, sorted and filtered, and each count matches its list', async () => {
-  const { engine, session } = await crawl(await serveSite({ ...treeRoutes(12), '/5': { status: 404 } }));
-  const list = (input) => engine.call('listPages', { sessionId: session.id, columns: ['title'], ...input });
-  const window = await list({ sort: { column: 'title', descending: true }, offset: 1, limit: 3 });
-  expect(window.map(({ title }) => title)).toEqual(['Page 8', 'Page 7', 'Page 6']);
-  for (const [outcome, count] of Object.entries(await engine.call('countPages', { sessionId: session.id }))) {
-    expect(await list({ outcome })).toHaveLength(count);
-  }
-});
-
-test('a report longer than a batch has each row once, in order', async () => {
-  const hrefs = times(4500, (index) => `https://out.test/${index}`);
-  const { engine, session } = await crawl(
-    await serveSite({ '/': linking('/a', ...hrefs.slice(0, 2500)), '/a': linking(...hrefs.slice(2500)) }),
-    { external: false },
-  );
-  const { batches } = await engine.report({ sessionId: session.id, report: 'external-links' });
-  expect((await Array.fromAsync(batches)).flat().map((row) => row.target_url)).toEqual(hrefs);
-});
-
 test.each([
   ['constructor', {}, 'not-found', /no such call/],
   ['getSession', { sessionId: '1' }, 'usage', /sessionId/],
-  ['listPages', { sessionId: 1, columns: ['1; DROP TABLE urls'] }, 'usage', /columns/],
+  ['listRows', { query: { sessionId: 1, table: 'urls' }, columns: ['url'] }, 'usage', /table/],
+  ['setPreferences', { logo: 'data:text/html;base64,AAAA' }, 'usage', /logo must be a PNG/],
   ['startCrawl', { urls: [] }, 'usage', /Give a URL/],
   ['startCrawl', { urls: ['http://127.0.0.1/'], settings: { workers: 0 } }, 'usage', /settings\.workers must be/],
   ['startCrawl', { urls: ['http://127.0.0.1/'], settings: { wrokers: 1 } }, 'usage', /wrokers/],

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { CONTENT_SECURITY_POLICY, IPC } from '../../src-shared/doors';
+import { reportExport } from '../../src-shared/exports';
 import { startDesktop } from '../support/electron';
 import { query, scratchDatabase, scratchFile } from '../support/silkmap';
 import { serveHeldTree, serveSite, treeRoutes } from '../support/site';
@@ -27,14 +28,15 @@ test('a crawl is started, followed and exported through the preload', async () =
   const desktop = await startDesktop(scratchDatabase());
   const { silkmap } = desktop.windows[0];
   const statuses = [];
-  silkmap.subscribe(({ session }) => statuses.push(session.status));
+  silkmap.subscribe(({ session }) => session && statuses.push(session.status));
   const { value: session } = await silkmap.call('startCrawl', { urls: [site.home], settings: { delay: 0 } });
   await expect.poll(() => statuses.at(-1)).toBe('completed');
 
-  const request = { sessionId: session.id, report: 'pages' };
-  expect(await silkmap.saveReport(request)).toEqual({ ok: true, value: null });
+  const save = async () =>
+    silkmap.save((await silkmap.call('prepareExport', reportExport(session.id, 'pages', 'csv'))).value.id);
+  expect(await save()).toEqual({ ok: true, value: null });
   desktop.savePath = scratchFile('pages.csv', '');
-  expect(await silkmap.saveReport(request)).toEqual({ ok: true, value: desktop.savePath });
+  expect(await save()).toEqual({ ok: true, value: desktop.savePath });
   const lines = readFileSync(desktop.savePath, 'utf8').trimEnd().split('\r\n');
   expect([lines.length, lines[0].slice(0, 10)]).toEqual([10, '\ufeff"Address"']);
   expect(await silkmap.call('startCrawl', { urls: ['ftp://x'] })).toMatchObject({

@@ -190,7 +190,7 @@ test('the same window crawls and exports over the desktop bridge', async () => {
         window.overBridge(name, ...args);
     window.silkmap = {
       call: relay('call'),
-      saveReport: relay('saveReport'),
+      save: relay('save'),
       subscribe: (listener) => ((window.hear = listener), () => undefined),
     };
   });

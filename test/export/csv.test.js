@@ -5,14 +5,18 @@ import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { csvChunks } from '../../src-main/export/csv';
 import { saveFile } from '../../src-main/export/file';
+import { TABLES } from '../../src-shared/tables';
 import { scratchFile } from '../support/silkmap';
 
+const { source_url, target_url, anchor_text, status_code, status, rel } = TABLES.links.columns;
+const columns = { source_url, target_url, anchor_text, status_code, status, rel };
+
 const csvOf = async (rows, forFile = false) =>
-  (await Array.fromAsync(csvChunks({ name: 'internal-links', batches: [rows] }, forFile))).join('');
+  (await Array.fromAsync(csvChunks({ columns, batches: [rows] }, forFile))).join('');
 
 test('text is quoted, numbers and blanks are not, and lines end in CRLF', async () => {
   const csv = await csvOf([{ source_url: 'a', anchor_text: '', status_code: 200, status: '12' }], true);
-  expect(csv).toMatch(/^\ufeff"Source","Destination",.*\r\n"a",,"",200,"12",,,,,\r\n$/);
+  expect(csv).toMatch(/^\ufeff"Source","Destination",.*\r\n"a",,"",200,"12",\r\n$/);
 });
 
 test('any text comes back whole, and none can start a formula', async () => {

@@ -21,7 +21,7 @@ test('the printed link works once, and nothing works without it', async () => {
   const { link, origin, setCookie, cookie, statusOf, call, output } = await signedIn();
   expect(setCookie).toMatch(/HttpOnly.*SameSite=Strict/);
   expect((await fetch(link, { redirect: 'manual' })).status).toBe(401);
-  for (const path of ['/', '/?token=', '/ui/events', '/ui/report/1/pages']) expect(await statusOf(path)).toBe(401);
+  for (const path of ['/', '/?token=', '/ui/events', '/ui/export/1']) expect(await statusOf(path)).toBe(401);
   expect((await call('listSessions', {}, { origin })).status).toBe(401);
 
   const page = await fetch(origin, { headers: { cookie } });

@@ -1,0 +1,36 @@
+import { messageOf } from '../../src-shared/errors';
+import { ruleText, type RobotsResult } from '../../src-shared/robots';
+import { parseStartUrl } from '../../src-shared/start-url';
+import { productToken, RobotsFile } from './robots-file';
+
+/** Tests URLs or paths as typed. Given the file's origin, it refuses a URL on another, where the file has no say. */
+export function testUrls(text: string, agent: string, urls: string[], origin?: string): RobotsResult[] {
+  const [file, token] = [new RobotsFile(text), productToken(agent)];
+  return urls.map((typed) => {
+    try {
+      const { url, schemeGuessed } = parseStartUrl(
+        typed.startsWith('/') ? `${origin ?? 'https://any.invalid'}${typed}` : typed,
+      );
+      const part = schemeGuessed ? 'host' : 'origin';
+      if (origin && new URL(url)[part] !== new URL(origin)[part])
+        return { url: typed, problem: `This file covers only ${origin}.` };
+      return { url: typed, ...file.verdict(url, token) };
+    } catch (error) {
+      return { url: typed, problem: messageOf(error) };
+    }
+  });
+}
+
+/** What a draft would change for a URL, against the file that it is to replace. */
+export function compareRobots(
+  current: string,
+  { origin, text, agent }: { origin: string; text: string; agent: string },
+) {
+  const [before, after, token] = [new RobotsFile(current), new RobotsFile(text), productToken(agent)];
+  return (url: string) => {
+    if (!url.startsWith(`${origin}/`)) return undefined;
+    const { allowed, rule } = after.verdict(url, token);
+    if (allowed === before.verdict(url, token).allowed) return undefined;
+    return { change: allowed ? 'Newly allowed' : 'Newly blocked', rule: ruleText(rule) };
+  };
+}

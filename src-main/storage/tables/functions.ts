@@ -1,0 +1,28 @@
+import { pixelWidth, type SnippetLine } from '../../../src-shared/pixels';
+import type { Cell } from '../../../src-shared/tables/column';
+import type { Db } from '../database';
+import { Recent } from '../recent';
+import { statusText } from './status';
+
+const pathEnd = (url: string): number => (url.includes('?') ? url.indexOf('?') : url.length);
+
+/** The folder or page in `folder` that a URL is in, or is. A folder's own index page gets a "#", which no stored URL has. */
+function entryOf(url: string, folder: string): string {
+  const slash = url.indexOf('/', folder ? folder.length : url.indexOf('//') + 2);
+  return slash >= 0 && slash < pathEnd(url) ? url.slice(0, slash + 1) : `${url}#`;
+}
+
+/** The functions that the tables' SQL calls. */
+export function addTableFunctions(db: Db): void {
+  const patterns = new Recent<RegExp>(100_000);
+  const functions = {
+    status_text: statusText,
+    pixel_width: (text: string | null, line: SnippetLine) => (text === null ? null : pixelWidth(text, line)),
+    folder_depth: (url: string) => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3,
+    folder_entry: entryOf,
+    regexp: (source: string, value: Cell) =>
+      Number(patterns.get(source, () => new RegExp(source, 'i')).test(String(value ?? ''))),
+  };
+  for (const [name, work] of Object.entries(functions))
+    db.sqlite.function(name, { deterministic: true }, work as (...values: unknown[]) => unknown);
+}

@@ -1,0 +1,24 @@
+import { SilkmapError } from '../../../src-shared/errors';
+import { tableNamed, type TableName } from '../../../src-shared/tables';
+import { images, links, resources, resourceUses } from './links';
+import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
+import type { Source } from './source';
+
+export const SOURCES: Record<TableName, Source> = {
+  pages,
+  links,
+  images,
+  resources,
+  'resource-uses': resourceUses,
+  redirects,
+  'sitemap-urls': sitemapUrls,
+  'sitemap-coverage': sitemapCoverage,
+  'robots-changes': robotsChanges,
+};
+
+/** The only way from a caller's column name to SQL. */
+export function columnSql(table: TableName, key: string): string {
+  if (!Object.hasOwn(tableNamed(table).columns, key))
+    throw new SilkmapError('usage', `The ${table} table has no column "${key.slice(0, 100)}".`);
+  return `(${SOURCES[table].columns[key]})`;
+}

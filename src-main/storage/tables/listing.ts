@@ -1,0 +1,118 @@
+import { tableNamed } from '../../../src-shared/tables';
+import type { Row } from '../../../src-shared/tables/column';
+import type { Query } from '../../../src-shared/tables/query';
+import { columnSql, SOURCES } from '.';
+import { FilterWriter } from './filter';
+import type { Scanner } from './scanner';
+
+/** The keys of a query's rows, numbered in order. Any stretch of the rows is then as quick to read as the first. */
+export class Listing {
+  private constructor(
+    private readonly scanner: Scanner,
+    private readonly query: Query,
+    private readonly keys: string,
+    readonly total: number,
+  ) {}
+
+  static async of(scanner: Scanner, query: Query, signal?: AbortSignal): Promise<Listing> {
+    const { table, sort } = query;
+    const scan = { query, signal, writer: new FilterWriter(table) };
+    const key = { id: 'p.id', position: SOURCES[table].position ?? '0' };
+    const keys = scanner.scratch('id, position');
+    try {
+      if (sort) {
+        const folding = tableNamed(table).columns[sort.column]?.type === 'text' ? 'COLLATE NOCASE' : '';
+        const order = `value ${folding} ${sort.descending ? 'DESC' : 'ASC'} NULLS LAST, id, position`;
+        await scanner.gather(scan, { ...key, value: columnSql(table, sort.column) }, (unsorted) =>
+          scanner.db.sqlite.exec(`INSERT INTO ${keys} SELECT id, position FROM ${unsorted} ORDER BY ${order}`),
+        );
+      } else {
+        await scanner.insert(scan, keys, Object.values(key));
+      }
+    } catch (error) {
+      scanner.drop(keys);
+      throw error;
+    }
+    const total = scanner.db.sqlite.prepare(`SELECT coalesce(max(rowid), 0) FROM ${keys}`).pluck().get() as number;
+    return new Listing(scanner, query, keys, total);
+  }
+
+  /** Returns a function that reads these columns of a stretch of rows. */
+  reader(columns: string[]): (offset: number, limit: number) => Row[] {
+    const { query } = this;
+    const { lead, joins = '', position = '0' } = SOURCES[query.table];
+    const selected = columns.map((key) => `${columnSql(query.table, key)} AS ${key}`);
+    const run = this.scanner.prepare(
+      { query, writer: new FilterWriter(query.table) },
+      `SELECT ${selected.join()} FROM ${this.keys} k CROSS JOIN ${lead} p ${joins}
+       WHERE k.rowid > @offset AND k.rowid <= @offset + @limit
+         AND p.session_id = @sessionId AND p.id = k.id AND ${position} = k.position ORDER BY k.rowid`,
+    );
+    return (offset, limit) => run({ offset, limit });
+  }
+
+  drop(): void {
+    this.scanner.drop(this.keys);
+  }
+}
+
+interface Kept {
+  listing: Promise<Listing>;
+  stamp: string;
+  /** Until when it may be used though the crawl has moved on. */
+  freshUntil: number;
+  wanted: AbortSignal | undefined;
+}
+
+const MOST_KEPT = 12;
+const FRESH_MS = 500;
+
+/** The listings of recent queries, so that scrolling does not filter and sort again. */
+export class Listings {
+  readonly #kept = new Map<string, Kept>();
+
+  constructor(private readonly scanner: Scanner) {}
+
+  get(query: Query, signal?: AbortSignal): Promise<Listing> {
+    const key = JSON.stringify(query);
+    const stamp = this.scanner.stamp(query.sessionId);
+    const old = this.#kept.get(key);
+    const isRunning = stamp.startsWith('["running"');
+    const usable =
+      old && !old.wanted?.aborted && (old.stamp === stamp || (isRunning && performance.now() < old.freshUntil));
+    if (!usable) this.#forget(key);
+    const kept = usable ? old : this.#make(key, query, stamp, signal);
+    this.#kept.delete(key);
+    this.#kept.set(key, kept);
+    if (this.#kept.size > MOST_KEPT) this.#forget(this.#kept.keys().next().value!);
+    return kept.listing;
+  }
+
+  #make(key: string, query: Query, stamp: string, signal: AbortSignal | undefined): Kept {
+    const startedAt = performance.now();
+    const kept: Kept = {
+      listing: Listing.of(this.scanner, query, signal),
+      stamp,
+      freshUntil: Infinity,
+      wanted: signal,
+    };
+    kept.listing.then(
+      () => {
+        // While a crawl runs, listing it again may take a fifth of this thread's time at most.
+        const now = performance.now();
+        Object.assign(kept, { wanted: undefined, freshUntil: now + Math.max(FRESH_MS, 4 * (now - startedAt)) });
+      },
+      () => this.#kept.get(key) === kept && this.#kept.delete(key),
+    );
+    return kept;
+  }
+
+  #forget(key: string): void {
+    // Those who are still waiting for it read their rows in the turn that it is ready.
+    this.#kept.get(key)?.listing.then(
+      (listing) => setImmediate(() => listing.drop()),
+      () => undefined,
+    );
+    this.#kept.delete(key);
+  }
+}

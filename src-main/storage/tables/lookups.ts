@@ -1,0 +1,62 @@
+import { verdictOf } from './status';
+
+/** An indexable page that is worth a place in a sitemap. */
+export const DESERVES_LISTING = `p.is_indexable AND p.content_type IN ('text/html', 'application/xhtml+xml', 'application/pdf')`;
+
+const copiesOf = (column: string) => ({
+  columns: 'id, copies',
+  fill: `SELECT ${column}, count(*) FROM page_rows WHERE session_id = @sessionId AND is_indexable AND ${column} <> ''
+    GROUP BY ${column} HAVING count(*) > 1`,
+});
+
+/**
+ * Facts that come from a whole session, and so would cost too much to work out for each row. Each is a temporary
+ * table, keyed by `session_id` and `id`, that is filled when a query names it and the session has changed.
+ */
+export const LOOKUPS: Record<string, { columns: string; fill: string }> = {
+  lookup_titles: copiesOf('title'),
+  lookup_descriptions: copiesOf('meta_description'),
+  lookup_headings: copiesOf('h1'),
+  lookup_total_rank: {
+    columns: 'id, total',
+    fill: 'SELECT 0, total(pagerank) FROM page_rows JOIN page_metrics USING (id) WHERE session_id = @sessionId',
+  },
+  lookup_uses: {
+    columns: 'id, pages',
+    fill: `SELECT url_id, count(*) FROM page_rows CROSS JOIN resource_uses ON page_id = id WHERE session_id = @sessionId
+      GROUP BY url_id`,
+  },
+  lookup_coverage: {
+    columns: 'id, sitemap_id, lastmod',
+    fill: `SELECT id, min(sitemap_id), lastmod FROM (
+        SELECT url_id AS id, sitemap_id, lastmod FROM sitemap_rows s CROSS JOIN sitemap_entries ON sitemap_id = s.id
+        WHERE session_id = @sessionId
+        UNION ALL SELECT id, NULL, NULL FROM page_rows p WHERE session_id = @sessionId AND ${DESERVES_LISTING}
+      ) GROUP BY id`,
+  },
+  lookup_chains: {
+    columns: 'id, chain, final_id, is_loop, verdict',
+    fill: `WITH chains AS MATERIALIZED (
+        SELECT page_id, (SELECT json_group_array(json_remove(value, '$.headers')) FROM json_each(chain_data)) AS chain
+        FROM redirect_chains WHERE session_id = @sessionId
+      ), ends AS (
+        SELECT page_id, chain, chain ->> '$[#-1].status_code' AS status,
+          (SELECT count(DISTINCT value ->> 'url') < count(*) FROM json_each(chain)) AS repeats,
+          (SELECT id FROM urls WHERE session_id = @sessionId AND url = chain ->> '$[#-1].url') AS final_id
+        FROM chains
+      )
+      SELECT page_id, chain, final_id, repeats AND status BETWEEN 300 AND 399 AS is_loop,
+        iif(repeats AND status BETWEEN 300 AND 399, 'Broken', ${verdictOf('status', 'coalesce(t.error_kind, c.error_kind)')})
+      FROM ends LEFT JOIN page_rows t ON t.id = final_id LEFT JOIN checks c ON c.url_id = final_id AND c.is_resource = 0`,
+  },
+  lookup_redirect_sources: {
+    columns: 'id, source_id',
+    fill: `SELECT target_id, min(source_id) FROM page_rows p CROSS JOIN link_rows ON source_id = p.id
+      WHERE session_id = @sessionId
+        AND +target_id IN (SELECT id FROM page_rows WHERE session_id = @sessionId AND outcome = 'redirect')
+      GROUP BY target_id`,
+  },
+};
+
+export const lookUp = (lookup: string, column: string, id: string): string =>
+  `(SELECT ${column} FROM ${lookup} WHERE session_id = @sessionId AND id = ${id})`;

@@ -1,0 +1,167 @@
+import type { ColumnKey } from '../../../src-shared/tables';
+import { HOPS } from '../../../src-shared/tables/pages';
+import { lookUp } from './lookups';
+import { flagSql, urlOf, type Source } from './source';
+import { statusColumns } from './status';
+
+const SLICE = 5000;
+
+const indexabilityOf = (page: string) =>
+  `CASE ${page}.is_indexable WHEN 1 THEN 'Indexable' WHEN 0 THEN 'Non-Indexable' END`;
+
+const fact = (list: string, field: string, condition: string, skip = 0) =>
+  `(SELECT ${field} FROM json_each(d.facts, '$.${list}') WHERE ${condition} LIMIT 1 OFFSET ${skip})`;
+const heading = (level: number, skip: number) =>
+  fact('headings', "value ->> 'text'", `value ->> 'level' = ${level} AND value ->> 'aria' IS NULL`, skip);
+const IN_TAG = "value ->> 'source' <> 'header'";
+const reference = (list: string, inHeader: boolean) =>
+  fact(list, "value ->> 'url'", inHeader ? `NOT ${IN_TAG}` : IN_TAG);
+const outlinks = (counted: string, condition = 'true') => `iif(p.link_count IS NULL, NULL,
+  (SELECT count(${counted}) FROM link_rows WHERE source_id = p.id AND ${condition}))`;
+const LEAVES_SITE = 'NOT (SELECT is_internal FROM urls WHERE id = target_id)';
+const copies = (lookup: string, column: string) =>
+  `iif(p.is_indexable AND ${column} <> '', coalesce(${lookUp(lookup, 'copies - 1', column)}, 0), NULL)`;
+
+export const pages: Source<ColumnKey<'pages'>> = {
+  lead: 'page_rows',
+  slice: SLICE,
+  joins: `LEFT JOIN urls u ON u.id = p.id LEFT JOIN page_details d ON d.id = p.id LEFT JOIN page_metrics m ON m.id = p.id`,
+  columns: {
+    page_id: 'p.id',
+    url: 'u.url',
+    content_type: 'p.content_type',
+    ...statusColumns('p', undefined),
+    indexability: indexabilityOf('p'),
+    indexability_reason: 'p.indexability_reason',
+    title: 'p.title',
+    title_length: 'length(p.title)',
+    title_pixels: "pixel_width(p.title, 'title')",
+    meta_description: 'p.meta_description',
+    meta_description_length: 'length(p.meta_description)',
+    meta_description_pixels: "pixel_width(p.meta_description, 'description')",
+    meta_keywords: "d.facts ->> 'keywords'",
+    meta_keywords_length: "length(d.facts ->> 'keywords')",
+    h1: 'p.h1',
+    h1_length: 'length(p.h1)',
+    second_h1: heading(1, 1),
+    second_h1_length: `length(${heading(1, 1)})`,
+    h2: heading(2, 0),
+    h2_length: `length(${heading(2, 0)})`,
+    second_h2: heading(2, 1),
+    second_h2_length: `length(${heading(2, 1)})`,
+    meta_robots: fact('robots', "value ->> 'content'", `value ->> 'agent' = 'robots' AND ${IN_TAG}`),
+    x_robots_tag: `coalesce(d.own_headers ->> '$."x-robots-tag"[0]', d.own_headers ->> '$."x-robots-tag"')`,
+    meta_refresh: fact('refreshes', "concat_ws('; url=', value ->> 'seconds', value ->> 'url')", IN_TAG),
+    canonical: 'p.canonical',
+    next_url: reference('next', false),
+    prev_url: reference('prev', false),
+    header_next_url: reference('next', true),
+    header_prev_url: reference('prev', true),
+    amp_url: "d.facts ->> 'amp_url'",
+    size_bytes: 'p.size_bytes',
+    transferred_bytes: 'p.transferred_bytes',
+    word_count: 'p.word_count',
+    depth: 'p.depth',
+    folder_depth: 'folder_depth(u.url)',
+    link_score: 'm.link_score',
+    inlink_count: 'm.inlink_count',
+    inbound_count: 'm.inbound_count',
+    link_count: 'p.link_count',
+    unique_link_count: outlinks('DISTINCT target_id'),
+    external_link_count: outlinks('*', LEAVES_SITE),
+    unique_external_link_count: outlinks('DISTINCT target_id', LEAVES_SITE),
+    content_hash: 'p.content_hash',
+    response_time_s: 'p.response_time_ms / 1000.0',
+    last_modified: `d.own_headers ->> '$."last-modified"'`,
+    redirect_url: urlOf('coalesce(p.redirect_id, p.refresh_id)'),
+    redirect_type: "CASE WHEN p.redirect_id THEN 'HTTP Redirect' WHEN p.refresh_id THEN 'Meta Refresh Redirect' END",
+    language: "d.facts ->> 'lang'",
+    http_version: 'd.http_version',
+    mobile_url: "d.facts ->> 'mobile_url'",
+    fetched_at: "datetime(p.fetched_at, 'unixepoch')",
+    pagerank: 'round(m.pagerank, 6)',
+    is_orphan: flagSql('m.is_orphan'),
+    in_sitemap: flagSql(`${lookUp('lookup_coverage', 'sitemap_id', 'p.id')} IS NOT NULL`),
+    title_copies: copies('lookup_titles', 'p.title'),
+    meta_description_copies: copies('lookup_descriptions', 'p.meta_description'),
+    h1_copies: copies('lookup_headings', 'p.h1'),
+    skip_reason: 'p.skip_reason',
+    error: 'p.error',
+  },
+};
+
+export const redirects: Source<ColumnKey<'redirects'>> = {
+  lead: 'lookup_chains',
+  slice: SLICE,
+  joins: 'LEFT JOIN page_rows t ON t.id = p.final_id',
+  columns: {
+    page_id: 'p.id',
+    redirect_count: 'json_array_length(p.chain) - 1',
+    is_loop: flagSql('p.is_loop IS 1'),
+    source_url: urlOf(lookUp('lookup_redirect_sources', 'source_id', 'p.id')),
+    has_temporary: flagSql(
+      "EXISTS (SELECT 1 FROM json_each(p.chain) WHERE value ->> 'status_code' IN (302, 303, 307))",
+    ),
+    url: "p.chain ->> '$[0].url'",
+    final_url: "p.chain ->> '$[#-1].url'",
+    final_indexability: indexabilityOf('t'),
+    final_status_code: "p.chain ->> '$[#-1].status_code'",
+    verdict: 'p.verdict',
+    ...Object.fromEntries(
+      HOPS.flatMap((hop) => [
+        [
+          `status_code_${hop}`,
+          `iif(json_array_length(p.chain) > ${hop}, p.chain ->> '$[${hop - 1}].status_code', NULL)`,
+        ],
+        [`redirect_url_${hop}`, `p.chain ->> '$[${hop}].url'`],
+      ]),
+    ),
+  },
+};
+
+/** Before the analysis has found the orphans, a page that no click has reached stands for one. */
+const IS_LINKED = 'iif(t.id IS NULL, NULL, NOT coalesce(m.is_orphan, t.depth IS NULL))';
+
+const listedAt = (urlId: string) => `LEFT JOIN urls u ON u.id = ${urlId} LEFT JOIN page_rows t ON t.id = ${urlId}
+  LEFT JOIN page_metrics m ON m.id = ${urlId}`;
+
+const listed = (sitemapId: string, lastmod: string) => ({
+  page_id: 't.id',
+  url: 'u.url',
+  coverage: `CASE WHEN ${sitemapId} IS NULL THEN 'Not listed' WHEN NOT u.is_internal THEN 'Listed, outside the scope'
+    WHEN t.is_indexable IS NULL THEN 'Listed, not crawled' WHEN NOT t.is_indexable THEN 'Listed, not indexable'
+    WHEN NOT ${IS_LINKED} THEN 'Listed, not linked' ELSE 'Listed' END`,
+  ...statusColumns('t', undefined),
+  indexability: indexabilityOf('t'),
+  indexability_reason: 't.indexability_reason',
+  is_linked: flagSql(IS_LINKED),
+  lastmod,
+  sitemap_url: `(SELECT url FROM sitemap_rows WHERE id = ${sitemapId})`,
+});
+
+export const sitemapUrls: Source<ColumnKey<'sitemap-urls'>> = {
+  lead: 'sitemap_rows',
+  slice: 1,
+  joins: `CROSS JOIN sitemap_entries e ON e.sitemap_id = p.id ${listedAt('e.url_id')}`,
+  position: 'e.url_id',
+  columns: { ...listed('p.id', 'e.lastmod'), sitemap_id: 'p.id' },
+};
+
+export const sitemapCoverage: Source<ColumnKey<'sitemap-coverage'>> = {
+  lead: 'lookup_coverage',
+  slice: SLICE,
+  joins: listedAt('p.id'),
+  columns: { ...listed('p.sitemap_id', 'p.lastmod'), in_sitemap: flagSql('p.sitemap_id IS NOT NULL') },
+};
+
+export const robotsChanges: Source<ColumnKey<'robots-changes'>> = {
+  ...pages,
+  slice: 200,
+  where: 'draft_change(u.url) IS NOT NULL',
+  columns: {
+    ...pages.columns,
+    change: 'draft_change(u.url)',
+    rule: 'draft_rule(u.url)',
+    rank_share: `100 * m.pagerank / ${lookUp('lookup_total_rank', 'total', '0')}`,
+  },
+};

@@ -1,0 +1,120 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { SilkmapError } from '../../../src-shared/errors';
+import type { Row } from '../../../src-shared/tables/column';
+import type { Query, RobotsDraft } from '../../../src-shared/tables/query';
+import { SOURCES } from '.';
+import type { Db } from '../database';
+import { getSession } from '../sessions';
+import type { FilterWriter } from './filter';
+import { addTableFunctions } from './functions';
+import { LOOKUPS } from './lookups';
+import { SLOW_REGEX, SLOW_ROBOTS, withinTime } from './time-limit';
+
+/** What a draft robots.txt changes for a URL. Undefined if nothing. */
+export type Judge = (url: string) => { change: string; rule: string } | undefined;
+
+export interface Scan {
+  query: Query;
+  writer: FilterWriter;
+  signal?: AbortSignal;
+}
+
+/**
+ * Runs SQL over a table a slice at a time. So no read is long enough to hold up the write-ahead log, other requests
+ * get their turn, and one that is no longer wanted can be dropped.
+ */
+export class Scanner {
+  readonly #filled = new Map<string, string>();
+  #judge: Judge | undefined;
+  #scratches = 0;
+
+  constructor(
+    readonly db: Db,
+    private readonly judgeFor: (sessionId: number, draft: RobotsDraft) => Judge,
+  ) {
+    addTableFunctions(db);
+    db.sqlite.function('draft_change', (url) => this.#judge?.(url as string)?.change ?? null);
+    db.sqlite.function('draft_rule', (url) => this.#judge?.(url as string)?.rule ?? null);
+    for (const [name, { columns }] of Object.entries(LOOKUPS))
+      db.sqlite.exec(`CREATE TEMP TABLE ${name} (session_id, ${columns}, PRIMARY KEY (session_id, id)) WITHOUT ROWID`);
+  }
+
+  /** Differs whenever the session's rows do. */
+  stamp(sessionId: number): string {
+    const { status, analysedAt, progress } = getSession(this.db, sessionId);
+    return JSON.stringify([status, analysedAt, progress]);
+  }
+
+  /** Makes a temporary table, which SQLite keeps on disk once it outgrows its cache. */
+  scratch(columns: string): string {
+    const name = `temp.scratch_${this.#scratches++}`;
+    this.db.sqlite.exec(`CREATE TABLE ${name} (${columns})`);
+    return name;
+  }
+
+  drop(scratch: string): void {
+    this.db.sqlite.exec(`DROP TABLE ${scratch}`);
+  }
+
+  /** Returns a function that runs `sql` with the scan's values, and gives its rows if it has any. */
+  prepare(scan: Scan, sql: string): (values: object) => Row[] {
+    const { sessionId, draft } = scan.query;
+    const statement = this.db.sqlite.prepare(sql);
+    const judge = draft && this.judgeFor(sessionId, draft);
+    const slow = judge ? SLOW_ROBOTS : sql.includes('regexp(') && SLOW_REGEX;
+    this.#fillLookups(sessionId, sql);
+    return (more) => {
+      const values = { ...scan.writer.values, sessionId, ...more };
+      const run = () => (statement.reader ? (statement.all(values) as Row[]) : (statement.run(values), []));
+      this.#judge = judge;
+      return slow ? withinTime(run, slow) : run();
+    };
+  }
+
+  /** Runs `${head} FROM … WHERE … ${tail}` on each slice of the query's rows. */
+  async *slices(scan: Scan, head: string, tail = ''): AsyncGenerator<Row[]> {
+    const { query, writer, signal } = scan;
+    const { lead, only = 'true', slice, joins = '', where = 'true' } = SOURCES[query.table];
+    if (query.table === 'robots-changes' && !query.draft)
+      throw new SilkmapError('usage', 'The robots-changes table needs a draft.');
+    const inSlice = `p.session_id = @sessionId AND ${only} AND p.id > @after`;
+    const run = this.prepare(
+      scan,
+      `${head} FROM ${lead} p ${joins} WHERE ${inSlice} AND p.id <= @last AND ${where} AND ${writer.query(query)} ${tail}`,
+    );
+    const lastOf = `SELECT p.id FROM ${lead} p WHERE ${inSlice} ORDER BY p.id LIMIT 1 OFFSET ${slice - 1}`;
+    for (let after: number | undefined = 0; after !== undefined;) {
+      signal?.throwIfAborted();
+      const last: number | undefined = this.db.value(lastOf, { sessionId: query.sessionId, after });
+      yield run({ after, last: last ?? Number.MAX_SAFE_INTEGER });
+      if ((after = last) !== undefined) await nextTurn();
+    }
+  }
+
+  /** Puts expressions of each of the query's rows into a temporary table, for as long as `use` takes. */
+  async gather<Result>(scan: Scan, columns: Record<string, string>, use: (scratch: string) => Result): Promise<Result> {
+    const scratch = this.scratch(Object.keys(columns).join());
+    try {
+      await this.insert(scan, scratch, Object.values(columns));
+      return use(scratch);
+    } finally {
+      this.drop(scratch);
+    }
+  }
+
+  async insert(scan: Scan, scratch: string, expressions: string[]): Promise<void> {
+    const slices = this.slices(scan, `INSERT INTO ${scratch} SELECT ${expressions.join()}`);
+    while (!(await slices.next()).done);
+  }
+
+  #fillLookups(sessionId: number, sql: string): void {
+    for (const [name, { fill }] of Object.entries(LOOKUPS)) {
+      if (!sql.includes(name)) continue;
+      const stamp = this.stamp(sessionId);
+      if (this.#filled.get(`${name} ${sessionId}`) === stamp) continue;
+      this.db.run(`DELETE FROM ${name} WHERE session_id = ?`, sessionId);
+      this.db.run(`INSERT INTO ${name} SELECT @sessionId, * FROM (${fill})`, { sessionId });
+      this.#filled.set(`${name} ${sessionId}`, stamp);
+    }
+  }
+}

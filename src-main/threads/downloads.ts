@@ -1,0 +1,73 @@
+import { exportFileName, type CheckedExport, type ExportStatus, type TableFormat } from '../../src-shared/exports';
+import { tableNamed } from '../../src-shared/tables';
+import { openColumns } from '../../src-shared/tables/column';
+import { csvChunks } from '../export/csv';
+import { jsonChunks, jsonLinesChunks } from '../export/json';
+import type { Chunks, Download, Sheet } from '../export/sheet';
+import { sitemapDownload } from '../export/sitemap';
+import { tableChunks } from '../export/text-table';
+import { xlsxChunks } from '../export/xlsx';
+import { getSession } from '../storage/sessions';
+import { listablePages } from '../storage/sitemaps';
+import { columnSql } from '../storage/tables';
+import { Listing } from '../storage/tables/listing';
+import type { Scanner } from '../storage/tables/scanner';
+
+export type ExportProgress = Pick<ExportStatus, 'rows' | 'total'>;
+
+const BATCH_ROWS = 2000;
+
+const WRITERS: Record<TableFormat, (sheet: Sheet, bom: boolean) => Chunks> = {
+  table: tableChunks,
+  csv: csvChunks,
+  xlsx: (sheet) => xlsxChunks(sheet),
+  json: jsonChunks,
+  jsonl: jsonLinesChunks,
+};
+
+function tableDownload(
+  scanner: Scanner,
+  request: CheckedExport & { kind: 'table' },
+  progress: ExportProgress,
+): Download {
+  const { query, title, format, bom } = request;
+  const table = tableNamed(query.table);
+  const keys = request.columns ?? openColumns(table);
+  for (const key of keys) columnSql(query.table, key);
+
+  async function* batches() {
+    const listing = await Listing.of(scanner, query);
+    const read = listing.reader(keys);
+    progress.total = listing.total;
+    do {
+      const rows = read(progress.rows, BATCH_ROWS);
+      // A session that is deleted meanwhile must end its export with an error, and not with a short file.
+      getSession(scanner.db, query.sessionId);
+      progress.rows = Math.min(listing.total, progress.rows + BATCH_ROWS);
+      yield rows;
+    } while (progress.rows < listing.total);
+  }
+  const columns = Object.fromEntries(keys.map((key) => [key, table.columns[key]!]));
+  return {
+    fileName: exportFileName(
+      getSession(scanner.db, query.sessionId).startUrl,
+      title,
+      format === 'table' ? 'txt' : format,
+    ),
+    chunks: WRITERS[format]({ title, columns, batches: batches() }, bom),
+  };
+}
+
+/** Reading the download's chunks moves `progress` on. */
+export function startDownload(
+  scanner: Scanner,
+  request: CheckedExport,
+  progress: ExportProgress,
+): Download | Promise<Download> {
+  switch (request.kind) {
+    case 'table':
+      return tableDownload(scanner, request, progress);
+    case 'sitemap':
+      return sitemapDownload(() => listablePages(scanner, request.sessionId), request.origin, progress);
+  }
+}

@@ -1,0 +1,67 @@
+import type { Handlers } from '../../src-shared/calls/call';
+import type { EXPLORE_CALLS } from '../../src-shared/calls/explore';
+import { robotsWarnings } from '../crawl/robots-lines';
+import { testUrls } from '../crawl/robots-test';
+import { readUrlList } from '../crawl/url-list';
+import { getClickPath, getPage, getPageHtml } from '../storage/page-detail';
+import { getRobots, robotsOrigins } from '../storage/robots';
+import { listSitemaps } from '../storage/sitemaps';
+import { Listings } from '../storage/tables/listing';
+import type { Scanner } from '../storage/tables/scanner';
+import { countPages, countRows, countValues, listFolder } from '../storage/tables/tallies';
+import { SLOW_ROBOTS, withinTime } from '../storage/tables/time-limit';
+
+/** Ends a viewer's requests when it asks for something else. */
+class Viewers {
+  readonly #wishes = new Map<string, { wish: string; controller: AbortController; waiting: number }>();
+
+  async serve<Result>(viewer: string | undefined, wanted: unknown, work: (signal?: AbortSignal) => Promise<Result>) {
+    if (viewer === undefined) return work();
+    const wish = JSON.stringify(wanted);
+    const old = this.#wishes.get(viewer);
+    if (old?.wish !== wish) old?.controller.abort();
+    const own = old?.wish === wish ? old : { wish, controller: new AbortController(), waiting: 0 };
+    this.#wishes.set(viewer, own);
+    own.waiting++;
+    try {
+      for (const { signal } = own.controller; !signal.aborted;) {
+        try {
+          return await work(signal);
+        } catch (error) {
+          // Work that was shared with another viewer ends with that one's wish, and is then begun again.
+          if ((error as Error).name !== 'AbortError') throw error;
+        }
+      }
+      return null;
+    } finally {
+      if (--own.waiting === 0 && this.#wishes.get(viewer) === own) this.#wishes.delete(viewer);
+    }
+  }
+}
+
+export function exploreApi(scanner: Scanner): Handlers<typeof EXPLORE_CALLS> {
+  const { db } = scanner;
+  const [listings, viewers] = [new Listings(scanner), new Viewers()];
+  return {
+    listRows: ({ query, columns, offset, limit, viewer }) =>
+      viewers.serve(viewer, query, async (signal) => {
+        const listing = await listings.get(query, signal);
+        return { total: listing.total, rows: listing.reader(columns)(offset, limit) };
+      }),
+    countRows: (input) => viewers.serve(input.viewer, input, (signal) => countRows(scanner, input, signal)),
+    countValues: (input) => countValues(scanner, input),
+    countPages: ({ sessionId }) => countPages(db, sessionId),
+    listFolder: (input) => listFolder(scanner, input),
+    getPage: (page) => getPage(scanner, page),
+    getPageHtml: (page) => getPageHtml(db, page),
+    getClickPath: (page) => getClickPath(db, page),
+    listSitemaps: ({ sessionId }) => listSitemaps(db, sessionId),
+    listRobotsOrigins: ({ sessionId }) => robotsOrigins(db, sessionId),
+    getRobots: ({ sessionId, origin }) => getRobots(db, sessionId, origin),
+    testRobots: ({ text, isCut, agent, urls, origin }) => ({
+      warnings: robotsWarnings(text, isCut),
+      results: withinTime(() => testUrls(text, agent, urls, origin), SLOW_ROBOTS),
+    }),
+    readUrlList: ({ text }) => readUrlList(text),
+  };
+}

@@ -1,0 +1,55 @@
+import { workerData } from 'node:worker_threads';
+import type { Handlers } from '../../src-shared/calls/call';
+import type { READ_CALLS } from '../../src-shared/contract';
+import type { CheckedExport } from '../../src-shared/exports';
+import type { StartUrl } from '../../src-shared/start-url';
+import { fetchRobots } from '../crawl/robots-fetch';
+import { compareRobots } from '../crawl/robots-test';
+import { explain, openDatabase } from '../storage/database';
+import { getRobots } from '../storage/robots';
+import { getSession } from '../storage/sessions';
+import { Scanner } from '../storage/tables/scanner';
+import { startDownload, type ExportProgress } from './downloads';
+import { exploreApi } from './explore-api';
+import type { Route } from './network';
+import { routed } from './routing';
+import { expose } from './rpc';
+import { VisitPool } from './visit-pool';
+
+const database = workerData as string;
+const db = openDatabase(database);
+const scanner = new Scanner(db, (sessionId, draft) =>
+  compareRobots(getRobots(db, sessionId, draft.origin).content ?? '', draft),
+);
+const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner) };
+
+function checkSession(input: { sessionId?: number; query?: { sessionId: number } }): void {
+  const sessionId = input.sessionId ?? input.query?.sessionId;
+  if (sessionId) getSession(db, sessionId);
+}
+
+/** A thread that exports does nothing else, so that cancelling is ending it. */
+const progress: ExportProgress = { rows: 0, total: null };
+let chunks: AsyncIterator<string | Uint8Array, void>;
+
+const api = {
+  read(name: keyof typeof READ_CALLS, input: object): unknown {
+    checkSession(input);
+    return reads[name](input as never);
+  },
+  fetchRobots: (start: StartUrl, routes: Route[], visitThread: string) =>
+    fetchRobots(
+      start,
+      routed(new VisitPool(visitThread).visit, () => Promise.resolve(routes)),
+    ),
+  async beginExport(request: CheckedExport) {
+    checkSession(request);
+    const download = await startDownload(scanner, request, progress);
+    chunks = download.chunks[Symbol.asyncIterator]();
+    return { fileName: download.fileName, ...progress };
+  },
+  nextChunk: async () => ({ chunk: (await chunks.next()).value, ...progress }),
+};
+
+export type ReadApi = typeof api;
+expose(api, (error) => explain(error, database));

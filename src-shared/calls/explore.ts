@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { formatCount } from '../format';
+import { LIMITS } from '../limits';
+import type { RobotsRecord, RobotsResult, RobotsWarning } from '../robots';
+import type { PageCounts } from '../session';
+import type { Cell, Row } from '../tables/column';
+import { filterSchema, folderPath, querySchema, robotsDraftSchema } from '../tables/query';
+import { oneSession, returning, rowId, sessionId } from './call';
+
+export interface UrlList {
+  urls: string[];
+  /** Lines that hold no usable URL. Blank lines and repeats are not among them. */
+  leftOut: { line: number; text: string; reason: string }[];
+  repeats: number;
+}
+
+export interface Tally {
+  count: number;
+  /** Of the column that was named as `sum`. */
+  sum: number;
+}
+
+export type ValueTally = Tally & { value: Cell };
+
+/** A folder or a page, with the totals of all that is in it. Its `sum`s are PageRank. */
+export interface FolderEntry extends Tally {
+  /** The start that all its URLs share; for a page, its URL. */
+  path: string;
+  /** Null for a folder. */
+  pageId: number | null;
+  mix: ValueTally[];
+}
+
+export interface Folder {
+  /** The largest first. */
+  entries: FolderEntry[];
+  /** All the entries past the limit, taken together. */
+  rest: Tally & { entries: number; mix: ValueTally[] };
+}
+
+export type HeaderValues = Record<string, string | string[]>;
+
+export interface PageDetail {
+  /** Every column of the pages table. */
+  row: Row;
+  /** The page's `seo_data`. */
+  facts: Record<string, unknown>;
+  headers: HeaderValues;
+  chain: { url: string; status_code: number | null; headers: HeaderValues }[];
+  hasHtml: boolean;
+}
+
+export interface Step {
+  pageId: number;
+  url: string;
+  /** How the step before leads here. */
+  by: 'start' | 'link' | 'redirect' | 'refresh';
+  anchor: string | null;
+  region: string | null;
+}
+
+export interface SitemapFile {
+  id: number;
+  parentId: number | null;
+  url: string;
+  source: 'given' | 'robots' | 'guess' | 'index';
+  format: string | null;
+  isQueued: boolean;
+  status: number | null;
+  /** Why it was not read, or not read whole. */
+  problem: string | null;
+  /** The URLs that it lists, repeats dropped; 0 for an index. */
+  urlCount: number;
+  invalidCount: number;
+}
+
+export type RobotsOrigin = RobotsRecord & { origin: string };
+
+const onePage = z.strictObject({ sessionId, pageId: rowId });
+/** A newer request from the same viewer ends an older one, which then answers null. */
+const viewer = z.string().max(100).optional();
+const tallied = { query: querySchema, sum: z.string().optional() };
+
+/** Calls that change nothing. They run on the reader thread. */
+export const EXPLORE_CALLS = {
+  listRows: returning<{ total: number; rows: Row[] } | null>().from(
+    z.strictObject({
+      query: querySchema,
+      columns: z.array(z.string()).min(1).max(200),
+      offset: z.int().nonnegative().default(0),
+      limit: z.int().min(1).max(LIMITS.rowsAtOnce).default(100),
+      viewer,
+    }),
+  ),
+  /** For each filter, the rows of the query that also pass it. */
+  countRows: returning<Tally[] | null>().from(
+    z.strictObject({ ...tallied, filters: z.array(filterSchema).min(1).max(LIMITS.filterConditions), viewer }),
+  ),
+  /** A column's values, the commonest first. */
+  countValues: returning<ValueTally[]>().from(z.strictObject({ ...tallied, column: z.string() })),
+  countPages: returning<PageCounts>().from(oneSession),
+  /** `folder` ends in "/", or is empty for the list of origins. `mix` names a column of pages to total by. */
+  listFolder: returning<Folder>().from(
+    z.strictObject({
+      sessionId,
+      folder: folderPath,
+      order: z.enum(['count', 'sum']).default('count'),
+      mix: z.string().default('outcome'),
+      foldersOnly: z.boolean().default(false),
+      limit: z.int().min(1).max(1000).default(200),
+    }),
+  ),
+
+  getPage: returning<PageDetail>().from(onePage),
+  getPageHtml: returning<string | null>().from(onePage),
+  /** From a start URL to the page. Empty when no click is known to reach it. */
+  getClickPath: returning<Step[]>().from(onePage),
+
+  listSitemaps: returning<SitemapFile[]>().from(oneSession),
+  listRobotsOrigins: returning<string[]>().from(oneSession),
+  getRobots: returning<RobotsOrigin>().from(z.strictObject({ sessionId, origin: folderPath })),
+  testRobots: returning<{ warnings: RobotsWarning[]; results: RobotsResult[] }>().from(
+    robotsDraftSchema.partial({ origin: true }).extend({
+      isCut: z.boolean().default(false),
+      urls: z.array(z.string()).max(LIMITS.robotsTestUrls, `must be at most ${formatCount(LIMITS.robotsTestUrls)}`),
+    }),
+  ),
+
+  readUrlList: returning<UrlList>().from(z.strictObject({ text: z.string() })),
+};

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { REPORTS, type ReportName } from './reports';
+import { folderPath, querySchema } from './tables/query';
+
+export const TABLE_FORMATS = ['table', 'csv', 'xlsx', 'json', 'jsonl'] as const;
+export type TableFormat = (typeof TABLE_FORMATS)[number];
+
+export const exportRequest = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('table'),
+    /** What the rows are, for the file's name. */
+    title: z.string().max(200),
+    query: querySchema,
+    /** By default, all of the table's. */
+    columns: z.array(z.string()).min(1).max(200).optional(),
+    format: z.enum(TABLE_FORMATS),
+    /** CSV starts with a byte order mark, which Excel needs and a pipe does not. */
+    bom: z.boolean().default(true),
+  }),
+  z.strictObject({
+    kind: z.literal('sitemap'),
+    sessionId: z.int().positive(),
+    /** A sitemap may list one origin only. By default, that with the most pages. */
+    origin: folderPath.optional(),
+  }),
+]);
+export type ExportRequest = z.input<typeof exportRequest>;
+export type CheckedExport = z.output<typeof exportRequest>;
+
+export function reportExport(sessionId: number, name: ReportName, format: TableFormat) {
+  const { query, columns, brief } = REPORTS[name];
+  return {
+    kind: 'table',
+    title: name,
+    query: { sessionId, ...query },
+    columns: format === 'table' ? brief : columns,
+    format,
+  } satisfies ExportRequest;
+}
+
+export interface ExportStatus {
+  id: number;
+  fileName: string;
+  state: 'ready' | 'running' | 'done' | 'cancelled' | 'failed';
+  rows: number;
+  /** Null while the rows are being found. */
+  total: number | null;
+  problem?: string;
+}
+
+/** A name made only of characters that are safe on every system, and in a header. */
+export function exportFileName(startUrl: string, title: string, extension: string): string {
+  const words = `${new URL(startUrl).hostname}-${title}`.toLowerCase().replace(/[^a-z\d.]+/g, '-');
+  // Windows takes "con.example.com-pages.csv" for the console.
+  const stem = words
+    .slice(0, 150)
+    .replace(/^[.-]+|[.-]+$/g, '')
+    .replace(/^(con|prn|aux|nul|com\d|lpt\d)\./, '$1-');
+  return `${stem}.${extension}`;
+}

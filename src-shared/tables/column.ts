@@ -1,0 +1,54 @@
+export type Cell = string | number | null;
+export type Row = Record<string, Cell>;
+
+export interface Column {
+  /** The heading in exports. Where Screaming Frog exports the same fact, this is its heading, so users' sheets keep working. */
+  header: string;
+  /** The heading on screen. */
+  label: string;
+  /** A `choice` has few values, and a `flag` is "true" or "false". An `id` serves the window, and is never shown. */
+  type: 'text' | 'url' | 'number' | 'choice' | 'flag' | 'id';
+  width: number;
+  /** How a number is shown. */
+  unit?: 'bytes' | 'seconds' | 'rank' | 'percent' | 'status';
+}
+
+const column =
+  (type: Column['type'], width: number) =>
+  (header: string, label = header, more: Partial<Column> = {}): Column => ({
+    header,
+    label,
+    type,
+    width: Math.max(width, Math.ceil(label.length * 6.6) + 38),
+    ...more,
+  });
+
+export const text = column('text', 280);
+export const url = column('url', 320);
+export const number = column('number', 70);
+export const choice = column('choice', 130);
+export const flag = column('flag', 76);
+export const id = column('id', 0)('');
+
+/** The columns that say what a request came to. `outcome` is a key of `PAGE_OUTCOMES`. */
+export const STATUS = {
+  status_code: number('Status Code', 'Status', { unit: 'status', width: 160 }),
+  status: choice('Status', 'Status text', { width: 160 }),
+  outcome: id,
+};
+
+export interface Table<Key extends string = string> {
+  /** What one row is. */
+  noun: string;
+  columns: Record<Key, Column>;
+  /** The URL that places a row in a folder. */
+  address: NoInfer<Key>;
+  /** The columns that a search looks in. */
+  searched: NoInfer<Key>[];
+}
+
+export const table = <Key extends string>(declared: Table<Key>): Table<Key> => declared;
+
+/** The columns that a user can show, filter on and export. */
+export const openColumns = ({ columns }: Table): string[] =>
+  Object.keys(columns).filter((key) => columns[key]!.type !== 'id');

@@ -1,0 +1,22 @@
+import type { Table } from './column';
+import { images, links, resources, resourceUses } from './links';
+import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
+
+/** Every table that can be listed, filtered, counted and exported. src-main/storage/tables has the SQL of each. */
+export const TABLES = {
+  pages,
+  links,
+  images,
+  resources,
+  'resource-uses': resourceUses,
+  redirects,
+  'sitemap-urls': sitemapUrls,
+  'sitemap-coverage': sitemapCoverage,
+  'robots-changes': robotsChanges,
+};
+
+export type TableName = keyof typeof TABLES;
+export const TABLE_NAMES = Object.keys(TABLES) as [TableName, ...TableName[]];
+export type ColumnKey<Name extends TableName> = keyof (typeof TABLES)[Name]['columns'] & string;
+
+export const tableNamed = (name: TableName): Table => TABLES[name];

@@ -1,0 +1,75 @@
+import { choice, flag, id, number, STATUS, table, text, url } from './column';
+
+/** In these tables `page_id` is the page that holds the link, image or resource. */
+export const links = table({
+  noun: 'link',
+  address: 'source_url',
+  searched: ['source_url', 'target_url', 'anchor_text'],
+  columns: {
+    page_id: id,
+    target_id: id,
+    /** Null unless the target is a page of the crawl. */
+    target_page_id: id,
+    is_internal: id,
+    source_url: url('Source', 'From'),
+    target_url: url('Destination', 'To'),
+    anchor_text: text('Anchor', 'Anchor', { width: 200 }),
+    ...STATUS,
+    follow: flag('Follow', 'Followed'),
+    target: choice('Target'),
+    rel: choice('Rel'),
+    path: text('Link Path', 'Element path'),
+    region: choice('Link Position', 'Region', { width: 104 }),
+    verdict: choice('Result', 'Result', { width: 110 }),
+  },
+});
+
+const FILE = {
+  ...STATUS,
+  content_type: choice('Content Type', 'Type'),
+  size_bytes: number('Size (Bytes)', 'Size', { unit: 'bytes', width: 88 }),
+  verdict: links.columns.verdict,
+};
+
+export const images = table({
+  noun: 'image',
+  address: 'source_url',
+  searched: ['source_url', 'url', 'alt_text'],
+  columns: {
+    page_id: id,
+    source_url: url('Source', 'On page'),
+    url: url('Destination', 'Image'),
+    size_bytes: FILE.size_bytes,
+    alt_text: text('Alt Text', 'Alt text', { width: 220 }),
+    ...STATUS,
+    content_type: FILE.content_type,
+    verdict: FILE.verdict,
+    alt: choice('Alt Attribute', 'Alt', { width: 88 }),
+    alt_length: number('Alt Text Length', 'Alt length'),
+    width: number('Width'),
+    height: number('Height'),
+    is_lazy: flag('Lazy'),
+    path: links.columns.path,
+  },
+});
+
+const RESOURCE = { resource_id: id, url: url('Address'), kind: choice('Kind', 'Kind', { width: 100 }), ...FILE };
+
+export const resources = table({
+  noun: 'resource',
+  address: 'url',
+  searched: ['url'],
+  columns: {
+    ...RESOURCE,
+    page_count: number('Pages Using It', 'Used by'),
+    response_time_s: number('Response Time', 'Time', { unit: 'seconds', width: 84 }),
+    is_off_site: flag('Off Site', 'Off site'),
+  },
+});
+
+export const resourceUses = table({
+  noun: 'use',
+  address: 'source_url',
+  searched: ['source_url', 'url'],
+  columns: { page_id: id, source_url: images.columns.source_url, ...RESOURCE },
+});

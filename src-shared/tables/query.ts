@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits';
+import { pattern } from '../settings';
+import { TABLE_NAMES, tableNamed } from '.';
+import type { Cell } from './column';
+
+const column = z.string();
+const typedText = z.string().max(LIMITS.filterText, `must be at most ${LIMITS.filterText} characters`);
+export const folderPath = z.string().max(LIMITS.urlLength);
+
+export const TEXT_TESTS = ['contains', 'lacks', 'is', 'is-not', 'starts', 'ends'] as const;
+export const REGEX_TESTS = ['matches', 'fails'] as const;
+
+/** Text tests and regular expressions ignore letter case, and take an absent value for an empty one. */
+export const conditionSchema = z.discriminatedUnion('test', [
+  z.strictObject({ column, test: z.enum(TEXT_TESTS), text: typedText }),
+  z.strictObject({ column, test: z.enum(REGEX_TESTS), text: typedText.pipe(pattern) }),
+  z.strictObject({ column, test: z.literal('under'), text: folderPath }),
+  z.strictObject({
+    column,
+    test: z.literal('range'),
+    min: z.number().optional(),
+    max: z.number().optional(),
+    below: z.number().optional(),
+  }),
+  z.strictObject({
+    column,
+    test: z.enum(['in', 'not-in']),
+    values: z.array(z.union([z.string(), z.number(), z.null()])).max(LIMITS.sitemapFiles),
+  }),
+  z.strictObject({ column, test: z.enum(['empty', 'not-empty']) }),
+]);
+
+export type Condition = z.output<typeof conditionSchema>;
+export type Group = { join: 'and' | 'or'; filters: Filter[] };
+export type Filter = Condition | Group;
+
+function nested(levels: number): z.ZodType<Filter, Filter> {
+  if (!levels) return conditionSchema;
+  const group = z.strictObject({
+    join: z.enum(['and', 'or']),
+    filters: z.array(nested(levels - 1)).max(LIMITS.filterConditions),
+    test: z.undefined().optional(),
+  });
+  return z.discriminatedUnion('test', [group, conditionSchema]);
+}
+
+export const filterSchema = nested(4);
+
+export const sortSchema = z.strictObject({ column, descending: z.boolean() });
+export type Sort = z.output<typeof sortSchema>;
+
+export const robotsDraftSchema = z.strictObject({
+  origin: folderPath,
+  text: z.string().max(LIMITS.robotsBytes, 'must be at most 500 KiB'),
+  agent: typedText,
+});
+export type RobotsDraft = z.output<typeof robotsDraftSchema>;
+
+export const querySchema = z.strictObject({
+  sessionId: z.int().positive(),
+  table: z.enum(TABLE_NAMES),
+  filter: filterSchema.optional(),
+  search: typedText.optional(),
+  sort: sortSchema.optional(),
+  draft: robotsDraftSchema.optional(),
+});
+export type Query = z.output<typeof querySchema>;
+
+const group =
+  (join: Group['join']) =>
+  (...filters: (Filter | undefined | false | '')[]): Group => ({ join, filters: filters.filter((each) => !!each) });
+
+export const all = group('and');
+export const any = group('or');
+export const is = (column: string, ...values: Cell[]): Condition => ({ column, test: 'in', values });
+export const isNot = (column: string, ...values: Cell[]): Condition => ({ column, test: 'not-in', values });
+export const empty = (column: string): Condition => ({ column, test: 'empty' });
+export const filled = (column: string): Condition => ({ column, test: 'not-empty' });
+export const range = (column: string, bounds: { min?: number; max?: number; below?: number }): Condition => ({
+  column,
+  test: 'range',
+  ...bounds,
+});
+export const inFolder = (table: Query['table'], folder: string): Condition => ({
+  column: tableNamed(table).address,
+  test: 'under',
+  text: folder,
+});
+
+export const conditionsOf = (filter: Filter | undefined): Condition[] =>
+  !filter ? [] : 'join' in filter ? filter.filters.flatMap(conditionsOf) : [filter];
