@@ -22,7 +22,7 @@ const LAYERS = {
   fetch: [],
   extract: ['fetch'],
   storage: ['extract', 'fetch'],
-  analysis: ['storage'],
+  analysis: ['storage', 'crawl', 'extract', 'fetch'],
   crawl: ['storage', 'extract', 'fetch'],
   export: [],
   threads: ['analysis', 'crawl', 'storage', 'fetch', 'export'],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { AUDIT_CALLS, AUDIT_READS } from './calls/audit';
 import { returning, rowId } from './calls/call';
 import { EXPLORE_CALLS, type RobotsOrigin } from './calls/explore';
 import { SESSION_CALLS } from './calls/sessions';
@@ -8,11 +9,12 @@ import type { Preferences } from './preferences';
 import type { Session } from './session';
 
 /** The calls that the reader thread answers. */
-export const READ_CALLS = { ...EXPLORE_CALLS };
+export const READ_CALLS = { ...EXPLORE_CALLS, ...AUDIT_READS };
 
 /** Every call that a door can make. The window's client, the IPC gate and the HTTP routes all come from this. */
 export const CALLS = {
   ...SESSION_CALLS,
+  ...AUDIT_CALLS,
   ...READ_CALLS,
   fetchRobots: returning<RobotsOrigin>().from(z.strictObject({ url: z.string() })),
   /** An export is a stream, so each door then delivers it in its own way: a save dialog, a download, standard output. */

@@ -23,6 +23,7 @@ export const exportRequest = z.discriminatedUnion('kind', [
     /** A sitemap may list one origin only. By default, that with the most pages. */
     origin: folderPath.optional(),
   }),
+  z.strictObject({ kind: z.literal('client-report'), sessionId: z.int().positive() }),
 ]);
 export type ExportRequest = z.input<typeof exportRequest>;
 export type CheckedExport = z.output<typeof exportRequest>;

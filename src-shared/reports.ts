@@ -1,3 +1,4 @@
+import { CHECK_OUTCOMES } from './audit/model';
 import type { ColumnKey, TableName } from './tables';
 import { is, type Query } from './tables/query';
 
@@ -22,6 +23,16 @@ const links = (title: string, filter: Query['filter']) =>
 
 /** The named reports, the same in the window and on the command line. */
 export const REPORTS = {
+  fixes: report('Fixes', { table: 'fixes' }, ['rank', 'severity', 'page_count', 'pagerank_share', 'summary']),
+  issues: report(
+    'Issues',
+    { table: 'checks', filter: is('outcome', CHECK_OUTCOMES.found), sort: { column: 'importance', descending: false } },
+    ['severity', 'url_count', 'check_id', 'title'],
+    ['title', 'kind', 'severity', 'url_count', 'url_share', 'why', 'how', 'check_id', 'topic', 'finding_count'],
+  ),
+  checks: report('All checks', { table: 'checks' }, ['outcome', 'severity', 'url_count', 'check_id', 'reason']),
+  findings: report('Findings', { table: 'findings' }, ['severity', 'check_id', 'url', 'detail']),
+  duplicates: report('Duplicate content', { table: 'duplicates' }, ['cluster', 'kind', 'similarity', 'url']),
   pages: report('Pages', { table: 'pages' }, ['status_code', 'status', 'depth', 'url', 'title']),
   'internal-links': links('Internal links', is('is_internal', 1)),
   'external-links': links('External links', is('is_internal', 0)),

@@ -48,6 +48,8 @@ export interface Session {
   /** Why the crawl failed or ended after one page, and which sitemaps it could not read. */
   message: string | null;
   progress: Progress;
+  /** What its rows take up in the database file. */
+  sizeBytes: number;
 }
 
 export const isLive = (status: SessionStatus): boolean => status === 'running' || status === 'paused';

@@ -98,6 +98,12 @@ export const SETTINGS = {
     placeholder: 'REGEX',
     schema: z.array(pattern, 'must be a list of regular expressions').default([]),
   },
+  staging: {
+    group: 'What to crawl',
+    label: 'Staging site',
+    help: 'The site is meant to be closed to search engines, so the audit does not report that.',
+    ...toggle(false),
+  },
   workers: {
     group: 'Pace',
     label: 'Workers',
@@ -150,6 +156,12 @@ export const SETTINGS = {
     label: 'Obey robots.txt',
     help: 'Follow its rules and its Crawl-delay. The file is read either way.',
     ...toggle(true),
+  },
+  acceptUntrusted: {
+    group: 'Requests',
+    label: 'Accept untrusted certificates',
+    help: 'Crawl on when a TLS certificate is expired, self-signed or for another host. It is still reported.',
+    ...toggle(false),
   },
   external: {
     group: 'What to keep',

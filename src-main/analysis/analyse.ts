@@ -1,5 +1,7 @@
 import type { Db } from '../storage/database';
 import { saveMetrics } from '../storage/graph';
+import { getSession } from '../storage/sessions';
+import { audit } from './audit/audit';
 import { clickDepths, UNREACHED } from './depth';
 import { EDGE_BITS, loadLinkGraph } from './link-graph';
 import { pageRanks } from './pagerank';
@@ -13,7 +15,7 @@ export function linkScore(pagerank: number, inbound: number, mostInbound: number
 }
 
 /** Works out and stores depth, inlink counts, orphans, PageRank and link score. */
-export function analyse(db: Db, sessionId: number): void {
+function measureLinks(db: Db, sessionId: number): void {
   const graph = loadLinkGraph(db, sessionId);
   const depths = clickDepths(graph);
   const ranks = pageRanks(graph);
@@ -35,4 +37,10 @@ export function analyse(db: Db, sessionId: number): void {
     return { id, depth, metrics };
   });
   saveMetrics(db, sessionId, results);
+}
+
+/** Measures the link graph and audits the crawl. The measures hold until the crawl goes on, so a change of rules repeats only the audit. */
+export function analyse(db: Db, sessionId: number): void {
+  if (!getSession(db, sessionId).analysedAt) measureLinks(db, sessionId);
+  audit(db, sessionId);
 }

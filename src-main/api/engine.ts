@@ -96,6 +96,7 @@ export class Engine {
       this.#emit({ type: 'deleted', sessionId });
       return null;
     },
+    setAuditRule: ({ projectId, rule }) => this.#store.call('setAuditRule', projectId, rule),
     getPreferences: () => this.#store.call('getPreferences'),
     setPreferences: async (changes) => {
       const preferences = await this.#store.call('setPreferences', changes);

@@ -6,6 +6,7 @@ import type { SettingKey, Typed } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import type { Engine } from '../api/engine';
 import { readUrlList, refuseLongList } from '../crawl/url-list';
+import { applyGate, auditLines, type GateFlags } from './audit';
 import { chosenSession, commandLine, readInput, withEngine, type Context } from './context';
 import { settingsFrom } from './flags';
 import { ProgressBar } from './progress-bar';
@@ -45,13 +46,14 @@ async function summarise(context: Context, engine: Engine, { id, status, progres
   say(`Session ${id} completed: ${done}.`);
   for (const [label, count] of lines) if (count) say(`${formatCount(count).padStart(11)}  ${label}`);
   if (message) say(message);
+  say(...(await auditLines(context, engine, id)));
   if (counts.failed || counts['server-error'])
     say(`To try the failures again, run: ${commandLine(context, `retry ${id}`)}`);
   say(`To see the pages, run: ${commandLine(context, `report pages --session ${id}`)}`);
 }
 
 /** Begins a run, shows it until it ends or the user stops it, and sums it up. */
-async function watch(context: Context, engine: Engine, begin: () => Promise<Session>): Promise<void> {
+async function watch(context: Context, engine: Engine, gate: GateFlags, begin: () => Promise<Session>): Promise<void> {
   const stopWanted = interrupted();
   const bar = new ProgressBar();
   const { id, progress } = await begin();
@@ -65,9 +67,11 @@ async function watch(context: Context, engine: Engine, begin: () => Promise<Sess
     bar.clear();
   });
   await summarise(context, engine, session);
+  if (session.status === 'completed') await applyGate(engine, id, gate);
 }
 
-export type CrawlFlags = Partial<Record<SettingKey, Typed>> & { seed?: string[]; seedsFile?: string; project?: string };
+export type CrawlFlags = Partial<Record<SettingKey, Typed>> &
+  GateFlags & { seed?: string[]; seedsFile?: string; project?: string };
 
 export async function crawl(context: Context, typed: string[], flags: CrawlFlags): Promise<void> {
   const settings = settingsFrom(flags);
@@ -76,24 +80,26 @@ export async function crawl(context: Context, typed: string[], flags: CrawlFlags
   (given.length || flags.seedsFile !== undefined ? given : ['']).forEach(parseStartUrl);
   const urls = flags.seedsFile === undefined ? given : given.concat(await readSeedsFile(flags.seedsFile));
   await withEngine(context, 'create', (engine) =>
-    watch(context, engine, () => engine.call('startCrawl', { urls, settings, project: flags.project })),
+    watch(context, engine, flags, () => engine.call('startCrawl', { urls, settings, project: flags.project })),
   );
 }
 
-export const resume = (context: Context, sessionId: number | undefined): Promise<void> =>
+export const resume = (context: Context, sessionId: number | undefined, gate: GateFlags): Promise<void> =>
   withEngine(context, 'existing', async (engine) => {
     const newest = await chosenSession(engine, sessionId);
     const candidates = sessionId ? [newest] : await engine.call('listSessions', {});
     const session =
       candidates.find(({ status }) => status === 'stopped' || status === 'interrupted') ??
       candidates.find(({ id, status }) => status !== 'completed' && (status !== 'failed' || id === newest.id));
-    if (!session)
-      return say(sessionId ? `Session ${sessionId} is already complete.` : 'There is no unfinished crawl to resume.');
-    await watch(context, engine, () => engine.call('resumeCrawl', { sessionId: session.id }));
+    if (!session) {
+      say(sessionId ? `Session ${sessionId} is already complete.` : 'There is no unfinished crawl to resume.');
+      return applyGate(engine, newest.id, gate);
+    }
+    await watch(context, engine, gate, () => engine.call('resumeCrawl', { sessionId: session.id }));
   });
 
-export const retry = (context: Context, sessionId: number | undefined): Promise<void> =>
+export const retry = (context: Context, sessionId: number | undefined, gate: GateFlags): Promise<void> =>
   withEngine(context, 'existing', async (engine) => {
     const { id } = await chosenSession(engine, sessionId);
-    await watch(context, engine, () => engine.call('retryFailed', { sessionId: id }));
+    await watch(context, engine, gate, () => engine.call('retryFailed', { sessionId: id }));
   });

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { SilkmapError } from '../../src-shared/errors';
 import { ROBOTS_TOKEN } from '../../src-shared/robots';
+import { addAuditCommands, failOnOption, type GateFlags } from './audit';
 import type { Context } from './context';
 import { crawl, resume, retry, type CrawlFlags } from './crawl';
 import { repeatable, settingOptions, wholeNumber } from './flags';
@@ -42,16 +43,19 @@ export function createProgram(buildFolder: string): Command {
     .option('--seed <URL>', 'Another start URL. May be repeated.', repeatable)
     .option('--seeds-file <FILE>', 'Start URLs from a text or CSV file.')
     .option('--project <NAME>', "The project to keep it in. Default: that of the site's last crawl")
+    .addOption(failOnOption())
     .action((urls: string[], flags: CrawlFlags) => crawl(context(), urls, flags));
   for (const option of settingOptions()) crawlCommand.addOption(option);
 
   command('resume', 'Go on with a stopped or interrupted crawl.')
     .argument('[ID]', 'Default: the newest unfinished session', sessionId)
-    .action((id?: number) => resume(context(), id));
+    .addOption(failOnOption())
+    .action((id: number | undefined, flags: GateFlags) => resume(context(), id, flags));
   command('retry', 'Request again the URLs that failed.')
     .argument('[ID]', 'Default: the newest session', sessionId)
-    .action((id?: number) => retry(context(), id));
-  command('analyse', 'Work out depth, inlinks and PageRank for a stopped crawl.')
+    .addOption(failOnOption())
+    .action((id: number | undefined, flags: GateFlags) => retry(context(), id, flags));
+  command('analyse', 'Work out depth, inlinks, PageRank and the audit for a stopped crawl.')
     .alias('analyze')
     .argument('[ID]', 'Default: the newest session', sessionId)
     .action((id?: number) => analyse(context(), id));
@@ -60,6 +64,7 @@ export function createProgram(buildFolder: string): Command {
     .argument('<ID>', 'The session', sessionId)
     .action((id: number) => remove(context(), id));
 
+  addAuditCommands(program, context);
   addReportCommands(program, context);
 
   command('robots', 'Test URLs against a robots.txt file.')

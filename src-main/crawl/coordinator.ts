@@ -1,5 +1,7 @@
 import type { Progress, Session } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
+import type { Resolver } from '../fetch/address-guard';
+import { landingUrl, saveInspection, saveProbe } from '../storage/audit/observations';
 import type { QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
 import type { QueuedPage } from '../storage/page-queue';
@@ -20,12 +22,13 @@ import { Journal } from './journal';
 import { Lane, type Entry } from './lane';
 import { Ledger } from './ledger';
 import { Meter } from './meter';
+import { probeSite } from './probes';
 import { CLICK } from './rank';
 import { Requester, type Errand } from './requester';
 import { RobotsCache } from './robots-cache';
 import { Scope } from './scope';
 import { probeStart, settleSchemes, startsPrivately } from './start';
-import { Transport, type Visitor } from './transport';
+import { Transport, type Ask, type Visitor } from './transport';
 import { UrlRules } from './url-rules';
 
 /** Wide enough that workers stay busy while some hosts, or some retries, are waiting. */
@@ -44,6 +47,7 @@ const ERRANDS: Record<QueuedCheck['kind'], Errand> = {
 /** Runs one session until its queues are empty or it is stopped. All that it knows is in the database. */
 export class Coordinator {
   readonly #scope: Scope;
+  readonly #rules: UrlRules;
   readonly #gate: Gate;
   readonly #journal: Journal;
   readonly #ledger: Ledger;
@@ -60,15 +64,18 @@ export class Coordinator {
     private readonly session: Session,
     visitor: Visitor,
     private readonly onProgress: () => void,
+    private readonly resolver?: Resolver,
   ) {
     const { id, settings } = session;
     const scope = (this.#scope = new Scope(settings.scope));
-    const rules = new UrlRules(settings, scope);
+    const rules = (this.#rules = new UrlRules(settings, scope));
     this.#gate = new Gate(settings);
     this.#journal = new Journal(db, () => this.#gate.isHungry);
     this.#ledger = new Ledger(db, id, settings, scope, rules);
     this.#frontier = new Frontier(this.#ledger.pages, settings);
     this.#transport = new Transport(settings, scope, this.#gate, visitor);
+    this.#transport.onInspection = (inspection) =>
+      this.#journal.post(() => saveInspection(db, id, inspection, scope.hasHostOf(`https://${inspection.host}/`)));
     this.#robots = new RobotsCache(this.#transport, {
       recall: (origin) => freshRobots(db, id, origin),
       mayRequest: (url) => rules.mayRequestHostOf(url),
@@ -136,6 +143,8 @@ export class Coordinator {
       }
       for (const lane of starting ? [pageLane] : lanes) lane.refill();
       if (lanes.every(({ active }) => active === 0) && journal.isEmpty) {
+        await Promise.race([this.#probe(), this.#stopped.promise]);
+        if (this.#isStopped) break;
         this.#commit(() => this.#ledger.close(), 'analysing');
         return true;
       }
@@ -161,7 +170,7 @@ export class Coordinator {
   async #plan(): Promise<void> {
     const { id, settings } = this.session;
     const starts = startUrlsOf(this.db, id);
-    this.#transport.allowPrivate = await startsPrivately(starts);
+    this.#transport.allowPrivate = await startsPrivately(starts, this.resolver);
     const urls = await settleSchemes(starts, this.#transport);
     for (const url of urls) this.#scope.add(url);
     const seed =
@@ -200,6 +209,24 @@ export class Coordinator {
     if (this.session.settings.mode !== 'spider') return;
     for (const url of this.#ledger.pages.landingPages(CLICK))
       this.#ledger.sitemaps.add(new URL('/sitemap.xml', url).href, 'guess');
+  }
+
+  /** What a probe meets on its way, such as another address's robots.txt or certificate, is not the site's, and is not kept. */
+  async #probe(): Promise<void> {
+    const { id, settings } = this.session;
+    const landing = settings.mode !== 'list' && landingUrl(this.db, id);
+    if (!landing) return;
+    const transport = this.#transport;
+    transport.onInspection = undefined;
+    const once = { send: (ask: Ask) => transport.send({ ...ask, retries: 0 }) };
+    const robots = new RobotsCache(once, {
+      recall: (origin) => freshRobots(this.db, id, origin),
+      mayRequest: (url) => this.#rules.mayRequestHostOf(url),
+      keep: () => undefined,
+    });
+    const requester = new Requester(settings, this.#scope, this.#rules, robots, once);
+    for (const probe of await probeSite(landing, settings, transport.allowPrivate, this.#rules, requester))
+      this.#journal.post(() => saveProbe(this.db, id, probe));
   }
 
   #nextSitemap(): QueuedSitemap[] {

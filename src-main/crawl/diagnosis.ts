@@ -11,7 +11,10 @@ const lowerFirst = (text: string): string => text.replace(/^[A-Z](?=[a-z])/, (le
 
 function whyUnfetched({ url, error, skipReason }: Pick<PageEvidence, 'url' | 'error' | 'skipReason'>): string {
   const address = shorten(url, 120);
-  if (error) return `${address} could not be fetched: ${lowerFirst(error)}`;
+  const advice = error?.startsWith('The TLS certificate')
+    ? '; to crawl it anyway, accept untrusted certificates (--accept-untrusted)'
+    : '';
+  if (error) return `${address} could not be fetched: ${lowerFirst(error)}${advice}`;
   if (skipReason === 'robots')
     return `robots.txt disallows ${address}; if the site is yours, crawl it without obeying robots.txt`;
   return `${address} was skipped (${skipReason})`;

@@ -78,7 +78,7 @@ export class Ledger {
 
   recordCheck({ id }: QueuedCheck, hops: Hop[]): void {
     this.checks.save(id, hops);
-    for (const { url, kind } of hops.at(-1)!.resources ?? []) this.#addCheck(url, kind);
+    for (const { url, kind } of hops.at(-1)!.resources ?? []) this.checks.addImport(id, this.#addCheck(url, kind));
   }
 
   recordSitemap(file: QueuedSitemap, hops: Hop[]): void {

@@ -1,14 +1,14 @@
 import { CookieJar } from 'tough-cookie';
 import { LIMITS } from '../../src-shared/limits';
+import { ROBOTS_TOKEN } from '../../src-shared/robots';
 import type { Settings } from '../../src-shared/settings';
 import type { Failure, FailureKind } from '../fetch/failure';
 import { headerValues } from '../fetch/headers';
 import { unanswered } from '../fetch/send';
 import { PRIORITY } from './gate';
 import type { RobotsCache } from './robots-cache';
-import { ROBOTS_TOKEN } from './robots-file';
 import type { Scope } from './scope';
-import { wasGivenUp, type Ask, type Transport } from './transport';
+import { wasGivenUp, type Ask, type Sender } from './transport';
 import type { UrlRules } from './url-rules';
 import type { Purpose, Visit } from './visit';
 
@@ -28,7 +28,15 @@ export interface Errand {
 }
 
 /** Failures that come before any request is read, so that GET would fare no better than HEAD. */
-const BEFORE_THE_REQUEST = new Set<FailureKind>(['dns', 'certificate', 'tls', 'private-address', 'given-up']);
+const BEFORE_THE_REQUEST = new Set<FailureKind>([
+  'dns',
+  'certificate',
+  'tls',
+  'private-address',
+  'given-up',
+  'proxy',
+  'proxy-down',
+]);
 
 const unvisited = (url: string, skipReason: string | null, failure: Failure | null = null): Hop => ({
   url,
@@ -51,7 +59,7 @@ export class Requester {
     private readonly scope: Scope,
     private readonly rules: UrlRules,
     private readonly robots: RobotsCache,
-    private readonly transport: Transport,
+    private readonly transport: Sender,
   ) {}
 
   /** One hop: a page's redirect is not followed here, because its target is a page in its own right. */

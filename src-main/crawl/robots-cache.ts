@@ -1,11 +1,11 @@
 import { LIMITS } from '../../src-shared/limits';
+import type { RobotsRecord } from '../../src-shared/robots';
 import type { Failure } from '../fetch/failure';
 import { Recent } from '../storage/recent';
-import type { RobotsRecord } from '../storage/robots';
 import { PRIORITY } from './gate';
 import { isThrottled } from './host-pace';
 import { RobotsFile, robotsText } from './robots-file';
-import type { Transport } from './transport';
+import type { Sender } from './transport';
 
 export interface Robots {
   file: RobotsFile;
@@ -28,7 +28,7 @@ export class RobotsCache {
   readonly #files = new Recent<Promise<Robots>>(CACHE_CHARACTERS);
 
   constructor(
-    private readonly transport: Transport,
+    private readonly transport: Sender,
     private readonly keeper: RobotsKeeper,
   ) {}
 

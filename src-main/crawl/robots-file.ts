@@ -5,8 +5,6 @@ import { resolveHttp, splitFragment } from '../extract/urls';
 import { requestPath } from '../fetch/request-path';
 import { robotsLines, tokenOf } from './robots-lines';
 
-export { ROBOTS_TOKEN } from '../../src-shared/robots';
-
 export interface Verdict {
   allowed: boolean;
   /** Absent when no rule matches. */

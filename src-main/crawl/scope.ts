@@ -2,7 +2,7 @@ import { getDomain } from 'tldts';
 import type { Settings } from '../../src-shared/settings';
 
 /** A last segment without a dot is taken for a folder: /blog means /blog/. */
-function folderOf(path: string): string {
+export function folderOf(path: string): string {
   const cut = path.lastIndexOf('/') + 1;
   return cut === path.length || path.includes('.', cut) ? path.slice(0, cut) : `${path}/`;
 }

@@ -1,5 +1,5 @@
 import type { StartUrl } from '../../src-shared/start-url';
-import { isLocalName, isPrivateHost } from '../fetch/address-guard';
+import { isLocalName, isPrivateHost, type Resolver } from '../fetch/address-guard';
 import { contentTypeOf } from '../fetch/headers';
 import { PRIORITY } from './gate';
 import type { Requester } from './requester';
@@ -8,10 +8,10 @@ import type { Transport } from './transport';
 const HOSTS_TO_TRY = 20;
 
 /** The first start URL that has an address decides whether the crawl may reach private ones. */
-export async function startsPrivately(starts: StartUrl[]): Promise<boolean> {
+export async function startsPrivately(starts: StartUrl[], resolver?: Resolver): Promise<boolean> {
   const hostnames = [...new Set(starts.map(({ url }) => new URL(url).hostname))].slice(0, HOSTS_TO_TRY);
   for (const hostname of hostnames) {
-    const isPrivate = await isPrivateHost(hostname);
+    const isPrivate = await isPrivateHost(hostname, resolver);
     if (isPrivate !== undefined) return isPrivate;
   }
   // Behind a proxy, it may be that no name has an address here.

@@ -3,6 +3,7 @@ import { LIMITS } from '../../src-shared/limits';
 import type { Settings } from '../../src-shared/settings';
 import { isTransient } from '../fetch/failure';
 import { retryAfterOf } from '../fetch/headers';
+import type { Inspector } from '../fetch/inspection';
 import { unanswered, type Response } from '../fetch/send';
 import { PRIORITY, type Admission, type Gate } from './gate';
 import { isThrottled } from './host-pace';
@@ -22,6 +23,8 @@ export interface Ask {
   retries?: number;
 }
 
+export type Sender = Pick<Transport, 'send'>;
+
 const FIRST_BACKOFF_MS = 500;
 /** After this many timeouts or refusals in a row, a stranger's host is left in peace. */
 const MOST_REFUSALS = 10;
@@ -37,6 +40,7 @@ function deservesRetry({ response: { status, failure, headers }, challenge }: Vi
 /** Sends a request through the gate, and again with backoff while that may help. */
 export class Transport {
   allowPrivate = false;
+  onInspection: Inspector | undefined;
   readonly #refusals = new Map<string, number>();
 
   constructor(
@@ -75,10 +79,12 @@ export class Transport {
         response: unanswered({ kind: 'given-up', message: 'Not requested: the host keeps refusing or timing out' }),
       };
 
-    const { userAgent, timeout, storeHtml } = this.settings;
-    const job = { url, purpose, method, cookie, userAgent, timeout, storeHtml, allowPrivate: this.allowPrivate };
+    const { userAgent, timeout, storeHtml, acceptUntrusted } = this.settings;
+    const { allowPrivate } = this;
+    const job = { url, purpose, method, cookie, userAgent, timeout, storeHtml, acceptUntrusted, allowPrivate };
     const visit = await this.visitor(job, { onSent: ticket.onSent, alone });
     if (offSite) this.#countRefusal(host, visit.response);
+    if (visit.inspection) this.onInspection?.(visit.inspection);
     ticket.done(visit.response);
     return visit;
   }

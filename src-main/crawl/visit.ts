@@ -1,6 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { zstdCompressSync } from 'node:zlib';
 import type { Dispatcher } from 'undici';
+import type { TlsInspection } from '../../src-shared/audit/model';
 import { LIMITS } from '../../src-shared/limits';
 import { mayBeHtml, readDocument, type Document } from '../extract/document';
 import type { Resource } from '../extract/resources';
@@ -23,6 +24,7 @@ export interface Job {
   userAgent: string;
   timeout: number;
   allowPrivate: boolean;
+  acceptUntrusted: boolean;
   storeHtml: boolean;
   /** The URL of a proxy to go through. */
   proxy?: string | null;
@@ -40,6 +42,8 @@ export interface Visit {
   robots?: Uint8Array;
   sitemap?: Sitemap;
   resources?: Resource[];
+  /** Of a TLS connection to the host that was opened since the last visit to it. */
+  inspection?: TlsInspection;
 }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);

@@ -76,19 +76,18 @@ export function parseRobotsHeader(value: string): RobotsDirective[] {
     .filter(({ content }) => content);
 }
 
+export const isForGoogle = ({ agent }: RobotsDirective): boolean => agent === 'robots' || agent === 'googlebot';
+
+/** Values are joined to their rules, so that "max-image-preview: none" is not read as "none". */
+export const rulesOf = ({ content }: RobotsDirective): string[] =>
+  content
+    .toLowerCase()
+    .replace(/: /g, ':')
+    .split(/[\s,;]+/);
+
 /** What the directives tell Googlebot. The strictest wins, wherever it stands. */
 export function robotsVerdict(directives: RobotsDirective[]): { noindex: boolean; nofollow: boolean } {
-  const rules = new Set(
-    directives
-      .filter(({ agent }) => agent === 'robots' || agent === 'googlebot')
-      // Values are joined to their rules, so that "max-image-preview: none" is not read as "none".
-      .flatMap(({ content }) =>
-        content
-          .toLowerCase()
-          .replace(/: /g, ':')
-          .split(/[\s,;]+/),
-      ),
-  );
+  const rules = new Set(directives.filter(isForGoogle).flatMap(rulesOf));
   return { noindex: rules.has('noindex') || rules.has('none'), nofollow: rules.has('nofollow') || rules.has('none') };
 }
 
@@ -97,5 +96,5 @@ export const canonicalOf = ({ canonicals }: HeaderFacts): string | undefined =>
   canonicals.find(({ url, source, qualified }) => url && source !== 'body' && !qualified)?.url;
 
 /** The refresh that a browser with scripts acts on: the first. */
-export const refreshOf = ({ refreshes }: HeaderFacts): Refresh | undefined =>
+export const refreshOf = ({ refreshes }: Pick<HeaderFacts, 'refreshes'>): Refresh | undefined =>
   refreshes.find(({ noscript }) => !noscript);

@@ -108,10 +108,12 @@ export interface MarkupFacts {
   has_empty_app_root: boolean;
   element_count: number;
   structure_hash: string;
+  outline: string;
   element_ids: string[];
   script_count: number;
   image_count: number;
   media_count: number;
+  has_player: boolean;
   iframe_urls: string[];
   insecure_urls: string[];
   forms: Form[];

@@ -72,7 +72,9 @@ export class MetadataReader {
     if (noscript) return;
 
     if (pragma === 'content-security-policy') this.#facts.content_security_policy ??= content;
-    if (name === 'description') this.#descriptions.push({ text: content, source });
+    // In the body, one with itemprop describes an item of microdata, and not the page.
+    if (name === 'description' && !(source === 'body' && attributes.has('itemprop')))
+      this.#descriptions.push({ text: content, source });
     if (name === 'keywords' || name === 'viewport' || name === 'generator') this.#facts[name] ??= content;
     for (const key of new Set([property, name])) {
       if (key.startsWith('og:')) (this.#openGraph[key] ??= []).push(content);

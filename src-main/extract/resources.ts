@@ -22,6 +22,9 @@ export const IMAGE_FLAGS = {
   srcset: 16,
   lazy: 32,
   aspectRatio: 64,
+  /** Its `src` stands in until a script loads the real image. */
+  placeholder: 128,
+  styledSize: 256,
 } as const;
 
 export interface Image {
@@ -43,6 +46,7 @@ const PRELOADS = new Map<string | undefined, ResourceKind>([
   ['font', 'font'],
 ]);
 const RUNNABLE = /^(?:|module|(?:text|application)\/(?:x-)?(?:java|ecma|j)script.*)$/;
+const STYLED_HEIGHT = /(?:^|[;\s])height\s*:\s*\d/;
 const MEDIA = new Set(['audio', 'video', 'embed', 'object', 'iframe', 'frame', 'canvas', 'svg']);
 
 /** The URLs of a srcset. Each runs to the next white space, so commas inside one are its own. */
@@ -72,11 +76,13 @@ export class ResourceReader {
   readonly #images: Image[] = [];
   #scripts = 0;
   #media = 0;
+  #hasPlayer = false;
 
   open(element: Element, attributes: Attributes): void {
     const { name } = element.tag;
     if (MEDIA.has(name)) this.#media++;
     if (element.foreign) return;
+    this.#hasPlayer ||= MEDIA.has(name) && name !== 'iframe';
     switch (name) {
       case 'img':
         return this.#image(element, attributes);
@@ -130,7 +136,9 @@ export class ResourceReader {
       (role === 'presentation' || role === 'none' ? IMAGE_FLAGS.presentational : 0) |
       (attributes.has('srcset') ? IMAGE_FLAGS.srcset : 0) |
       (attributes.get('loading') === 'lazy' || attributes.has('data-src') ? IMAGE_FLAGS.lazy : 0) |
-      (attributes.get('style')?.includes('aspect-ratio') ? IMAGE_FLAGS.aspectRatio : 0);
+      (attributes.get('style')?.includes('aspect-ratio') ? IMAGE_FLAGS.aspectRatio : 0) |
+      (attributes.has('data-src') || attributes.has('data-lazy-src') ? IMAGE_FLAGS.placeholder : 0) |
+      (STYLED_HEIGHT.test(attributes.get('style') ?? '') ? IMAGE_FLAGS.styledSize : 0);
     const [width, height] = [pixels(attributes.get('width')), pixels(attributes.get('height'))];
     this.#images.push({
       url: null,
@@ -167,6 +175,7 @@ export class ResourceReader {
         script_count: this.#scripts,
         image_count: this.#images.length,
         media_count: this.#media,
+        has_player: this.#hasPlayer,
         iframe_urls: [...frames],
         insecure_urls: [...insecure],
       },

@@ -9,11 +9,17 @@ const APP_ROOT_IDS = new Set<string | undefined>(['root', 'app', '__next', '__nu
 const SEARCH_FIELDS = /^(?:q|s|query|search|keywords?|term)$/i;
 /** A template shows in the outer levels of a page; deeper ones vary with its content. */
 const TEMPLATE_DEPTH = 4;
+/** Frameworks wrap the content in a few more levels. */
+const OUTLINE_DEPTH = 6;
+const OUTLINE_LENGTH = 10;
+/** Elements that a template lays out. An author's text is made of others. */
+const LAYOUT = new Set(['body', 'main', 'article', 'section', 'div', 'form']);
 
 /** Reads the shape of a page: its element count, ids, template, forms and app root. */
 export class StructureReader {
   readonly #ids = new Set<string>();
   readonly #shapes = new Set<number>();
+  readonly #outline = new Set<string>();
   readonly #forms: Form[] = [];
   #elements = 0;
   #appRoot: Element | undefined;
@@ -27,6 +33,7 @@ export class StructureReader {
     this.#elements++;
     if (depth <= TEMPLATE_DEPTH && !(tag.traits & (INLINE | FITS_HEAD)))
       this.#shapes.add(hashText(element.label, depth));
+    if (depth <= OUTLINE_DEPTH && this.#outline.size < OUTLINE_LENGTH) this.#addToOutline(element, attributes);
     if (!this.#appRoot && (APP_ROOT_IDS.has(id) || tag.name === 'app-root')) {
       this.#appRoot = element;
       this.#inAppRoot = true;
@@ -52,6 +59,14 @@ export class StructureReader {
       this.#appRootHasText = /\S/.test(text) && !/^\s*loading\W*$/i.test(text);
   }
 
+  /** Navigation and footers are left out, since all of a site's templates share them. So are the ids of passages. */
+  #addToOutline(element: Element, attributes: Attributes): void {
+    const { tag, region, depth } = element;
+    if (region !== 'content' || !LAYOUT.has(tag.name)) return;
+    const label = depth <= 2 || attributes.get('class') ? element.label : tag.name;
+    if (label !== 'body' && label !== 'main' && label !== 'div') this.#outline.add(label);
+  }
+
   #input(type: string | undefined, name: string): void {
     // A password field that stands in no form is still a login, sent by script.
     if (type === 'password' && !this.#forms.length) this.#forms.push({ method: 'get', has_password: true });
@@ -68,6 +83,7 @@ export class StructureReader {
       element_count: this.#elements,
       element_ids: [...this.#ids],
       structure_hash: (shape >>> 0).toString(16).padStart(8, '0'),
+      outline: [...this.#outline].join(' ') || undefined,
       has_empty_app_root: this.#appRoot !== undefined && !this.#appRootHasText,
       forms: this.#forms.map((form) => ({ ...form, action: form.action ? resolve(form.action) : pageUrl })),
     };

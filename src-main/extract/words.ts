@@ -72,7 +72,7 @@ export function hashWords(text: string): number[] {
 /** Equal for two texts with the same words in the same order. */
 export const contentHash = (words: number[]): string => hash('sha256', Int32Array.from(words), 'hex').slice(0, 16);
 
-const BINS = 64;
+export const BINS = 64;
 const SHINGLE = 3;
 
 /**

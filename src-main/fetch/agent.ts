@@ -3,10 +3,13 @@ import { Agent, buildConnector } from 'undici';
 import { LIMITS } from '../../src-shared/limits';
 import { guardedLookup, isPrivateAddress, privateAddressError, systemResolver, type Resolver } from './address-guard';
 import { trustedContext } from './certificates';
+import { inspecting, type Inspector } from './inspection';
 
 export interface AgentOptions {
   timeout: number;
   allowPrivate: boolean;
+  acceptUntrusted?: boolean;
+  onInspection?: Inspector;
   resolver?: Resolver;
 }
 
@@ -17,11 +20,18 @@ export const CLIENT_LIMITS = {
   bodyTimeout: 0,
 };
 
-export const connectOptions = (timeout: number) => ({ timeout, allowH2: true, preferH2: true });
+export const connectOptions = ({ timeout, acceptUntrusted }: AgentOptions) => ({
+  timeout,
+  allowH2: true,
+  preferH2: true,
+  ...(acceptUntrusted && { rejectUnauthorized: false }),
+});
 
 /** Connects to each host directly. */
-export function createAgent({ timeout, allowPrivate, resolver = systemResolver }: AgentOptions): Agent {
-  const options = { ...connectOptions(timeout), lookup: guardedLookup(resolver, allowPrivate) };
+export function createAgent(given: AgentOptions): Agent {
+  const { allowPrivate, onInspection, resolver = systemResolver } = given;
+  const options = { ...connectOptions(given), lookup: guardedLookup(resolver, allowPrivate) };
+  const overTls = (more?: object) => buildConnector({ ...options, secureContext: trustedContext(), ...more });
   const plain = buildConnector(options);
   let secure: buildConnector.connector | undefined;
   return new Agent({
@@ -31,7 +41,7 @@ export function createAgent({ timeout, allowPrivate, resolver = systemResolver }
       const refused = !allowPrivate && isIP(target.hostname) && isPrivateAddress(target.hostname);
       if (refused) queueMicrotask(() => callback(privateAddressError(), null));
       else if (target.protocol === 'http:') plain(target, callback);
-      else (secure ??= buildConnector({ ...options, secureContext: trustedContext() }))(target, callback);
+      else (secure ??= inspecting(overTls(), onInspection, overTls({ rejectUnauthorized: false })))(target, callback);
     },
   });
 }

@@ -4,6 +4,7 @@ import { mayBePrivate, privateAddressError, systemResolver, type Resolver } from
 import { CLIENT_LIMITS, connectOptions, type AgentOptions } from './agent';
 import { trustedContext } from './certificates';
 import { failureOf, FetchError, type Failure } from './failure';
+import { inspecting } from './inspection';
 
 const HOSTS_REMEMBERED = 10_000;
 
@@ -42,16 +43,19 @@ function proxyFailure(error: Error, proxy: string): Failure {
 
 /** Sends every request by way of `proxy`, an http:, https: or socks5: URL. */
 export function createProxyAgent(proxy: string, options: AgentOptions): Dispatcher {
-  const { timeout, allowPrivate, resolver = systemResolver } = options;
+  const { timeout, allowPrivate, onInspection, resolver = systemResolver } = options;
   const secureContext = trustedContext();
   const agent = new ProxyAgent({
     ...CLIENT_LIMITS,
     uri: proxy,
     connectTimeout: timeout,
-    requestTls: { ...connectOptions(timeout), secureContext },
+    requestTls: { ...connectOptions(options), secureContext },
     // Its mere presence would make undici speak TLS to a SOCKS proxy.
     proxyTls: proxy.startsWith('https:') ? { secureContext } : undefined,
-    factory: (origin, own) => new Pool(origin, { ...own, ...CLIENT_LIMITS }),
+    factory(origin, own: Pool.Options) {
+      const connect = typeof own.connect === 'function' ? inspecting(own.connect, onInspection) : own.connect;
+      return new Pool(origin, { ...own, ...CLIENT_LIMITS, connect });
+    },
   });
   const blame: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (request, handler) =>
     dispatch(request, {

@@ -67,6 +67,10 @@ export class CheckQueue {
     return dropped.map(({ kind }) => kind);
   }
 
+  addImport(checkId: number, urlId: number): void {
+    this.db.run('INSERT OR IGNORE INTO resource_imports SELECT id, ? FROM checks WHERE id = ?', urlId, checkId);
+  }
+
   head(offSite: boolean, count: number): QueuedCheck[] {
     return this.db.all(
       `SELECT c.id, u.url, c.kind FROM checks c INDEXED BY queued_checks JOIN urls u ON u.id = c.url_id

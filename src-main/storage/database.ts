@@ -23,6 +23,8 @@ function briefly<Result>(sqlite: Database.Database, work: () => Result): Result 
 
 /** A connection that prepares each statement once. */
 export class Db {
+  /** On a connection that writes for one session alone: that session, whose size each write then updates. */
+  writesFor: number | undefined;
   readonly #statements = new Map<string, Database.Statement>();
   readonly #transaction: Database.Transaction<(work: () => unknown) => unknown>;
 
@@ -57,7 +59,21 @@ export class Db {
 
   /** Takes the write lock first: a transaction that began as a read could not wait for it. */
   write<Result>(work: () => Result): Result {
-    return this.#transaction.immediate(work) as Result;
+    const sessionId = this.sqlite.inTransaction ? undefined : this.writesFor;
+    return this.#transaction.immediate(sessionId ? () => this.charge(sessionId, work) : work) as Result;
+  }
+
+  /** Adds the space that `work` takes or frees to a session's size. Under the write lock, no one else's is counted. */
+  charge<Result>(sessionId: number, work: () => Result): Result {
+    const used = () =>
+      this.value<number>(
+        'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
+      );
+    const before = used();
+    const result = work();
+    const change = used() - before;
+    if (change) this.run('UPDATE sessions SET size_bytes = max(0, size_bytes + ?) WHERE id = ?', change, sessionId);
+    return result;
   }
 
   /** Throws unless the file could be written to now. It writes nothing. */

@@ -1,3 +1,4 @@
+import { purgeRetiredAudits, retireAudit } from './audit/writer';
 import type { Db } from './database';
 
 /** Children first. A page's links and images go with it, as do a sitemap's entries. */
@@ -6,6 +7,8 @@ const TABLES: [table: string, rowsAtOnce: number][] = [
   ['checks', 10_000],
   ['sitemap_rows', 2],
   ['robots_rows', 1000],
+  ['tls_rows', 1000],
+  ['probe_rows', 1000],
   ['link_places', 10_000],
   ['texts', 10_000],
   ['urls', 10_000],
@@ -21,6 +24,8 @@ export const halfDeleted = (db: Db): number[] => db.column('SELECT id FROM sessi
 
 /** Removes a session's rows in small steps, so that a crawl in the same file is never kept waiting long. */
 export function* purge(db: Db, id: number): Generator<void> {
+  retireAudit(db, id);
+  yield* purgeRetiredAudits(db, id);
   for (const [table, rowsAtOnce] of TABLES) {
     const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE session_id = ? LIMIT ${rowsAtOnce})`;
     while (db.run(sql, id).changes) yield;
@@ -35,6 +40,8 @@ export function* purge(db: Db, id: number): Generator<void> {
 
 /** Takes a session back to its settings and start URLs. */
 export function startAfresh(db: Db, id: number): void {
+  retireAudit(db, id);
+  Array.from(purgeRetiredAudits(db, id));
   for (const [table] of TABLES) db.run(`DELETE FROM ${table} WHERE session_id = ?`, id);
-  db.run('UPDATE sessions SET plan = NULL WHERE id = ?', id);
+  db.run('UPDATE sessions SET plan = NULL, size_bytes = 0 WHERE id = ?', id);
 }

@@ -1,4 +1,5 @@
 import { LINK_FLAGS } from '../extract/links';
+import { retireAudit } from './audit/writer';
 import type { Db } from './database';
 import { setAnalysed } from './sessions';
 
@@ -40,6 +41,7 @@ export function outlinks(db: Db, pageId: number): number[] {
 
 export function clearMetrics(db: Db, sessionId: number): void {
   db.run('DELETE FROM page_metrics WHERE id IN (SELECT id FROM page_rows WHERE session_id = ?)', sessionId);
+  retireAudit(db, sessionId);
   setAnalysed(db, sessionId, false);
 }
 
@@ -64,6 +66,5 @@ export function saveMetrics(
         Number(isOrphan),
       );
     }
-    setAnalysed(db, sessionId, true);
   });
 }

@@ -3,8 +3,6 @@ import { SilkmapError } from '../../src-shared/errors';
 import type { RobotsRecord } from '../../src-shared/robots';
 import { nowInSeconds, type Db } from './database';
 
-export type { RobotsRecord };
-
 /** RFC 9309 lets a crawler keep a robots.txt for a day. */
 const FRESH_SECONDS = 24 * 3600;
 

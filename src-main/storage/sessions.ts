@@ -7,7 +7,7 @@ import { projectForSite, projectNamed, siteOf } from './projects';
 
 const SELECT = `SELECT id, name, project_id AS projectId, (SELECT name FROM projects WHERE id = project_id) AS project,
   status, start_url AS startUrl, start_url_count AS startUrlCount, config AS settings,
-  started_at AS startedAt, finished_at AS finishedAt, analysed_at AS analysedAt, message, progress
+  started_at AS startedAt, finished_at AS finishedAt, analysed_at AS analysedAt, message, progress, size_bytes AS sizeBytes
   FROM sessions WHERE NOT is_deleted`;
 
 type SessionRow = Omit<Session, 'settings' | 'progress'> & { settings: string; progress: string };

@@ -27,6 +27,7 @@ const NOTICE_EVERY_MS = 200;
 
 const { database, sessionId, visitThread, asksRoutes } = workerData as CrawlThreadData;
 const db = openDatabase(database);
+db.writesFor = sessionId;
 let coordinator: Coordinator | undefined;
 let noticedAt = -Infinity;
 

@@ -1,6 +1,7 @@
 import { exportFileName, type CheckedExport, type ExportStatus, type TableFormat } from '../../src-shared/exports';
 import { tableNamed } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
+import { clientReport } from '../export/client-report';
 import { csvChunks } from '../export/csv';
 import { jsonChunks, jsonLinesChunks } from '../export/json';
 import type { Chunks, Download, Sheet } from '../export/sheet';
@@ -12,6 +13,7 @@ import { listablePages } from '../storage/sitemaps';
 import { columnSql } from '../storage/tables';
 import { Listing } from '../storage/tables/listing';
 import type { Scanner } from '../storage/tables/scanner';
+import { reportMaterial } from './audit-api';
 
 export type ExportProgress = Pick<ExportStatus, 'rows' | 'total'>;
 
@@ -67,6 +69,8 @@ export function startDownload(
   switch (request.kind) {
     case 'table':
       return tableDownload(scanner, request, progress);
+    case 'client-report':
+      return clientReport(reportMaterial(scanner.db, request.sessionId));
     case 'sitemap':
       return sitemapDownload(() => listablePages(scanner, request.sessionId), request.origin, progress);
   }

@@ -9,6 +9,7 @@ import { explain, openDatabase } from '../storage/database';
 import { getRobots } from '../storage/robots';
 import { getSession } from '../storage/sessions';
 import { Scanner } from '../storage/tables/scanner';
+import { auditApi } from './audit-api';
 import { startDownload, type ExportProgress } from './downloads';
 import { exploreApi } from './explore-api';
 import type { Route } from './network';
@@ -21,7 +22,7 @@ const db = openDatabase(database);
 const scanner = new Scanner(db, (sessionId, draft) =>
   compareRobots(getRobots(db, sessionId, draft.origin).content ?? '', draft),
 );
-const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner) };
+const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner), ...auditApi(db) };
 
 function checkSession(input: { sessionId?: number; query?: { sessionId: number } }): void {
   const sessionId = input.sessionId ?? input.query?.sessionId;

@@ -1,10 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
+import type { AuditRule } from '../../src-shared/audit/model';
 import { SilkmapError } from '../../src-shared/errors';
 import type { Preferences } from '../../src-shared/preferences';
 import { isLive, type SessionStatus } from '../../src-shared/session';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
+import { refuseWrongRule } from '../analysis/audit/rules';
+import { saveRule } from '../storage/audit/rules';
 import { requeueFailedChecks } from '../storage/check-queue';
 import { explain, openDatabase, type Db } from '../storage/database';
 import { halfDeleted, markDeleted, purge, startAfresh } from '../storage/deletion';
@@ -38,7 +41,7 @@ function session(id: number) {
 function take(id: number, change?: () => void): void {
   session(id);
   if (owners.isOwned(id)) throw owners.inUse(id);
-  owners.claim(() => (change?.(), id));
+  owners.claim(() => db.charge(id, () => (change?.(), id)));
 }
 
 async function remove(id: number): Promise<void> {
@@ -65,6 +68,11 @@ const api = {
     return listSessions(db);
   },
   getSession: session,
+  async setAuditRule(projectId: number, rule: AuditRule) {
+    // Loaded only here, since the checks and their libraries would slow every start.
+    refuseWrongRule(rule, (await import('../analysis/checks')).CATALOGUE);
+    return saveRule(db, projectId, rule);
+  },
   getPreferences: () => getPreferences(db),
   setPreferences: (changes: Partial<Preferences>) => setPreferences(db, changes),
 

@@ -1,5 +1,6 @@
 import type { Dispatcher } from 'undici';
-import { visit, type Job } from '../crawl/visit';
+import type { TlsInspection } from '../../src-shared/audit/model';
+import { visit, type Job, type Visit } from '../crawl/visit';
 import { createAgent } from '../fetch/agent';
 import { createProxyAgent } from '../fetch/proxy-agent';
 import type { Route } from './network';
@@ -8,15 +9,25 @@ import { expose, notify } from './rpc';
 /** A thread serves one crawl, so one agent for each route does for all its jobs. */
 const agents = new Map<Route, Dispatcher>();
 
-function agentFor({ proxy = null, ...options }: Job): Dispatcher {
+/** By host, until a visit to that host takes it back to the crawl. */
+const inspections = new Map<string, TlsInspection>();
+
+function agentFor({ proxy = null, ...job }: Job): Dispatcher {
+  const options = { ...job, onInspection: (inspection: TlsInspection) => inspections.set(inspection.host, inspection) };
   if (!agents.has(proxy)) agents.set(proxy, proxy ? createProxyAgent(proxy, options) : createAgent(options));
   return agents.get(proxy)!;
 }
 
 const api = {
   /** With a `receipt`, the thread gives notice of it when the request is sent. */
-  visit: (job: Job, receipt: number | undefined) =>
-    visit(agentFor(job), job, receipt === undefined ? undefined : () => notify(receipt)),
+  async visit(job: Job, receipt: number | undefined): Promise<Visit> {
+    const result = await visit(agentFor(job), job, receipt === undefined ? undefined : () => notify(receipt));
+    if (!inspections.size || !job.url.startsWith('https:')) return result;
+    const { host } = new URL(job.url);
+    const inspection = inspections.get(host);
+    inspections.delete(host);
+    return { ...result, inspection };
+  },
 };
 
 export type VisitApi = typeof api;

@@ -1,4 +1,5 @@
 import type { Table } from './column';
+import { checks, duplicates, findings, fixes } from './audit';
 import { images, links, resources, resourceUses } from './links';
 import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
 
@@ -13,6 +14,10 @@ export const TABLES = {
   'sitemap-urls': sitemapUrls,
   'sitemap-coverage': sitemapCoverage,
   'robots-changes': robotsChanges,
+  fixes,
+  checks,
+  findings,
+  duplicates,
 };
 
 export type TableName = keyof typeof TABLES;

@@ -53,6 +53,8 @@ export const pages = table({
     unique_link_count: number('Unique Outlinks', 'Unique outlinks'),
     external_link_count: number('External Outlinks', 'External outlinks'),
     unique_external_link_count: number('Unique External Outlinks', 'Unique external'),
+    closest_match: number('Closest Near Duplicate Match', 'Closest match', { unit: 'percent' }),
+    near_duplicate_count: number('No. Near Duplicates', 'Near duplicates'),
     content_hash: text('Hash', 'Content hash', { width: 160 }),
     response_time_s: number('Response Time', 'Time', { unit: 'seconds', width: 84 }),
     last_modified: text('Last Modified', 'Last modified', { width: 220 }),

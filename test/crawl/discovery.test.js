@@ -30,7 +30,8 @@ test('pages are found by links, refreshes, canonicals, hreflang and sitemaps, an
     '/': 'Canonicalised',
     '/a': 'Redirected',
   });
-  expect(site.requests).toHaveLength(9);
+  expect(site.hits('/silkmap-no-such-page')).toHaveLength(1);
+  expect(site.requests).toHaveLength(10);
   expect(session).toMatchObject({ status: 'completed', message: null, progress: { fetched: 7, queued: 0 } });
 });
 
@@ -254,6 +255,11 @@ describe('limits', () => {
     expect(rows("SELECT error FROM pages WHERE skip_reason = 'trap'")).toEqual([
       { error: 'The URL is longer than 8,000 characters' },
     ]);
-    expect(site.requests).toHaveLength(3);
+    expect(site.requests.map(({ path }) => path).sort()).toEqual([
+      '/',
+      '/robots.txt',
+      '/silkmap-no-such-page',
+      '/sitemap.xml',
+    ]);
   });
 });

@@ -48,8 +48,8 @@ describe('robots.txt', () => {
     const site = await serveSite({ '/robots.txt': plain('User-agent: *\nCrawl-delay: 0.4'), '/': linking('/a', '/b') });
     const started = performance.now();
     await crawl(site);
-    expect(site.requests).toHaveLength(5);
-    expect(site.requests.at(-1).at - started).toBeGreaterThanOrEqual(4 * 400);
+    expect(site.requests).toHaveLength(6);
+    expect(site.requests.at(-1).at - started).toBeGreaterThanOrEqual(5 * 400);
   });
 });
 

@@ -74,6 +74,7 @@ test('a rich page gives each of its facts, and the manual names them all', () =>
     script_count: 1,
     image_count: 1,
     media_count: 1,
+    outline: 'div#root form',
     iframe_urls: [at('/b/frame')],
     insecure_urls: ['http://cdn.test/a.js'],
     forms: [{ action: at('/b/in'), method: 'post', has_password: true, search_parameter: 'q' }],

@@ -5,7 +5,6 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../src-main/storage/database';
 import { Dictionary } from '../../src-main/storage/dictionary';
 import { PageQueue } from '../../src-main/storage/page-queue';
-import { reportBatch, addReportFunctions } from '../../src-main/storage/reports';
 import { insertSession } from '../../src-main/storage/sessions';
 import { DEFAULT_SETTINGS } from '../../src-shared/settings';
 import { scratchDatabase, scratchFile, scratchFolder } from '../support/silkmap';
@@ -82,15 +81,13 @@ test('a URL keeps its id after it has left the cache', () => {
   expect(idsOf()).toEqual(idsOf());
 });
 
-test('the frontier and the exports are read in index order, with no scan and no sort', () => {
+test('the frontier is read in index order, with no scan and no sort', () => {
   const db = open();
-  addReportFunctions(db);
   const queue = new PageQueue(db, 1, 1000);
   const plans = [];
   db.all = (sql, ...values) => (plans.push(...db.sqlite.prepare(`EXPLAIN QUERY PLAN ${sql}`).all(...values)), []);
   queue.head(10);
-  for (const report of ['pages', 'internal-links']) reportBatch(db, { sessionId: 1, report }, [0, 0]);
-  expect(plans.length).toBeGreaterThan(5);
+  expect(plans.length).toBeGreaterThan(1);
   expect(plans.map(({ detail }) => detail).filter((detail) => /TEMP B-TREE|^SCAN (?!json_each)/.test(detail))).toEqual(
     [],
   );

@@ -24,6 +24,7 @@ CREATE TABLE sessions (
   plan TEXT, -- NULL until the start URLs are in the frontier
   progress TEXT NOT NULL,
   message TEXT,
+  size_bytes INTEGER NOT NULL DEFAULT 0,
   owner_pid INTEGER,
   is_deleted INTEGER NOT NULL DEFAULT 0,
   started_at TEXT NOT NULL,

@@ -1,5 +1,6 @@
 import { SilkmapError } from '../../../src-shared/errors';
 import { tableNamed, type TableName } from '../../../src-shared/tables';
+import { checks, duplicates, findings, fixes } from './audit';
 import { images, links, resources, resourceUses } from './links';
 import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
 import type { Source } from './source';
@@ -14,6 +15,10 @@ export const SOURCES: Record<TableName, Source> = {
   'sitemap-urls': sitemapUrls,
   'sitemap-coverage': sitemapCoverage,
   'robots-changes': robotsChanges,
+  fixes,
+  checks,
+  findings,
+  duplicates,
 };
 
 /** The only way from a caller's column name to SQL. */

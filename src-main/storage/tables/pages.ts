@@ -1,5 +1,6 @@
 import type { ColumnKey } from '../../../src-shared/tables';
 import { HOPS } from '../../../src-shared/tables/pages';
+import { inNearCluster } from './audit';
 import { lookUp } from './lookups';
 import { flagSql, urlOf, type Source } from './source';
 import { statusColumns } from './status';
@@ -70,6 +71,8 @@ export const pages: Source<ColumnKey<'pages'>> = {
     unique_link_count: outlinks('DISTINCT target_id'),
     external_link_count: outlinks('*', LEAVES_SITE),
     unique_external_link_count: outlinks('DISTINCT target_id', LEAVES_SITE),
+    closest_match: inNearCluster('round(100 * n.similarity)'),
+    near_duplicate_count: inNearCluster('k.page_count - 1'),
     content_hash: 'p.content_hash',
     response_time_s: 'p.response_time_ms / 1000.0',
     last_modified: `d.own_headers ->> '$."last-modified"'`,

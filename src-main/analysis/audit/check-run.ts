@@ -1,0 +1,192 @@
+import type { AuditRule, CheckResult } from '../../../src-shared/audit/model';
+import { messageOf } from '../../../src-shared/errors';
+import { formatCount, shorten } from '../../../src-shared/format';
+import type { AuditWriter, CauseRecord } from '../../storage/audit/writer';
+import type { Site } from '../site/site';
+import type { Template } from '../site/templates';
+import type { Check, Hit, Limits, Verdict } from './check';
+import { Tuning } from './rules';
+
+/** Causes that may be one fault: those at the same place in the markup, or in the same template. */
+export interface Family {
+  key: string;
+  action: string | undefined;
+  path: string | undefined;
+  template: Template | undefined;
+  /** URLs with a finding in it. */
+  count: number;
+  lastAt: number | string;
+}
+
+export interface Cause extends CauseRecord {
+  family: Family;
+  region: string | undefined;
+  /** The cause whose fix clears this one too. */
+  host: Cause | undefined;
+  lastAt: number | string;
+}
+
+/** Past this, a check's new subjects are lumped together, so that memory stays bounded. Their findings are all kept. */
+const MOST_CAUSES = 20_000;
+/** More hits than this at one place in a page are one finding: a menu of 500 redirecting links is one fault. */
+const MOST_AT_ONE_PLACE = 20;
+const LONGEST_DETAIL = 600;
+
+function condensed(hits: Hit[]): Hit[] {
+  if (hits.length <= MOST_AT_ONE_PLACE) return hits;
+  return [...Map.groupBy(hits, ({ place, action }) => `${place?.path} ${action}`).values()].flatMap((group) => {
+    const distinct = new Map(group.map((hit) => [hit.subject ?? hit.detail, hit]));
+    if (distinct.size <= MOST_AT_ONE_PLACE) return [...distinct.values()];
+    const detail = `${group[0]!.detail} (and ${formatCount(distinct.size - 1)} more like it here)`;
+    return { ...group[0]!, subject: undefined, detail };
+  });
+}
+
+/** One check's part in one audit: it runs the tests, and files each hit under its cause. */
+export class CheckRun {
+  readonly causes: Cause[] = [];
+  readonly tuning: Tuning;
+  yieldsTo: CheckRun[] = [];
+  partOf: CheckRun[] = [];
+  isActive = true;
+  #failure: Pick<CheckResult, 'outcome' | 'reason'> | undefined;
+  #urlCount = 0;
+  #mutedCount = 0;
+  #firedAt: number | string = 0;
+  #lastCause: Cause | undefined;
+  readonly #byKey = new Map<string, Cause>();
+  readonly #byTarget = new Map<number, Cause>();
+  readonly #families = new Map<string, Family>();
+
+  constructor(
+    readonly check: Check,
+    private readonly site: Site,
+    private readonly writer: AuditWriter,
+    rules: AuditRule[],
+  ) {
+    this.tuning = new Tuning(check, rules);
+    try {
+      const reason = check.needs?.map((need) => need(site)).find(Boolean);
+      if (reason) this.#stop('not-run', reason);
+      else check.prepare?.(site, this.tuning.limits);
+    } catch (error) {
+      this.#stop('errored', messageOf(error));
+    }
+  }
+
+  get hasErrored(): boolean {
+    return this.#failure?.outcome === 'errored';
+  }
+
+  /** A muted check runs too, so that muting it does not set off those that yield to it. */
+  test<Subject extends { id: number; url: string }>(
+    test: (subject: Subject, site: Site, limits: Limits) => Verdict,
+    subject: Subject,
+  ): void {
+    if (!this.isActive) return;
+    for (const other of this.yieldsTo) if (other.#firedAt === subject.id) return;
+    let verdict: Verdict;
+    try {
+      verdict = test(subject, this.site, this.tuning.limitsAt(subject.url));
+    } catch (error) {
+      return this.#stop('errored', `${messageOf(error)} (at ${subject.url})`);
+    }
+    if (!verdict) return;
+    const hits: Hit[] = [];
+    for (const hit of Array.isArray(verdict) ? verdict : [verdict])
+      if (hit) hits.push(typeof hit === 'string' ? { detail: hit } : hit);
+    if (hits.length) this.#record(subject.id, subject.url, hits);
+  }
+
+  testSite(): void {
+    if (!this.isActive || !this.check.site) return;
+    let verdict: Verdict<Hit & { url: string }>;
+    try {
+      verdict = this.check.site(this.site, this.tuning.limits);
+    } catch (error) {
+      return this.#stop('errored', messageOf(error));
+    }
+    const hits = [verdict].flat().flatMap((hit) => hit || []);
+    for (const [url, own] of Map.groupBy(hits, (hit) => hit.url))
+      this.#record(this.site.urls.idOf(url) || url, url, own);
+  }
+
+  result(): Omit<CheckResult, 'topic'> {
+    const { id, title, severity, why, how, thresholds = {} } = this.check;
+    const findingCount = this.hasErrored ? 0 : this.causes.reduce((sum, { count }) => sum + count, 0);
+    const muted = this.tuning.isMuted
+      ? ({ outcome: 'not-run', reason: 'It is muted for this project.' } as const)
+      : undefined;
+    return {
+      ...{ id, title, severity, why, how, thresholds, findingCount },
+      ...(this.#failure ?? muted ?? { outcome: findingCount ? 'found' : 'passed', reason: null }),
+      urlCount: findingCount && this.#urlCount,
+      mutedCount: this.#mutedCount,
+    };
+  }
+
+  #stop(outcome: CheckResult['outcome'], reason: string): void {
+    this.isActive = false;
+    this.#failure = { outcome, reason };
+  }
+
+  #record(at: number | string, url: string, hits: Hit[]): void {
+    this.#firedAt = at;
+    this.#lastCause = undefined;
+    if (this.tuning.mutes(url)) return void this.#mutedCount++;
+    this.#urlCount++;
+    const host = this.partOf.map((other) => other.#causeAt(at)).find(Boolean);
+    const template = typeof at === 'number' ? this.site.templates.of(at) : undefined;
+    const filed = new Set<string>();
+    for (const hit of condensed(hits)) {
+      const cause = (this.#lastCause = this.#causeOf(hit, template, host));
+      if (hit.target && !this.#byTarget.has(hit.target)) this.#byTarget.set(hit.target, cause);
+      const isRepeat = cause.lastAt === at && (cause.subject !== undefined || filed.has(hit.detail));
+      if (isRepeat) continue;
+      filed.add(hit.detail);
+      if (cause.family.lastAt !== at) cause.family.count++;
+      cause.lastAt = cause.family.lastAt = at;
+      cause.count++;
+      this.writer.finding(cause, at, shorten(hit.detail, LONGEST_DETAIL));
+    }
+    // The hits that were condensed away still name their targets.
+    for (const { target } of hits)
+      if (target && !this.#byTarget.has(target)) this.#byTarget.set(target, this.#lastCause!);
+  }
+
+  #causeAt(at: number | string): Cause | undefined {
+    return (this.#firedAt === at && this.#lastCause) || this.#byTarget.get(at as number);
+  }
+
+  #causeOf(hit: Hit, template: Template | undefined, host: Cause | undefined): Cause {
+    const { action, place, severity = this.check.severity } = hit;
+    const isFull = this.causes.length >= MOST_CAUSES;
+    const area = action ? '' : (place?.path ?? template?.name ?? '');
+    const familyKey = `${severity}\n${action ?? ''}\n${area}`;
+    // A shared subject is one cause whatever the template, and whatever the exact path within its region.
+    const subjectKey = hit.subject && `${severity}\n${hit.subject}\n${action ?? place?.region ?? ''}\n`;
+    const hostKey = host ? `${host.checkId} ${host.subject} ${host.region} ${host.family.key}` : '';
+    let key = (subjectKey || familyKey) + hostKey;
+    const lumps = isFull && !this.#byKey.has(key);
+    if (lumps) key = familyKey + (host ? host.family.key : '');
+
+    let cause = this.#byKey.get(key);
+    if (cause) return cause;
+    const family = this.#families.get(familyKey) ?? {
+      ...{ key: familyKey, action, count: 0, lastAt: 0 },
+      path: action ? undefined : place?.path,
+      template: action || place ? undefined : template,
+    };
+    this.#families.set(familyKey, family);
+    cause = {
+      ...{ id: 0, checkId: this.check.id, severity, family, host, count: 0, lastAt: 0 },
+      subject: lumps ? undefined : hit.subject || undefined,
+      selector: place?.path,
+      region: action ? undefined : place?.region,
+      detail: shorten(hit.detail, LONGEST_DETAIL),
+    };
+    this.#byKey.set(key, cause);
+    this.causes.push(cause);
+    return cause;
+  }
+}

@@ -1,0 +1,66 @@
+import type { Severity, Threshold } from '../../../src-shared/audit/model';
+import type { CheckedRow, UrlRow } from '../../storage/audit/inputs';
+import type { Page } from '../site/page';
+import type { Site } from '../site/site';
+
+/** One finding. A string alone is its `detail`. */
+export interface Hit {
+  /** The evidence, as plain text. */
+  detail: string;
+  /** The thing to change, where many pages may share it: a target, a title. Without one, the cause is the page's template. */
+  subject?: string;
+  /** Where in the page it stands. */
+  place?: { region?: string; path: string };
+  /** The id of the URL at fault, so that its own findings can be `partOf` this one's fix. */
+  target?: number;
+  severity?: Severity;
+  /** Another remedy than the check's. Hits that share one are grouped apart from the rest. */
+  action?: string;
+}
+
+type Nothing = undefined | null | false | 0 | '';
+export type Verdict<Found = Hit | string> = Found | Nothing | (Found | Nothing)[];
+export type Limits<Name extends string = string> = Record<Name, number>;
+type Test<Subject, Name extends string> = (subject: Subject, site: Site, limits: Limits<Name>) => Verdict;
+
+/** All that there is to a check. Which of the five tests it has says where it may fire. */
+export interface Check<Name extends string = string> {
+  id: string;
+  severity: Severity;
+  title: string;
+  why: string;
+  /** What to change, as the start of a fix's summary. Information has none. */
+  action?: string;
+  how: string;
+  thresholds?: Record<Name, Threshold>;
+  /** Each gives the reason why the check cannot run on this crawl, if there is one. */
+  needs?: ((site: Site) => string | false | undefined)[];
+  /** It stays silent on a page where one of these fired, since that is the same fault. */
+  yieldsTo?: string[];
+  /** Where one of these fired on the page, or about it, their fix clears this finding too. */
+  partOf?: string[];
+  /** Work to do once, before any page. */
+  prepare?(site: Site, limits: Limits<Name>): void;
+
+  /** For each HTML page that answered 200 and was read in full. */
+  page?: Test<Page, Name>;
+  /** For each of those that is indexable. */
+  indexable?: Test<Page, Name>;
+  /** For each URL in scope, once all links are known. */
+  url?: Test<UrlRow, Name>;
+  /** For each resource on the site's own hosts. */
+  resource?: Test<CheckedRow, Name>;
+  site?: (site: Site, limits: Limits<Name>) => Verdict<Hit & { url: string }>;
+}
+
+/** Ties the names in `thresholds` to those that the tests read. */
+export const check = <Name extends string = never>(declaration: Check<Name>): Check => declaration;
+
+/** Works out something about a site once, for all the pages that a check then sees. */
+export function perSite<Value>(compute: (site: Site) => Value): (site: Site) => Value {
+  const values = new WeakMap<Site, Value>();
+  return (site) => {
+    if (!values.has(site)) values.set(site, compute(site));
+    return values.get(site)!;
+  };
+}

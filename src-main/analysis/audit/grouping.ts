@@ -1,0 +1,97 @@
+import { formatCount, shorten } from '../../../src-shared/format';
+import type { Site } from '../site/site';
+import type { Check } from './check';
+import type { Cause } from './check-run';
+
+/** Causes that one change removes. */
+export interface Group {
+  /** Names the change within its check, in terms that hold from crawl to crawl. */
+  identity: string;
+  /** Absent where the pages have no place in common. */
+  place?: string;
+  causes: Cause[];
+}
+
+const MOST_FIXES_FOR_A_CHECK = 4;
+/** Fewer pages than this make no pattern. */
+const FEW = 3;
+/** A fault on this share of a template's pages is the template's. On fewer, it is the pages' own. */
+const MOST_OF = 0.5;
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+const sizeOf = ({ causes }: Group): number => sum(causes.map(({ count }) => count));
+
+function placeOf({ region, selector }: Cause): string | undefined {
+  if (region && region !== 'content') return `in the ${region === 'aside' ? 'sidebar' : region}`;
+  return selector && `at ${selector}`;
+}
+
+/** Takes a check's causes, all of one severity, to the few changes that would remove them. */
+export function groupCauses(check: Check, causes: Cause[], site: Site): Group[] {
+  const gate = check.indexable ? 'indexable' : 'html';
+  const groups: Group[] = [];
+  const templated: Group[] = [];
+  const scattered: Cause[] = [];
+
+  for (const [family, members] of Map.groupBy(causes, (cause) => cause.family)) {
+    const { template, path, action = '' } = family;
+    // One target on most of a place's pages is written into the template. Many targets there are one rule that makes them.
+    const { fixed = [], varying = [] } = Object.groupBy(members, ({ subject, count }) =>
+      subject && count >= family.count * MOST_OF ? 'fixed' : 'varying',
+    );
+    for (const cause of fixed)
+      groups.push({
+        identity: `${cause.subject} ${action} ${cause.region ?? ''}`,
+        place: placeOf(cause),
+        causes: [cause],
+      });
+    if (!varying.length) continue;
+    if (path ?? action) {
+      groups.push({ identity: `${path} ${action}`, place: path && `at ${path}`, causes: varying });
+    } else if (template && family.count >= Math.max(FEW, template[gate] * MOST_OF)) {
+      templated.push({ identity: template.name, place: `in the ${template.name} template`, causes: varying });
+    } else {
+      for (const cause of varying) scattered.push(cause);
+    }
+  }
+
+  // A fault that many templates have, or that the home page shares with one, lies in the layout beneath them.
+  const home = site.templates.of(site.home);
+  const families = new Set([...templated.flatMap((group) => group.causes), ...scattered].map(({ family }) => family));
+  const reachesHome = [...families].some(({ template, count }) => template === home && count === home?.[gate]);
+  const isWidespread = sum([...families].map(({ count }) => count)) >= site.count(gate) * MOST_OF;
+  if (templated.length >= FEW || (families.size > 1 && reachesHome && isWidespread)) {
+    const all = [...templated.splice(0).flatMap((group) => group.causes), ...scattered.splice(0)];
+    groups.push({ identity: '', place: isWidespread ? 'across the site' : undefined, causes: all });
+  }
+  return withTailFolded([...groups, ...templated], scattered);
+}
+
+/** The widest groups stay fixes of their own, and the rest are one. */
+function withTailFolded(groups: Group[], scattered: Cause[]): Group[] {
+  const general = groups.find(({ identity }) => !identity);
+  const ordered = groups
+    .filter((group) => group !== general)
+    .map((group) => ({ group, size: sizeOf(group) }))
+    .sort((a, b) => b.size - a.size || (a.group.identity < b.group.identity ? -1 : 1));
+  const small = ordered.filter(({ size }) => size < FEW).length;
+  let kept = small >= FEW ? ordered.length - small : ordered.length;
+  if (kept + Number(kept < ordered.length || scattered.length > 0 || Boolean(general)) > MOST_FIXES_FOR_A_CHECK)
+    kept = MOST_FIXES_FOR_A_CHECK - 1;
+  const rest = [...(general?.causes ?? []), ...scattered, ...ordered.slice(kept).flatMap(({ group }) => group.causes)];
+  const own = ordered.slice(0, kept).map(({ group }) => group);
+  return rest.length ? [...own, { identity: '', place: general?.place, causes: rest }] : own;
+}
+
+/** What to change: the remedy, and the thing that it is most needed for. */
+export function changeOf(check: Check, { causes }: Group): string {
+  const [action, ...otherActions] = new Set(causes.map(({ family }) => family.action));
+  const remedy = (!otherActions.length && action) || (check.action ?? check.title);
+  const named = causes
+    .filter(({ subject }) => subject)
+    .sort((a, b) => b.count - a.count || (a.subject! < b.subject! ? -1 : 1));
+  if (!named.length) return remedy;
+  const others = new Set(named.map(({ subject }) => subject)).size - 1;
+  const more = named.length < causes.length ? ' and more' : others ? ` and ${formatCount(others)} more` : '';
+  return `${remedy}: ${shorten(named[0]!.subject!, 90)}${more}`;
+}

@@ -1,0 +1,44 @@
+import type { AuditRule, CheckInfo } from '../../../src-shared/audit/model';
+import { SilkmapError } from '../../../src-shared/errors';
+import { formatCount } from '../../../src-shared/format';
+import type { Check, Limits } from './check';
+
+/** A project's rules for one check. Those for a URL pattern go on top of the one for the whole project. */
+export class Tuning {
+  readonly isMuted: boolean;
+  readonly limits: Limits;
+  readonly #patterned: (AuditRule & { matcher: RegExp })[];
+
+  constructor({ id, thresholds = {} }: Check, rules: AuditRule[]) {
+    const own = rules.filter(({ checkId }) => checkId === id);
+    const general = own.find(({ pattern }) => pattern === null);
+    const defaults = Object.fromEntries(Object.entries(thresholds).map(([name, { value }]) => [name, value]));
+    this.isMuted = general?.muted ?? false;
+    this.limits = { ...defaults, ...general?.thresholds };
+    this.#patterned = own.flatMap((rule) => (rule.pattern ? { ...rule, matcher: new RegExp(rule.pattern) } : []));
+  }
+
+  limitsAt(url: string): Limits {
+    let { limits } = this;
+    for (const { matcher, thresholds } of this.#patterned) if (matcher.test(url)) limits = { ...limits, ...thresholds };
+    return limits;
+  }
+
+  mutes(url: string): boolean {
+    return this.isMuted || this.#patterned.some(({ matcher, muted }) => muted && matcher.test(url));
+  }
+}
+
+export function refuseWrongRule({ checkId, thresholds }: AuditRule, checks: CheckInfo[]): void {
+  const known = checks.find(({ id }) => id === checkId)?.thresholds;
+  if (!known) throw new SilkmapError('usage', `There is no check named "${checkId}".`);
+  for (const [name, value] of Object.entries(thresholds)) {
+    if (!Object.hasOwn(known, name)) {
+      const names = Object.keys(known).join(', ') || 'none';
+      throw new SilkmapError('usage', `${checkId} has no threshold named "${name}"; it has ${names}.`);
+    }
+    const { min = 0, max = 1e9 } = known[name]!;
+    if (value < min || value > max)
+      throw new SilkmapError('usage', `${name} must be from ${formatCount(min)} to ${formatCount(max)}, not ${value}.`);
+  }
+}

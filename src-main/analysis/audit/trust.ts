@@ -1,0 +1,42 @@
+import type { CheckResult, Trust } from '../../../src-shared/audit/model';
+import { plural } from '../../../src-shared/format';
+import type { Site } from '../site/site';
+
+/** By the name of the site's tally: what is counted, what became of it, and whether that leaves the picture incomplete. */
+const GAPS: [kind: string, noun: string, fate: string, isGap: boolean][] = [
+  ['queued', 'page', 'still queued when the crawl stopped', true],
+  ['max-pages', 'page', 'beyond the page limit', true],
+  ['max-depth', 'page', 'beyond the depth limit', true],
+  ['throttled', 'page', 'hidden by a rate limit or a bot challenge', true],
+  ['failed', 'page', 'with no answer', true],
+  ['cut', 'page', 'not read to the end', true],
+  ['shell', 'page', 'with content that needs JavaScript, which was not run', true],
+  ['excluded', 'page', 'excluded by your patterns', true],
+  ['robots', 'page', 'closed by robots.txt', false],
+  ['trap', 'page', 'skipped as part of a crawl trap', false],
+  ['links-unchecked', 'external link', 'not checked', false],
+  ['links-unverified', 'external link', 'unverified, for want of a clear answer', false],
+  ['resources-unchecked', 'resource', 'not checked', false],
+];
+
+/** With less than this share of its pages seen, a site is not judged fairly. */
+const ENOUGH = 0.5;
+
+export function trustIn(site: Site, results: CheckResult[]): Trust {
+  const { count, settings } = site;
+  const outcomes = (wanted: string) => results.filter(({ outcome }) => outcome === wanted).length;
+  const gaps = [
+    ...GAPS.map(([kind, noun, fate, isGap]) => ({ kind, count: count(kind), noun, fate, isGap })),
+    { kind: 'not-run', count: outcomes('not-run'), noun: 'check', fate: 'not run', isGap: false },
+    { kind: 'errored', count: outcomes('errored'), noun: 'check', fate: 'ended by an error', isGap: true },
+  ].filter((gap) => gap.count);
+  const notes = gaps.map(({ kind, count, noun, fate }) => ({ kind, count, text: `${plural(count, noun)} ${fate}.` }));
+  const isSpider = settings.mode === 'spider';
+  if (!isSpider)
+    notes.unshift({ kind: 'mode', count: 0, text: 'Only listed URLs were fetched, and no link was followed.' });
+
+  const open = count('pages') - count('robots') - count('trap') - count('excluded');
+  const coverage = open ? (count('answered') - count('shell') - count('cut')) / open : 0;
+  const isWhole = isSpider && !gaps.some(({ isGap }) => isGap);
+  return { level: coverage < ENOUGH || !count('html') ? 'low' : isWhole ? 'full' : 'partial', coverage, notes };
+}

@@ -1,0 +1,212 @@
+import { getDomain } from 'tldts';
+import type { Canonical } from '../../extract/facts';
+import { isAbsolute } from '../../extract/urls';
+import { check, type Hit } from '../audit/check';
+import type { Page } from '../site/page';
+import { binsOf, similarity } from '../site/similarity';
+import type { Site } from '../site/site';
+import { follow, IS } from '../site/url-index';
+import { isLocaleRoot, isRoot } from '../site/url-text';
+import { listed, quoted } from './evidence';
+import { liveSite, wholeCrawl } from './needs';
+
+const declared = ({ facts }: Page): Canonical[] => facts.canonicals?.filter(({ source }) => source !== 'body') ?? [];
+
+/** For a page whose canonical names another URL. `test` ends the sentence "The canonical, X, …". */
+const aboutTarget =
+  (test: (target: number, site: Site, page: Page) => string | false | undefined) =>
+  (page: Page, site: Site): Hit | undefined => {
+    const target = site.urls.canonical[page.id];
+    const fault = target && test(target, site, page);
+    return fault ? { subject: site.show(target), detail: `The canonical, ${site.show(target)}, ${fault}` } : undefined;
+  };
+
+const domainOf = (url: string) => getDomain(url, { allowPrivateDomains: true }) ?? new URL(url).hostname;
+
+export const CANONICALS = [
+  check({
+    id: 'canonical-missing',
+    severity: 'low',
+    title: 'No canonical',
+    why: 'If the page is reached with a tracking parameter or at another address, search engines must guess which URL to list.',
+    action: 'Add a canonical',
+    how: 'Put <link rel="canonical"> in the head, with the page’s own absolute URL.',
+    indexable: ({ facts }) => !facts.canonicals && 'None in the head or the Link header',
+  }),
+  check({
+    id: 'canonicalised',
+    severity: 'information',
+    title: 'Canonicalised to another URL',
+    why: 'Search engines are asked to list the other URL in place of this one.',
+    how: 'If this page should be listed itself, point its canonical at its own URL.',
+    page: ({ url, canonical }, site) => canonical && canonical !== url && `The canonical is ${site.show(canonical)}`,
+  }),
+  check({
+    id: 'canonical-conflict',
+    severity: 'high',
+    title: 'Canonicals disagree',
+    why: 'Given two, search engines are likely to ignore both.',
+    action: 'Keep one canonical',
+    how: 'Find which theme, plug-in or header adds each, and remove all but one.',
+    page(page, site) {
+      const targets = new Set(declared(page).flatMap(({ url, qualified }) => (url && !qualified ? url : [])));
+      return targets.size > 1 && `It names ${listed([...targets].map(site.show))}`;
+    },
+  }),
+  check({
+    id: 'canonical-outside-head',
+    severity: 'high',
+    title: 'Canonical is outside the head',
+    why: 'Google ignores a canonical in the body.',
+    action: 'Move the canonical into the head',
+    how: 'Put the tag in the head, ahead of any element that belongs in the body.',
+    partOf: ['head-closed-early'],
+    page({ facts, canonical }) {
+      const stray = facts.canonicals?.find(({ source, url }) => source === 'body' && url !== canonical);
+      return stray && `The canonical to ${quoted(stray.href)} is in the body`;
+    },
+  }),
+  check({
+    id: 'canonical-invalid',
+    severity: 'high',
+    title: 'Canonical is invalid',
+    why: 'Search engines ignore it, so the page has none.',
+    action: 'Correct the canonical',
+    how: 'Give it an absolute http or https URL, and no hreflang, media or type attribute.',
+    page: (page) =>
+      declared(page).map(({ href, url, qualified }) => {
+        if (!href) return 'Its href is empty';
+        return url ? qualified && 'It has a hreflang, media or type attribute' : `${quoted(href)} is no http(s) URL`;
+      }),
+  }),
+  check({
+    id: 'canonical-relative',
+    severity: 'low',
+    title: 'Canonical is relative',
+    why: 'It follows the page to any host or scheme that serves it, so it cannot settle which is the real one.',
+    action: 'Make the canonical absolute',
+    how: 'Write the whole URL, with scheme and host.',
+    page(page) {
+      const relative = declared(page).find(({ href, url, qualified }) => url && !qualified && !isAbsolute(href));
+      return relative && `It is written as ${quoted(relative.href)}`;
+    },
+  }),
+  check({
+    id: 'canonical-to-error',
+    severity: 'critical',
+    title: 'Canonical names a broken URL',
+    why: 'The page gives up its place in search to a URL that does not work.',
+    action: 'Point the canonical at a working page',
+    how: 'Name the page itself, or the working URL of the original.',
+    page: aboutTarget((target, { urls }) => urls.fault(target)),
+  }),
+  check({
+    id: 'canonical-to-redirect',
+    severity: 'medium',
+    title: 'Canonical names a redirect',
+    why: 'The canonical and the redirect disagree on which URL is the real one.',
+    action: 'Point the canonical at the final URL',
+    how: 'Name the URL at which the redirect ends.',
+    yieldsTo: ['canonical-to-error', 'canonical-to-http'],
+    page: aboutTarget((target, { urls, show }) => {
+      if (!urls.is(target, IS.redirecting)) return undefined;
+      return urls.redirect[target] ? `redirects to ${show(urls.chain(target).end)}` : 'redirects';
+    }),
+  }),
+  check({
+    id: 'canonical-to-non-indexable',
+    severity: 'high',
+    title: 'Canonical names a page that cannot be indexed',
+    why: 'Both pages may drop out of search.',
+    action: 'Point the canonical at an indexable page',
+    how: 'Name an indexable page, or open the target to indexing.',
+    page: aboutTarget(
+      (target, { urls }, { facts }) => !facts.noindex && urls.exclusion(target, IS.noindex | IS.disallowed),
+    ),
+  }),
+  check({
+    id: 'canonical-chain',
+    severity: 'medium',
+    title: 'Canonical chain',
+    why: 'Search engines may not follow a second step, and then choose for themselves.',
+    action: 'Point the canonical at the end of the chain',
+    how: 'Name the last URL of the chain directly.',
+    page: aboutTarget((target, { urls, show }) => {
+      const { end, loops } = follow(urls.canonical, target);
+      return end !== target && !loops && `is canonicalised onward to ${show(end)}`;
+    }),
+  }),
+  check({
+    id: 'canonical-loop',
+    severity: 'high',
+    title: 'Canonical loop',
+    why: 'Each page names another as the original, so none is.',
+    action: 'Break canonical loops',
+    how: 'Choose one page, and have all of them name it, itself included.',
+    page({ id }, { urls, show }) {
+      const { ids, end, loops } = follow(urls.canonical, id);
+      return loops && end === id && [...ids, id].map(show).join(' → ');
+    },
+  }),
+  check({
+    id: 'canonical-to-http',
+    severity: 'high',
+    title: 'Canonical names an HTTP URL',
+    why: 'It asks search engines to list the unencrypted address.',
+    action: 'Use https in the canonical',
+    how: 'Change the site’s base URL to https wherever it is configured.',
+    page: ({ url, canonical }) =>
+      url.startsWith('https:') && canonical?.startsWith('http:') && `The canonical is ${canonical}`,
+  }),
+  check({
+    id: 'canonical-cross-domain',
+    severity: 'information',
+    title: 'Canonical names another domain',
+    why: 'The other site is listed in place of this page.',
+    how: 'Keep it for syndicated content. Otherwise name your own URL.',
+    needs: [liveSite],
+    page: ({ url, canonical }) =>
+      canonical && canonical !== url && domainOf(canonical) !== domainOf(url) && `The canonical is ${canonical}`,
+  }),
+  check({
+    id: 'canonical-to-home',
+    severity: 'high',
+    title: 'Canonical names the home page',
+    why: 'A page with content of its own asks not to be listed. It is usually a URL fixed in a template.',
+    action: 'Give each page its own canonical',
+    how: 'Build the canonical from the page’s own URL.',
+    thresholds: { similarity: { label: 'Likeness to the home page under which it counts (%)', value: 50, max: 100 } },
+    page({ id, url, canonical }, { urls, inputs }, limits) {
+      const home = urls.canonical[id]!;
+      if (!urls.is(home, IS.html) || !isRoot(canonical!) || urls.is(home, IS.parameterised)) return undefined;
+      if (isRoot(url) || isLocaleRoot(url) || urls.is(id, IS.shell | IS.later)) return undefined;
+      const [own, theirs] = [inputs.signature(id), inputs.signature(home)];
+      const alike = own && Math.round(theirs ? similarity(binsOf(own), binsOf(theirs)) * 100 : 0);
+      return alike !== null && alike < limits.similarity && `Its text is about ${alike}% like the home page’s`;
+    },
+  }),
+  check({
+    id: 'canonical-with-noindex',
+    severity: 'medium',
+    title: 'noindex with a canonical to another URL',
+    why: 'One says that the pages are the same, and the other that this one must go. The noindex may carry over.',
+    action: 'Choose between noindex and the canonical',
+    how: 'Keep the canonical for a duplicate, and noindex for a page that should stay out of search.',
+    page: ({ url, canonical, facts }, site) =>
+      facts.noindex && canonical && canonical !== url && `It is noindex, and its canonical is ${site.show(canonical)}`,
+  }),
+  check({
+    id: 'canonical-target-unlinked',
+    severity: 'medium',
+    title: 'Canonical URL has no links',
+    why: 'The site links only to the copies, which tells search engines that they matter more.',
+    action: 'Link to the canonical URLs',
+    how: 'Change the links from the copies to this URL.',
+    needs: [wholeCrawl],
+    url: ({ id }, { urls }) =>
+      urls.is(id, IS.indexable) &&
+      urls.is(id, IS.canonicalTarget) &&
+      !urls.is(id, IS.linked | IS.start | IS.redirectTarget) &&
+      'Other pages name it as their canonical, but none links to it',
+  }),
+];

@@ -1,0 +1,80 @@
+import type { Heading } from '../../extract/facts';
+import { check } from '../audit/check';
+import type { Page } from '../site/page';
+import { listed, NO_CONTENT, quoted, sharedText, WHOLE_PAGE_COPIED } from './evidence';
+
+const textOf = ({ text, image_alt: alt }: Heading): string => text || (alt ?? '');
+const topHeadings = ({ facts }: Page): Heading[] =>
+  facts.headings?.filter((each) => each.level === 1 && textOf(each)) ?? [];
+
+export const HEADINGS = [
+  check({
+    id: 'h1-missing',
+    severity: 'medium',
+    title: 'No h1',
+    why: 'The main heading tells readers, screen readers and search engines what the page is about.',
+    action: 'Add an h1',
+    how: 'Mark up the visible heading of the page as <h1>.',
+    yieldsTo: NO_CONTENT,
+    indexable(page) {
+      if (topHeadings(page).length) return undefined;
+      if (page.h1 !== null) return 'The h1 is empty';
+      const first = page.facts.headings?.find(({ text, region }) => text && !region);
+      return first ? `The content begins with an h${first.level}, ${quoted(first.text, 80)}` : 'There is no h1';
+    },
+  }),
+  check({
+    id: 'h1-multiple',
+    severity: 'information',
+    title: 'More than one h1',
+    why: 'Search engines cope, but one main heading makes a clearer outline.',
+    how: 'Use h2 for the sections beneath the main heading.',
+    indexable(page) {
+      const texts = new Set(topHeadings(page).flatMap((each) => (each.hidden || each.dialog ? [] : textOf(each))));
+      return texts.size > 1 && listed([...texts].map((text) => quoted(text, 60)));
+    },
+  }),
+  check({
+    id: 'h1-duplicate',
+    severity: 'low',
+    title: 'Duplicate h1',
+    why: 'The main heading does not tell the pages apart.',
+    action: 'Give each page its own h1',
+    how: 'Use the h1 for the subject of the page, and not for the name of the site.',
+    yieldsTo: ['soft-404'],
+    partOf: [...WHOLE_PAGE_COPIED, 'title-duplicate'],
+    indexable: (page, site) => sharedText(page, site, 'h1'),
+  }),
+  check({
+    id: 'h1-too-long',
+    severity: 'information',
+    title: 'h1 is long',
+    why: 'A long heading is hard to take in, and may be a paragraph in the wrong element.',
+    how: 'Keep the heading short, and move the rest into the text.',
+    thresholds: { characters: { label: 'Most characters', value: 70 } },
+    indexable({ h1 }, _, limits) {
+      const length = h1 && h1.length > limits.characters ? [...h1].length : 0;
+      return length > limits.characters && `${length} characters: ${quoted(h1!)}`;
+    },
+  }),
+  check({
+    id: 'heading-level-skipped',
+    severity: 'low',
+    title: 'Heading level is skipped',
+    why: 'People who move through a page by its headings lose the outline.',
+    action: 'Nest headings one level at a time',
+    how: 'Choose the level by the outline, and set the size with CSS.',
+    indexable({ facts }) {
+      let above: Heading | undefined;
+      for (const heading of facts.headings ?? []) {
+        // A page's h1 often stands in its banner, and still heads the content.
+        if (heading.dialog || (heading.region && heading.level > 1)) continue;
+        // A hidden heading may be there for screen readers, so it bridges a gap but opens none.
+        if (above && !heading.hidden && heading.level > above.level + 1)
+          return `h${above.level} ${quoted(textOf(above), 60)} is followed by h${heading.level} ${quoted(textOf(heading), 60)}`;
+        above = heading;
+      }
+      return undefined;
+    },
+  }),
+];

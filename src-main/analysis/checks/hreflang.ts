@@ -1,0 +1,165 @@
+import { isAbsolute } from '../../extract/urls';
+import { check, type Hit } from '../audit/check';
+import type { Alternate } from '../site/alternates';
+import type { Page } from '../site/page';
+import type { Site } from '../site/site';
+import { IS } from '../site/url-index';
+import { listed, quoted } from './evidence';
+import { hreflangProblem, primaryLanguage } from './language-codes';
+
+const isDefault = (code: string) => code.toLowerCase() === 'x-default';
+const locales = (codes: string[]) => codes.filter((code) => !isDefault(code));
+
+/** For each other page in the set. `test` ends the sentence "The de alternate, X, …". */
+const eachAlternate =
+  (test: (alternate: Alternate, site: Site, page: Page) => string | false | 0 | undefined) =>
+  (page: Page, site: Site): Hit[] =>
+    site.alternates.of(page.id).flatMap((alternate) => {
+      const fault = alternate.id && alternate.id !== page.id && test(alternate, site, page);
+      if (!fault) return [];
+      const subject = site.show(alternate.id);
+      return { subject, detail: `The ${alternate.code} alternate, ${subject}, ${fault}` };
+    });
+
+export const HREFLANG = [
+  check({
+    id: 'hreflang-invalid-code',
+    severity: 'high',
+    title: 'Invalid hreflang code',
+    why: 'Google ignores the entry, so that audience may get the wrong version.',
+    action: 'Correct the hreflang code',
+    how: 'Use an ISO 639-1 language, then optionally a script and an ISO 3166-1 country, such as en-GB or zh-Hant.',
+    page: ({ id }, { alternates }) =>
+      alternates.of(id).map(({ code }) => {
+        const problem = hreflangProblem(code);
+        return problem && { subject: quoted(code), detail: `${quoted(code)} ${problem}` };
+      }),
+  }),
+  check({
+    id: 'hreflang-no-return',
+    severity: 'high',
+    title: 'Alternate does not link back',
+    why: 'Google ignores a pair of pages unless each names the other.',
+    action: 'Add the hreflang return link',
+    how: 'Give every version the same full set of alternates.',
+    indexable: eachAlternate(({ id }, { urls, alternates }, page) => {
+      return urls.is(id, IS.indexable) && !alternates.codesFor(id, page.id).length && 'does not name this page';
+    }),
+  }),
+  check({
+    id: 'hreflang-no-self',
+    severity: 'medium',
+    title: 'hreflang set omits the page itself',
+    why: 'Each version must list itself, or its own language is left unsaid.',
+    action: 'Add the page to its own hreflang set',
+    how: 'Add an entry with this page’s language and its canonical URL.',
+    indexable({ id }, { alternates }) {
+      const codes = alternates.of(id).map(({ code }) => code);
+      return codes.length && !alternates.codesFor(id, id).length && `It lists only ${listed(codes, 8)}`;
+    },
+  }),
+  check({
+    id: 'hreflang-to-non-200',
+    severity: 'high',
+    title: 'Alternate redirects or fails',
+    why: 'The entry is ignored, and that language loses its link to the rest.',
+    action: 'Point hreflang at working URLs',
+    how: 'Name the final URL of each version, and drop versions that do not exist.',
+    indexable: eachAlternate(
+      ({ id, code }, { urls }) => urls.fault(id) ?? (urls.is(id, IS.redirecting) && !isDefault(code) && 'redirects'),
+    ),
+  }),
+  check({
+    id: 'hreflang-to-non-indexable',
+    severity: 'high',
+    title: 'Alternate cannot be indexed',
+    why: 'A version that is not in the index cannot be shown to its audience.',
+    action: 'Point hreflang at indexable URLs',
+    how: 'Name each version’s canonical URL, and let each version be its own canonical.',
+    indexable: eachAlternate(({ id }, { urls }) => urls.exclusion(id)),
+  }),
+  check({
+    id: 'hreflang-conflict',
+    severity: 'high',
+    title: 'One hreflang code names two URLs',
+    why: 'Search engines cannot tell which page is for that audience.',
+    action: 'Name one URL for each hreflang code',
+    how: 'Remove the wrong entry. Tags, headers and sitemaps must all agree.',
+    indexable({ id }, { alternates, show }) {
+      const known = alternates.of(id).filter((alternate) => alternate.id);
+      return [...Map.groupBy(known, ({ code }) => code.toLowerCase())].map(([code, entries]) => {
+        const targets = [...new Set(entries.map((entry) => entry.id))];
+        return (
+          targets.length > 1 && { subject: quoted(code), detail: `${quoted(code)} names ${listed(targets.map(show))}` }
+        );
+      });
+    },
+  }),
+  check({
+    id: 'hreflang-return-mismatch',
+    severity: 'medium',
+    title: 'Versions disagree on a page’s language',
+    why: 'The page calls itself one thing and its alternate calls it another, so the pair may be ignored.',
+    action: 'Use the same hreflang code on every version',
+    how: 'Build all the sets from one list of versions.',
+    indexable: eachAlternate(({ id }, { alternates }, page) => {
+      const valid = (from: number) =>
+        locales(alternates.codesFor(from, page.id)).filter((code) => !hreflangProblem(code));
+      const [own, theirs] = [valid(page.id), valid(id)];
+      const differ = own.length && theirs.length && !own.some((code) => theirs.includes(code));
+      return differ && `calls this page ${theirs.join(', ')}, but it calls itself ${own.join(', ')}`;
+    }),
+  }),
+  check({
+    id: 'hreflang-no-x-default',
+    severity: 'information',
+    title: 'No x-default',
+    why: 'Visitors whose language is not listed get whichever version search engines choose.',
+    how: 'Add an x-default entry for the version, or the language chooser, that they should see.',
+    indexable({ id }, { alternates }) {
+      const set = alternates.of(id);
+      const codes = [...new Set(set.map(({ code }) => code.toLowerCase()))];
+      const hasOthers = codes.length > 1 && set.some((alternate) => alternate.id !== id);
+      return hasOthers && !codes.some(isDefault) && `It lists ${listed(codes, 8)}`;
+    },
+  }),
+  check({
+    id: 'hreflang-relative',
+    severity: 'medium',
+    title: 'hreflang URL is not absolute',
+    why: 'Google asks for whole URLs here, with scheme and host.',
+    action: 'Make hreflang URLs absolute',
+    how: 'Write each href from https:// on.',
+    page({ facts }) {
+      const relative = facts.hreflang?.find(({ href }) => !isAbsolute(href));
+      return relative && `The ${relative.code} alternate is written as ${quoted(relative.href)}`;
+    },
+  }),
+  check({
+    id: 'hreflang-outside-head',
+    severity: 'high',
+    title: 'hreflang is outside the head',
+    why: 'Google ignores these tags in the body.',
+    action: 'Move the hreflang tags into the head',
+    how: 'Put them in the head, ahead of any element that belongs in the body.',
+    partOf: ['head-closed-early'],
+    page({ facts }) {
+      const codes = facts.hreflang?.filter(({ source }) => source === 'body').map(({ code }) => code);
+      return codes?.length && `In the body: ${listed(codes, 8)}`;
+    },
+  }),
+  check({
+    id: 'hreflang-lang-mismatch',
+    severity: 'low',
+    title: 'hreflang and lang disagree',
+    why: 'One of the two is wrong, and misleads either search engines or screen readers.',
+    action: 'Make lang agree with hreflang',
+    how: 'Set the html element’s lang from the language of the page.',
+    yieldsTo: ['lang-invalid'],
+    indexable({ id, facts: { lang } }, { alternates }) {
+      const own = locales(alternates.codesFor(id, id)).filter((code) => !hreflangProblem(code));
+      const differ = lang && own.length && !own.some((code) => primaryLanguage(code) === primaryLanguage(lang));
+      return differ && `lang is ${quoted(lang)}, but hreflang calls the page ${own.join(', ')}`;
+    },
+  }),
+];

@@ -1,0 +1,17 @@
+import type { Site } from '../site/site';
+
+/** Reasons why a check cannot run on a crawl. */
+
+export function wholeCrawl({ settings, count }: Site): string | undefined {
+  if (settings.mode !== 'spider') return 'It needs a crawl that follows links.';
+  if (count('queued')) return 'The crawl was stopped before it had seen every link.';
+  if (count('max-pages') + count('max-depth')) return 'A limit ended the crawl before it had seen every link.';
+  if (count('shell')) return 'Some pages make their links by JavaScript, which was not run.';
+  return count('throttled') ? 'The site held back some pages, so their links are unknown.' : undefined;
+}
+
+export const resourcesChecked = ({ settings }: Site) => !settings.resources && 'Resources were not checked.';
+export const externalsChecked = ({ settings }: Site) => !settings.external && 'External links were not checked.';
+export const sitemapsRead = ({ settings }: Site) => settings.mode === 'list' && 'List mode reads no sitemaps.';
+export const publicSite = ({ crawl }: Site) => crawl.isPrivate && 'The site is at a private address.';
+export const liveSite = ({ settings }: Site) => settings.staging && 'The site was crawled as a staging site.';

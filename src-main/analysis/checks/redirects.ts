@@ -1,0 +1,178 @@
+import { formatCount } from '../../../src-shared/format';
+import { refreshOf } from '../../extract/directives';
+import { check } from '../audit/check';
+import type { Site } from '../site/site';
+import { IS, type Chain } from '../site/url-index';
+import { isLocaleRoot, isRoot, isVisitorRedirect } from '../site/url-text';
+import { hops, listed } from './evidence';
+import { liveSite, publicSite } from './needs';
+
+/** The chain from a URL that something other than a redirect leads to. Middle hops would only repeat it. */
+function chainFrom(id: number, { urls }: Site): Chain | undefined {
+  const isEntry =
+    urls.is(id, IS.linked | IS.start | IS.inSitemap | IS.canonicalTarget) || !urls.is(id, IS.redirectTarget);
+  return urls.redirect[id] && isEntry ? urls.chain(id) : undefined;
+}
+
+export const isPermanent = (status: number | undefined): boolean => status === 301 || status === 308;
+
+export const REDIRECTS = [
+  check({
+    id: 'redirect-loop',
+    severity: 'critical',
+    title: 'Redirect loop',
+    why: 'The page never opens. Googlebot gives up after ten hops.',
+    action: 'Break redirect loops',
+    how: 'Find the rules that undo each other, often about slashes, case or https, and remove one.',
+    thresholds: { hops: { label: 'Most hops', value: 10, min: 1, max: 20 } },
+    partOf: ['link-to-broken-internal'],
+    url({ id }, site, limits) {
+      const chain = chainFrom(id, site);
+      return chain && (chain.loops || chain.ids.length - 1 > limits.hops) && hops(chain, site);
+    },
+  }),
+  check({
+    id: 'redirect-to-error',
+    severity: 'critical',
+    title: 'Redirect ends in an error',
+    why: 'Visitors and the value of old links are sent to a page that does not work.',
+    action: 'Point broken redirects at working pages',
+    how: 'Change the redirect to the nearest working page, or restore its target.',
+    partOf: ['link-to-broken-internal'],
+    url({ id }, site) {
+      const chain = chainFrom(id, site);
+      const fault = chain && !site.urls.is(chain.end, IS.personal) && site.urls.fault(chain.end);
+      return fault && `${hops(chain, site)}, which ${fault}`;
+    },
+  }),
+  check({
+    id: 'redirect-chain',
+    severity: 'medium',
+    title: 'Redirect chain',
+    why: 'Each hop adds a round trip, and one more rule that can break.',
+    action: 'Shorten redirect chains',
+    how: 'Redirect the first URL straight to the last.',
+    yieldsTo: ['redirect-loop', 'redirect-to-error'],
+    url({ id }, site) {
+      const chain = chainFrom(id, site);
+      return chain && chain.ids.length > 2 && hops(chain, site);
+    },
+  }),
+  check({
+    id: 'redirect-temporary',
+    severity: 'low',
+    title: 'Temporary redirect',
+    why: 'Search engines may keep the old URL in their results, since the move is not said to last.',
+    action: 'Make lasting redirects permanent',
+    how: 'Answer 301 or 308 if the page has moved for good.',
+    yieldsTo: ['redirect-loop', 'redirect-to-error'],
+    url({ id, url, status }, site) {
+      const target = site.urls.redirect[id];
+      if (!target || isPermanent(status!) || !site.urls.is(id, IS.linked | IS.start)) return undefined;
+      // One that leaves the site counts clicks, and is meant to stay temporary.
+      const isMeant = !site.urls.is(target, IS.internal) || isVisitorRedirect(url, site.url(target));
+      return !isMeant && `Answers ${status}, to ${site.show(target)}`;
+    },
+  }),
+  check({
+    id: 'redirect-https-to-http',
+    severity: 'high',
+    title: 'Redirect from HTTPS to HTTP',
+    why: 'The next request travels unencrypted, where it can be read and changed.',
+    action: 'Keep redirects on HTTPS',
+    how: 'Write the target with https. Behind a proxy, have the application honour X-Forwarded-Proto.',
+    url({ id }, { urls, url }) {
+      const target = urls.redirect[id];
+      return target && !urls.is(id, IS.http) && urls.is(target, IS.http) && `Redirects to ${url(target)}`;
+    },
+  }),
+  check({
+    id: 'redirect-to-noindex',
+    severity: 'medium',
+    title: 'Redirect ends on a noindex page',
+    why: 'The old URL leaves the index, and nothing takes its place.',
+    action: 'Redirect to indexable pages',
+    how: 'Redirect to a page that may be indexed, or take noindex off the target.',
+    needs: [
+      liveSite,
+      ({ count }) => count('html') > 0 && count('noindex') === count('html') && 'Every page is noindex.',
+    ],
+    url({ id, status }, site) {
+      const chain = isPermanent(status ?? 0) && chainFrom(id, site);
+      const { urls } = site;
+      return chain && urls.is(chain.end, IS.noindex) && !urls.is(chain.end, IS.personal) && hops(chain, site);
+    },
+  }),
+  check({
+    id: 'redirect-many-to-home',
+    severity: 'medium',
+    title: 'Many pages redirect to the home page',
+    why: 'Google treats such redirects as missing pages, and visitors lose their way.',
+    action: 'Redirect removed pages to their equals',
+    how: 'Redirect each to the page that replaces it, and answer 404 or 410 where there is none.',
+    thresholds: { urls: { label: 'Fewest URLs', value: 10, min: 1 } },
+    site({ redirects, urls, url, show, origin }, limits) {
+      const deep = redirects.filter((id) => {
+        const { end } = urls.chain(id);
+        const [from, to] = [url(id), url(end)];
+        const endsAtHome = urls.is(end, IS.internal) && isRoot(to) && !urls.is(end, IS.parameterised);
+        return endsAtHome && !isRoot(from) && !isLocaleRoot(from) && !isVisitorRedirect(from, to);
+      });
+      const detail = `${formatCount(deep.length)} URLs end at the home page: ${listed(deep.map(show))}`;
+      return deep.length >= limits.urls && { url: `${origin}/`, detail };
+    },
+  }),
+  check({
+    id: 'redirect-bad-location',
+    severity: 'high',
+    title: 'Redirect has no usable target',
+    why: 'Browsers show an error or an empty page.',
+    action: 'Give redirects a valid Location',
+    how: 'Send a Location header with the URL to go to.',
+    url({ id, status, errorKind }, site) {
+      if (errorKind !== 'redirect') return undefined;
+      const location = String(site.inputs.headers(id).location ?? '');
+      // A mailto: or an app's scheme is a target, though no page.
+      const isOtherScheme = !/^https?:/i.test(location) && URL.canParse(location);
+      return !isOtherScheme && `Answers ${status} with ${location ? `Location: ${location}` : 'no Location'}`;
+    },
+  }),
+  check({
+    id: 'redirect-meta-refresh',
+    severity: 'medium',
+    title: 'Redirect by refresh',
+    why: 'The page must load before the visitor moves on, and a delayed refresh counts as temporary.',
+    action: 'Replace refreshes with server redirects',
+    how: 'Answer 301 with a Location header instead.',
+    page({ refreshId, facts: { refreshes = [] } }, site) {
+      return refreshId && `Goes to ${site.show(refreshId)} after ${refreshOf({ refreshes })?.seconds} s`;
+    },
+  }),
+  check({
+    id: 'host-variants-not-redirected',
+    severity: 'high',
+    title: 'The site answers at several addresses',
+    why: 'Every page exists twice, and its links are split between the two. It counts as low if a canonical settles the matter.',
+    action: 'Redirect the other addresses of the site',
+    how: 'Choose one of http and https, with or without www, and redirect the rest to it with 301.',
+    needs: [
+      publicSite,
+      ({ probes }) => !probes.some(({ kind }) => kind === 'host-variant') && 'No other address was tried.',
+    ],
+    site({ probes, origin }) {
+      const serving = probes.filter(
+        ({ kind, status, finalUrl, facts }) =>
+          kind === 'host-variant' &&
+          status === 200 &&
+          !facts.challenge &&
+          !facts.refreshes &&
+          !finalUrl.startsWith(`${origin}/`),
+      );
+      return [...new Map(serving.map((probe) => [probe.finalUrl, probe])).values()].map(({ finalUrl, canonical }) => {
+        const isSettled = canonical?.startsWith(`${origin}/`);
+        const detail = `${finalUrl} answers 200 as ${origin}/ does${isSettled ? ', with a canonical to it' : ''}`;
+        return { url: finalUrl, detail, severity: isSettled ? 'low' : undefined };
+      });
+    },
+  }),
+];

@@ -1,0 +1,131 @@
+import { formatBytes } from '../../../src-shared/format';
+import { LIMITS } from '../../../src-shared/limits';
+import { ROBOTS_AGENTS, ROBOTS_TOKEN } from '../../../src-shared/robots';
+import { robotsWarnings } from '../../crawl/robots-lines';
+import { check, type Hit } from '../audit/check';
+import { SEARCH_BOT, type Site } from '../site/site';
+import { IS } from '../site/url-index';
+import { originOf } from '../site/url-text';
+import { liveSite } from './needs';
+
+type RobotsRow = Site['robotsFiles'][number];
+
+const eachFile = (test: (file: RobotsRow, site: Site) => string | false | undefined) => (site: Site) =>
+  site.robotsFiles.map((file) => {
+    const detail = test(file, site);
+    return detail && { url: `${file.origin}/robots.txt`, detail };
+  });
+
+/** The rule that closes a URL to a crawler, as the file has it. */
+function closingRule(url: string, site: Site, token = SEARCH_BOT): Hit | undefined {
+  const { allowed, rule } = site.robots(originOf(url)).verdict(url, token);
+  if (allowed || !rule) return undefined;
+  const subject = `Disallow: ${rule.pattern}`;
+  return { subject, detail: `Line ${rule.line} of robots.txt (${subject}) applies to ${token}` };
+}
+
+const TRACKER = /analytics|gtag|gtm\.js|pixel|beacon|track(?:er|ing)|matomo|piwik|\/ads?(?:erver)?[/.]|\/cdn-cgi\//i;
+export const isTracker = (url: string): boolean => TRACKER.test(url);
+
+export const ROBOTS = [
+  check({
+    id: 'robots-txt-unreachable',
+    severity: 'critical',
+    title: 'robots.txt cannot be fetched',
+    why: 'While it fails, search engines stop crawling the whole host.',
+    action: 'Make robots.txt answer',
+    how: 'Have /robots.txt answer 200 with your rules, or 404 if there are none.',
+    site: eachFile(({ status, error }) => {
+      const fails = status === null ? error?.startsWith('Timed out after') : status >= 500;
+      return fails && !error!.includes('bot challenge') && error!;
+    }),
+  }),
+  check({
+    id: 'robots-txt-blocks-site',
+    severity: 'critical',
+    title: 'robots.txt closes the site',
+    why: 'Googlebot may not fetch the home page, nor any page without an Allow rule of its own.',
+    action: 'Open the site in robots.txt',
+    how: 'Remove the rule. It is often left over from a staging site.',
+    needs: [liveSite],
+    site: eachFile(({ origin }, site) => {
+      // A site that lives in a folder may open that folder alone.
+      const isOpenAtHome = site.home && origin === site.origin && !site.urls.is(site.home, IS.disallowed);
+      return !isOpenAtHome && closingRule(`${origin}/`, site)?.detail;
+    }),
+  }),
+  check({
+    id: 'robots-txt-missing',
+    severity: 'information',
+    title: 'No robots.txt',
+    why: 'Crawlers may fetch everything, which is often just what is wanted.',
+    how: 'Add one if you want to name a sitemap or keep crawlers out of some paths.',
+    site: eachFile(({ status }) => (status === 404 || status === 410) && `Answers ${status}`),
+  }),
+  check({
+    id: 'robots-txt-invalid',
+    severity: 'medium',
+    title: 'robots.txt is malformed',
+    why: 'Crawlers skip what they cannot read, so some rules have no effect.',
+    action: 'Correct robots.txt',
+    how: 'Serve plain text, begin each group with a User-agent line, and keep the file small.',
+    site: eachFile(({ content, isCut }) => {
+      if (isCut) return `It is over ${formatBytes(LIMITS.robotsBytes)}, and the rest is ignored`;
+      const warnings = robotsWarnings(content ?? '');
+      if (warnings.some(({ kind }) => kind === 'html')) return 'It is an HTML page';
+      const stray = warnings.find(({ kind }) => kind === 'rule-before-agent');
+      return stray && `The rule on line ${stray.line} comes before any User-agent line`;
+    }),
+  }),
+  check({
+    id: 'blocked-by-robots',
+    severity: 'information',
+    title: 'Linked URL is disallowed',
+    why: 'Its content is not crawled, though the bare URL may still appear in results.',
+    how: 'If it should be found, remove or narrow the rule.',
+    url({ id, url, skipReason }, site) {
+      if (!site.urls.is(id, IS.linked | IS.start)) return undefined;
+      if (site.urls.is(id, IS.disallowed)) return closingRule(url, site);
+      return skipReason === 'robots' && closingRule(url, site, ROBOTS_TOKEN);
+    },
+  }),
+  check({
+    id: 'resource-blocked-by-robots',
+    severity: 'high',
+    title: 'Stylesheet or script is disallowed',
+    why: 'Google renders the page without it, and may miss content or misjudge the layout.',
+    action: 'Allow stylesheets and scripts in robots.txt',
+    how: 'Narrow the rule, or add an Allow rule for these files.',
+    resource: ({ id, url, kind }, site) =>
+      (kind === 'script' || kind === 'stylesheet') &&
+      site.urls.is(id, IS.loadedByIndexable) &&
+      !isTracker(url) &&
+      closingRule(url, site),
+  }),
+  check({
+    id: 'noindex-behind-disallow',
+    severity: 'medium',
+    title: 'noindex on a disallowed page',
+    why: 'Search engines may not fetch the page, so they never see its noindex and can still list the URL.',
+    action: 'Let crawlers see the noindex',
+    how: 'Remove the Disallow rule, at least until the page has left the index.',
+    page: ({ id, url, facts }, site) => facts.noindex && site.urls.is(id, IS.disallowed) && closingRule(url, site),
+  }),
+  check({
+    id: 'ai-bots-disallowed',
+    severity: 'information',
+    title: 'AI crawlers are disallowed',
+    why: 'Closing the site to AI search bots keeps it out of their answers. Closing it to training bots does not.',
+    how: 'Check that each is left out on purpose.',
+    site: eachFile(({ origin }, site) => {
+      const isClosedTo = (token: string) => !site.robots(origin).verdict(`${origin}/`, token.toLowerCase()).allowed;
+      const named = (purpose: string, heading: string) => {
+        const closed = ROBOTS_AGENTS.filter((agent) => agent.purpose === purpose && isClosedTo(agent.token));
+        return closed.length ? [`${heading}: ${closed.map(({ label }) => label).join(', ')}`] : [];
+      };
+      return (
+        !isClosedTo(SEARCH_BOT) && [...named('ai-search', 'Search'), ...named('ai-training', 'Training')].join('. ')
+      );
+    }),
+  }),
+];

@@ -1,0 +1,181 @@
+import { formatBytes, formatCount, plural } from '../../../src-shared/format';
+import { LIMITS } from '../../../src-shared/limits';
+import type { SitemapRow } from '../../storage/audit/inputs';
+import { check, type Hit } from '../audit/check';
+import type { Site } from '../site/site';
+import { IS } from '../site/url-index';
+import { originOf } from '../site/url-text';
+import { isIsoDate } from './dates';
+import { hops, quoted } from './evidence';
+import { liveSite, sitemapsRead } from './needs';
+
+const MOST_ENTRIES = 50_000;
+const DAY_MS = 86_400_000;
+/** A date this close to the request was made for it. */
+const JUST_NOW_MS = 120_000;
+
+const eachFile = (test: (file: SitemapRow, site: Site) => string | false | 0 | undefined) => (site: Site) =>
+  site.sitemaps.map((file): (Hit & { url: string }) | undefined => {
+    const detail = test(file, site);
+    return detail ? { url: file.url, detail } : undefined;
+  });
+
+const isRefused = ({ status }: SitemapRow) => [401, 403, 429, 430, 503].includes(status ?? 0);
+const isCut = ({ size }: SitemapRow) => (size ?? 0) >= LIMITS.sitemapBytes;
+/** A wrong guess at the usual path is no sitemap. */
+const isReal = ({ source, format }: SitemapRow) => source !== 'guess' || format !== null;
+
+function allRead({ sitemaps }: Site): string | false {
+  const real = sitemaps.filter(isReal);
+  // A feed lists only what is new.
+  if (!real.some(({ format }) => format === 'urlset' || format === 'text')) return 'No sitemap was found.';
+  return real.some(({ format, error }) => !format || error) && 'Some sitemaps could not be read in full.';
+}
+
+/** A sitemap of old URLs, submitted after a move so that the redirects are found. */
+const MIGRATION_SITEMAP = /[/_-](?:old|legacy|redirects?|migration)[^/]*$/i;
+
+export const SITEMAPS = [
+  check({
+    id: 'sitemap-missing',
+    severity: 'low',
+    title: 'No sitemap',
+    why: 'A sitemap helps search engines to find new and weakly linked pages.',
+    action: 'Publish a sitemap',
+    how: 'Generate an XML sitemap of the indexable pages, and name it in robots.txt.',
+    needs: [sitemapsRead],
+    site({ sitemaps, origin, throttled }) {
+      const isAbsent = (file: SitemapRow) => !isReal(file) && [200, 404, 410].includes(file.status ?? 0);
+      const isMissing = sitemaps.length && sitemaps.every(isAbsent) && !throttled.some(({ vendor }) => vendor);
+      return (
+        isMissing && {
+          url: `${origin}/sitemap.xml`,
+          detail: 'robots.txt names none, and there is none at /sitemap.xml',
+        }
+      );
+    },
+  }),
+  check({
+    id: 'sitemap-unreadable',
+    severity: 'high',
+    title: 'Sitemap cannot be read',
+    why: 'Search engines learn nothing from it.',
+    action: 'Mend unreadable sitemaps',
+    how: 'Have it answer 200 with well-formed XML, or stop naming it.',
+    needs: [sitemapsRead],
+    site: eachFile((file) => {
+      const { status, error, skipReason, format } = file;
+      // With a whole file in hand, an error is one of Silkmap's own limits.
+      const isOwnLimit = isCut(file) || (format === 'index' && !error?.includes('XML'));
+      if (!isReal(file) || skipReason || isRefused(file) || isOwnLimit || error?.includes('robots.txt'))
+        return undefined;
+      return error ?? (status! >= 400 && `Answers ${status}`);
+    }),
+  }),
+  check({
+    id: 'sitemap-over-limit',
+    severity: 'high',
+    title: 'Sitemap is over the limit',
+    why: 'Search engines may reject a file of more than 50,000 URLs or 50 MB.',
+    action: 'Split the sitemap',
+    how: 'Divide it into smaller files, and list those in a sitemap index.',
+    needs: [sitemapsRead],
+    site: eachFile((file) => {
+      if (file.format && isCut(file)) return `It is over ${formatBytes(LIMITS.sitemapBytes)} unpacked`;
+      return file.entryCount! > MOST_ENTRIES && `It has ${formatCount(file.entryCount!)} entries`;
+    }),
+  }),
+  check({
+    id: 'sitemap-url-error',
+    severity: 'high',
+    title: 'Sitemap lists a broken URL',
+    why: 'It sends search engines to errors, and they learn to trust the sitemap less.',
+    action: 'Take broken URLs out of the sitemap',
+    how: 'Generate the sitemap from published pages only, or restore these.',
+    needs: [sitemapsRead],
+    url: ({ id, status }, { urls }) =>
+      status && urls.is(id, IS.inSitemap) && urls.fault(id) && `Listed, but answers ${status}`,
+  }),
+  check({
+    id: 'sitemap-url-redirect',
+    severity: 'medium',
+    title: 'Sitemap lists a redirect',
+    why: 'A sitemap should name the URLs that you want in search results.',
+    action: 'List final URLs in the sitemap',
+    how: 'Replace each with the URL at which its redirect ends.',
+    needs: [sitemapsRead],
+    url({ id }, site) {
+      if (!site.urls.redirect[id] || !site.urls.is(id, IS.inSitemap)) return undefined;
+      const sitemap = site.sitemaps[site.listedIn[id]!]!.url;
+      return !MIGRATION_SITEMAP.test(sitemap) && `Listed in ${site.show(sitemap)}: ${hops(site.urls.chain(id), site)}`;
+    },
+  }),
+  check({
+    id: 'sitemap-url-non-indexable',
+    severity: 'high',
+    title: 'Sitemap lists a page that cannot be indexed',
+    why: 'The sitemap asks for the page to be indexed, and the page or robots.txt forbids it. One of them is wrong.',
+    action: 'Take non-indexable URLs out of the sitemap',
+    how: 'Leave the URL out, or open the page to indexing if it should be found.',
+    needs: [sitemapsRead, liveSite],
+    url({ id }, { urls }) {
+      const exclusion = urls.is(id, IS.inSitemap) && urls.exclusion(id);
+      return exclusion && `Listed, but it ${exclusion}`;
+    },
+  }),
+  check({
+    id: 'sitemap-url-foreign',
+    severity: 'medium',
+    title: 'Sitemap lists another host or scheme',
+    why: 'Search engines ignore entries that are not on the site that the sitemap belongs to.',
+    action: 'List the site’s own URLs in the sitemap',
+    how: 'Set the generator’s base URL to the public address of the site.',
+    needs: [sitemapsRead, liveSite],
+    site: eachFile((file, site) => {
+      let root = file;
+      while (root.parentId) root = site.sitemaps.find(({ id }) => id === root.parentId)!;
+      // A host that names a sitemap in its robots.txt vouches for it, wherever it is kept.
+      const vouching = site.robotsFiles.filter(({ origin }) => site.robots(origin).sitemaps(origin).includes(root.url));
+      const own = new Set([originOf(file.url), site.origin, ...vouching.map(({ origin }) => origin)]);
+      const foreign = site.inputs.sitemapEntries(file.id).filter(({ url }) => !own.has(originOf(url)));
+      return foreign[0] && `It lists ${plural(foreign.length, 'URL')} elsewhere, such as ${foreign[0].url}`;
+    }),
+  }),
+  check({
+    id: 'sitemap-omits-page',
+    severity: 'low',
+    title: 'Indexable page is in no sitemap',
+    why: 'Search engines may be slower to find it, and to notice when it changes.',
+    action: 'Add missing pages to the sitemap',
+    how: 'Have the generator include this kind of page, or make the page noindex if it should not be found.',
+    needs: [sitemapsRead, allRead],
+    yieldsTo: ['soft-404', 'url-variant-duplicate', 'search-results-indexable'],
+    indexable: ({ id, url }, { urls, sitemaps, origin }) =>
+      !urls.is(id, IS.inSitemap | IS.later | IS.personal | IS.tracked | IS.sessioned) &&
+      // The usual path is tried only on the hosts where the crawl began.
+      (originOf(url) === origin || sitemaps.some((file) => file.format && originOf(file.url) === originOf(url))) &&
+      'No sitemap lists it',
+  }),
+  check({
+    id: 'sitemap-lastmod-suspect',
+    severity: 'low',
+    title: 'Sitemap dates cannot be trusted',
+    why: 'Google uses lastmod only from sites where it is consistently true.',
+    action: 'Correct the sitemap’s dates',
+    how: 'Give the date of each page’s last real change, as 2025-01-31 or with a time and zone, or leave it out.',
+    thresholds: { entries: { label: 'Fewest entries stamped with the time of the request', value: 100, min: 1 } },
+    needs: [sitemapsRead],
+    site: (site, limits) =>
+      eachFile(({ id, format, fetchedAt }) => {
+        if (format !== 'urlset') return undefined;
+        const dates = site.inputs.sitemapEntries(id).flatMap(({ lastmod }) => lastmod ?? []);
+        const ahead = (date: string) => Date.parse(date) - fetchedAt! * 1000;
+        const wrong = dates.find((date) => !isIsoDate(date) || ahead(date) > DAY_MS);
+        if (wrong) return `${quoted(wrong)} is ${isIsoDate(wrong) ? 'in the future' : 'not a W3C date'}`;
+        const isStamped =
+          dates.length >= limits.entries &&
+          dates.every((date) => Math.abs(ahead(date)) < JUST_NOW_MS && date.includes('T'));
+        return isStamped && `All ${formatCount(dates.length)} dates are the moment of the request`;
+      })(site),
+  }),
+];

@@ -1,0 +1,99 @@
+import { formatBytes, formatCount, formatDuration } from '../../../src-shared/format';
+import { header, headerValues, type Headers } from '../../fetch/headers';
+import { check } from '../audit/check';
+import { IS } from '../site/url-index';
+import { pathOf } from '../site/url-text';
+import { resourcesChecked } from './needs';
+import { isTracker } from './robots';
+
+const DAY_SECONDS = 86_400;
+const TEXT = /^text\/|javascript|json|xml/;
+const SERVICE_WORKER = /(?:^|[/.-])(?:sw|service-?worker)[^/]*\.js$/i;
+
+/** Given with each hit too, since it is one setting of the server whatever the template. */
+const COMPRESS = 'Switch on compression';
+
+const isEncoded = (headers: Headers) => !/^(?:identity)?$/i.test(header(headers, 'content-encoding') ?? '');
+
+/** How long a browser may keep a response, in seconds; undefined where it is left to guess. */
+function lifetime(headers: Headers): number | undefined {
+  const control = headerValues(headers, 'cache-control').join();
+  if (/no-store|no-cache/i.test(control)) return 0;
+  const maxAge = /(?:^|[\s,])max-age="?(\d+)/i.exec(control)?.[1];
+  if (maxAge) return Number(maxAge);
+  const expires = header(headers, 'expires');
+  return expires === undefined
+    ? undefined
+    : Math.max(0, (Date.parse(expires) - Date.parse(header(headers, 'date') ?? '')) / 1000 || 0);
+}
+
+export const SPEED = [
+  check({
+    id: 'slow-ttfb',
+    severity: 'medium',
+    title: 'Slow server response',
+    why: 'Nothing can show until the first byte comes. It is one measurement, taken under the load of the crawl.',
+    action: 'Speed up slow responses',
+    how: 'Cache the page, or find the slow query behind it.',
+    thresholds: { milliseconds: { label: 'Longest wait for the first byte (ms)', value: 800 } },
+    page: ({ firstByteMs }, _, limits) =>
+      firstByteMs! > limits.milliseconds && `The first byte came after ${formatDuration(firstByteMs!)}`,
+  }),
+  check({
+    id: 'text-uncompressed',
+    severity: 'medium',
+    title: 'Text is sent uncompressed',
+    why: 'Compression usually makes text several times smaller.',
+    action: COMPRESS,
+    how: 'Have the server or the CDN send HTML, CSS and JavaScript with Brotli or gzip.',
+    thresholds: { kilobytes: { label: 'Greatest size (kB)', value: 2 } },
+    url({ id, status, contentType, size }, { inputs }, limits) {
+      const isLargeText =
+        status === 200 &&
+        size! > limits.kilobytes * 1000 &&
+        TEXT.test(contentType ?? '') &&
+        !contentType!.includes('/vnd.');
+      return (
+        isLargeText &&
+        !isEncoded(inputs.headers(id)) && { action: COMPRESS, detail: `${formatBytes(size!)} of ${contentType}` }
+      );
+    },
+    // Images and fonts are asked with HEAD, which many servers answer without compressing.
+    resource: ({ kind, status, size, headers }, _, limits) =>
+      (kind === 'script' || kind === 'stylesheet') &&
+      status === 200 &&
+      size! > limits.kilobytes * 1000 &&
+      !isEncoded(headers) && { action: COMPRESS, detail: `${formatBytes(size!)} of ${kind}` },
+  }),
+  check({
+    id: 'asset-short-cache',
+    severity: 'low',
+    title: 'Static file is cached briefly',
+    why: 'Returning visitors must ask for it again.',
+    action: 'Cache static files for longer',
+    how: 'Send Cache-Control: max-age=31536000, and change the file’s name when it changes.',
+    thresholds: { days: { label: 'Fewest days', value: 7 } },
+    needs: [resourcesChecked],
+    resource({ id, url, status, contentType, headers }, { urls }, limits) {
+      const isStatic = status === 200 && urls.is(id, IS.loaded) && !contentType?.includes('html');
+      if (!isStatic || SERVICE_WORKER.test(pathOf(url)) || isTracker(url)) return undefined;
+      const seconds = lifetime(headers);
+      if (seconds === undefined) return limits.days > 0 && 'It has no max-age or Expires';
+      return (
+        seconds < limits.days * DAY_SECONDS &&
+        `It may be kept for ${seconds ? formatDuration(seconds * 1000) : 'no time'}`
+      );
+    },
+  }),
+  check({
+    id: 'dom-too-large',
+    severity: 'low',
+    title: 'Page has a great many elements',
+    why: 'Each one costs memory and layout time, most of all on phones.',
+    action: 'Cut down the number of elements',
+    how: 'Split long pages, and build hidden menus only when they open.',
+    thresholds: { elements: { label: 'Most elements', value: 1500 } },
+    indexable: ({ facts }, _, limits) =>
+      facts.element_count! > limits.elements && `${formatCount(facts.element_count!)} elements`,
+  }),
+];

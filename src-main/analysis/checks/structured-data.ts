@@ -1,0 +1,92 @@
+import { isAbsolute } from '../../extract/urls';
+import { check } from '../audit/check';
+import { remembering } from '../site/packed';
+import type { Page } from '../site/page';
+import { IS } from '../site/url-index';
+import { quoted } from './evidence';
+import { Graph, isKnownType, schemaName } from './json-ld';
+import { invalidValues, missingProperties } from './rich-results';
+
+/** Three checks read the graph of the page in hand. */
+const graphOf = remembering(({ facts }: Page) => new Graph(facts.json_ld ?? []), 1);
+
+export const STRUCTURED_DATA = [
+  check({
+    id: 'jsonld-parse-error',
+    severity: 'high',
+    title: 'JSON-LD does not parse',
+    why: 'The whole block is ignored, and with it any rich result.',
+    action: 'Correct the JSON-LD syntax',
+    how: 'Build the block with a JSON serialiser, so that quotes, commas and line breaks are right.',
+    page: ({ facts }) => facts.json_ld_errors,
+  }),
+  check({
+    id: 'schema-unknown-type',
+    severity: 'medium',
+    title: 'Unknown schema.org type',
+    why: 'Search engines ignore a type that they do not know.',
+    action: 'Correct the schema.org type',
+    how: 'Check its spelling and capitals at schema.org.',
+    indexable(page) {
+      const graph = graphOf(page);
+      const described = graph.nodes.filter((node) => !graph.isReference(node)).flatMap(graph.types);
+      const names = [...described, ...(page.facts.microdata_types ?? []).flatMap((type) => schemaName(type) ?? [])];
+      return names
+        .filter((name) => !isKnownType(name) && !graph.ownTerms.has(name))
+        .map((name) => ({ subject: quoted(name), detail: `schema.org has no type ${quoted(name)}` }));
+    },
+  }),
+  check({
+    id: 'schema-required-missing',
+    severity: 'medium',
+    title: 'Rich result lacks a required property',
+    why: 'Google shows no rich result for the item. Only JSON-LD is checked.',
+    action: 'Complete the structured data',
+    how: 'Add the property, with the value that the page shows.',
+    indexable: (page) => missingProperties(graphOf(page)).map((detail) => ({ subject: detail, detail })),
+  }),
+  check({
+    id: 'schema-value-invalid',
+    severity: 'medium',
+    title: 'Structured data has an invalid value',
+    why: 'The property is ignored, which can cost the rich result. Only JSON-LD is checked.',
+    action: 'Correct the format in structured data',
+    how: 'Write dates as 2025-01-31, prices as 1299.00 with no symbol, and currencies as EUR.',
+    indexable: (page) =>
+      invalidValues(graphOf(page)).map(({ property, value, expected }) => ({
+        subject: property,
+        detail: `${property} is ${quoted(value)}, which is not ${expected}`,
+      })),
+  }),
+  check({
+    id: 'open-graph-incomplete',
+    severity: 'low',
+    title: 'Open Graph tags are missing',
+    why: 'Shared links show without a chosen headline or picture.',
+    action: 'Add Open Graph tags',
+    how: 'Add og:title and og:image meta tags to the head.',
+    yieldsTo: ['soft-404'],
+    indexable({ id, facts }, { urls }) {
+      const missing = ['og:title', 'og:image'].filter(
+        (name) => !(facts.open_graph?.[name] ?? facts.open_graph?.[`${name}:url`])?.[0],
+      );
+      return missing.length && !urls.is(id, IS.later) && `No ${missing.join(' or ')}`;
+    },
+  }),
+  check({
+    id: 'open-graph-image-broken',
+    severity: 'low',
+    title: 'Open Graph image is broken',
+    why: 'Shared links show without a picture.',
+    action: 'Mend the Open Graph image',
+    how: 'Give og:image the absolute URL of an image that exists.',
+    indexable: ({ facts }, { urls, brokenResources, show }) =>
+      facts.open_graph?.['og:image']?.map((href) => {
+        if (!isAbsolute(href)) return href && `og:image is ${quoted(href)}, which is not an absolute URL`;
+        const [broken] = brokenResources.get(urls.idOf(URL.parse(href)?.href)) ?? [];
+        return (
+          broken && { subject: show(broken.url), detail: `og:image, ${show(broken.url)}, answers ${broken.status}` }
+        );
+      }),
+  }),
+];

@@ -1,0 +1,54 @@
+import { PackedLists } from './packed';
+import type { UrlIndex } from './url-index';
+
+export interface Alternate {
+  code: string;
+  /** 0 for a URL that the crawl never met. */
+  id: number;
+}
+
+/** Each page's hreflang set, merged from its tags, its headers and the sitemaps. */
+export class Alternates {
+  readonly #lists: PackedLists;
+  readonly #codes: string[] = [];
+  readonly #numbers = new Map<string, number>();
+
+  constructor(private readonly urls: UrlIndex) {
+    this.#lists = new PackedLists(urls.size);
+  }
+
+  add(id: number, declared: { code: string; url?: string }[]): void {
+    if (!declared.length) return;
+    const pairs = [...this.#lists.get(id)];
+    for (const { code, url } of declared) pairs.push(this.#numberOf(code.trim()), this.urls.idOf(url));
+    this.#lists.set(id, pairs);
+  }
+
+  of(id: number): Alternate[] {
+    const pairs = this.#lists.get(id);
+    const alternates: Alternate[] = [];
+    for (let at = 0; at < pairs.length; at += 2)
+      alternates.push({ code: this.#codes[pairs[at]!]!, id: pairs[at + 1]! });
+    return alternates;
+  }
+
+  /** The codes, in lower case, that one page gives to another. */
+  codesFor(from: number, to: number): string[] {
+    const pairs = this.#lists.get(from);
+    const codes: string[] = [];
+    for (let at = 0; at < pairs.length; at += 2)
+      if (pairs[at + 1] === to) codes.push(this.#codes[pairs[at]!]!.toLowerCase());
+    return codes;
+  }
+
+  /** The other pages that name this one and that it names. */
+  mutual(id: number): number[] {
+    const named = new Set(this.of(id).map((alternate) => alternate.id));
+    return [...named].filter((other) => other !== id && this.codesFor(other, id).length);
+  }
+
+  #numberOf(code: string): number {
+    if (!this.#numbers.has(code)) this.#numbers.set(code, this.#codes.push(code) - 1);
+    return this.#numbers.get(code)!;
+  }
+}

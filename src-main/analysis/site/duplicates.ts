@@ -1,0 +1,127 @@
+import type { AuditInputs, PageRow } from '../../storage/audit/inputs';
+import type { ClusterRecord } from '../../storage/audit/writer';
+import type { Alternates } from './alternates';
+import { addTo, fingerprint } from './packed';
+import { binsOf, Leaders } from './similarity';
+import { IS, type UrlIndex } from './url-index';
+import { variantKey } from './url-text';
+
+/** Texts shorter than these match by chance. */
+const LEAST_WORDS = { exact: 20, near: 50 };
+
+const folded = (text: string | null | undefined) => text?.toLowerCase().replace(/\s+/g, ' ');
+
+/** The pages that share one value, such as a title. Each set is in order of rank. */
+class Twins {
+  readonly sets = new Map<number, number[]>();
+  readonly #keys: Float64Array;
+
+  constructor(
+    size: number,
+    private readonly alternates: Alternates,
+  ) {
+    this.#keys = new Float64Array(size);
+  }
+
+  add(id: number, value: string | null | undefined): void {
+    if (value) this.#keys[id] = fingerprint(value);
+  }
+
+  settle(ranked: number[]): void {
+    const sorted = Float64Array.from(ranked, (id) => this.#keys[id]!).sort();
+    const shared = new Set(sorted.filter((key, at) => key && key === sorted[at + 1]));
+    for (const id of ranked) if (shared.has(this.#keys[id]!)) addTo(this.sets, this.#keys[id]!, id);
+  }
+
+  /** How many others share the page's value, and one of them. Its versions for other regions are no duplicates. */
+  of(id: number): { others: number; example: number; first: number } | undefined {
+    const set = this.sets.get(this.#keys[id]!);
+    if (!set) return undefined;
+    const versions = this.alternates.mutual(id).filter((other) => this.#keys[other] === this.#keys[id]);
+    const example = set.find((other) => other !== id && !versions.includes(other));
+    return example ? { others: set.length - 1 - versions.length, example, first: set[0]! } : undefined;
+  }
+}
+
+export interface Likeness {
+  first: number;
+  example: number;
+  similarity: number;
+}
+
+/** Which indexable pages repeat one another. */
+export class Duplicates {
+  readonly title: Twins;
+  readonly description: Twins;
+  readonly h1: Twins;
+  readonly content: Twins;
+  readonly variant: Twins;
+  readonly near = new Map<number, Likeness>();
+  readonly #ids: number[] = [];
+  readonly #words: Uint32Array;
+  /** Settles ties of rank in a way that does not depend on the order of the crawl. */
+  readonly #tieBreak: Float64Array;
+
+  constructor(
+    private readonly inputs: AuditInputs,
+    private readonly urls: UrlIndex,
+    private readonly alternates: Alternates,
+  ) {
+    const twins = () => new Twins(urls.size, alternates);
+    [this.title, this.description, this.h1, this.content, this.variant] = [twins(), twins(), twins(), twins(), twins()];
+    this.#words = new Uint32Array(urls.size);
+    this.#tieBreak = new Float64Array(urls.size);
+  }
+
+  add({ id, url, title, description, h1, contentHash, facts }: PageRow): void {
+    const words = facts.main_word_count ?? 0;
+    this.#ids.push(id);
+    this.#tieBreak[id] = url.length + fingerprint(url) / 2 ** 53;
+    this.variant.add(id, contentHash && `${contentHash} ${variantKey(url)}`);
+    if (words >= LEAST_WORDS.exact) this.content.add(id, contentHash);
+    if (this.urls.is(id, IS.later)) return;
+    this.#words[id] = words;
+    this.title.add(id, folded(title));
+    this.description.add(id, folded(description));
+    this.h1.add(id, folded(h1));
+  }
+
+  settle(): void {
+    const { rank } = this.urls;
+    this.#ids.sort((a, b) => rank[b]! - rank[a]! || this.#tieBreak[a]! - this.#tieBreak[b]!);
+    for (const twins of [this.title, this.description, this.h1, this.content, this.variant]) twins.settle(this.#ids);
+  }
+
+  /** Fills `near`. Of a set of exact duplicates, only the first takes part. */
+  findNear(least: number): void {
+    const words = this.#words;
+    const candidates = this.#ids.filter(
+      (id) => words[id]! >= LEAST_WORDS.near && (this.content.of(id)?.first ?? id) === id,
+    );
+    const leaders = new Leaders(candidates.length, least);
+    for (const id of candidates) {
+      const leader = leaders.place(id, binsOf(this.inputs.signature(id)!), (other) => {
+        // The estimate is rough, but texts of such different lengths cannot be that alike.
+        const lengthRatio = Math.min(words[id]!, words[other]!) / Math.max(words[id]!, words[other]!);
+        return lengthRatio >= least && !this.alternates.mutual(id).includes(other);
+      });
+      if (!leader) continue;
+      // The texts are known to differ, whatever the estimate says.
+      const [first, similarity] = [leader.id, Math.min(leader.similarity, 0.99)];
+      if (similarity > (this.near.get(first)?.similarity ?? 0))
+        this.near.set(first, { first, example: id, similarity });
+      this.near.set(id, { first, example: first, similarity });
+    }
+  }
+
+  /** `counts` says which pages to leave in. */
+  *clusters(counts: (kind: ClusterRecord['kind'], id: number) => boolean): Generator<ClusterRecord> {
+    for (const set of this.content.sets.values()) {
+      const members = set.filter((id) => counts('exact', id)).map((id) => ({ id, similarity: 1 }));
+      if (members.length > 1) yield { kind: 'exact', members };
+    }
+    const near = new Map<number, ClusterRecord['members']>();
+    for (const [id, { first, similarity }] of this.near) if (counts('near', id)) addTo(near, first, { id, similarity });
+    for (const members of near.values()) if (members.length > 1) yield { kind: 'near', members };
+  }
+}

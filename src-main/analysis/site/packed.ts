@@ -1,0 +1,72 @@
+/** A 53-bit hash, never 0. Among a million texts, the odds that any two collide are about one in 18,000. */
+export function fingerprint(text: string): number {
+  let [low, high] = [0x243f6a88, 0x13198a2e];
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    low = Math.imul(low ^ code, 0x9e3779b1);
+    low ^= low >>> 15;
+    high = Math.imul(high + code, 0x85ebca77) ^ low;
+    high ^= high >>> 13;
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
+}
+
+const NONE = new Uint32Array(0);
+
+/** A list of 32-bit numbers for each id, all in one buffer: a million arrays would cost ten times as much. */
+export class PackedLists {
+  readonly #starts: Uint32Array;
+  readonly #lengths: Uint32Array;
+  #values = new Uint32Array(1024);
+  #used = 0;
+
+  constructor(size: number) {
+    this.#starts = new Uint32Array(size);
+    this.#lengths = new Uint32Array(size);
+  }
+
+  set(id: number, values: ArrayLike<number>): void {
+    const end = this.#used + values.length;
+    if (end > this.#values.length)
+      this.#values = new Uint32Array(this.#values.buffer.transfer(Math.ceil(end * 1.5) * 4));
+    this.#values.set(values, this.#used);
+    this.#starts[id] = this.#used;
+    this.#lengths[id] = values.length;
+    this.#used = end;
+  }
+
+  get(id: number): Uint32Array {
+    const [start, length] = [this.#starts[id]!, this.#lengths[id]!];
+    return length ? this.#values.subarray(start, start + length) : NONE;
+  }
+
+  /** For a list that was set in rising order. */
+  includes(id: number, value: number): boolean {
+    for (let low = this.#starts[id]!, high = low + this.#lengths[id]!; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.#values[middle] === value) return true;
+      if (this.#values[middle]! < value) low = middle + 1;
+      else high = middle;
+    }
+    return false;
+  }
+}
+
+/** Remembers the answers of `load`, and forgets them all when there are too many. */
+export function remembering<Key, Value>(load: (key: Key) => Value, most = 100_000): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      if (known.size >= most) known.clear();
+      known.set(key, (value = load(key)));
+    }
+    return value;
+  };
+}
+
+export function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}

@@ -1,0 +1,81 @@
+import { BINS } from '../../extract/words';
+
+/** A stored MinHash signature as its bins. A copy, because SQLite's bytes need not be aligned. */
+export const binsOf = (signature: Uint8Array): Uint16Array => new Uint16Array(Uint8Array.from(signature).buffer);
+
+/** Estimates the share of three-word runs that two texts have in common. */
+export function similarity(first: Uint16Array, second: Uint16Array): number {
+  let [equal, filled] = [0, 0];
+  for (let bin = 0; bin < BINS; bin++) {
+    if (!first[bin] && !second[bin]) continue;
+    filled++;
+    if (first[bin] === second[bin]) equal++;
+  }
+  return filled ? equal / filled : 0;
+}
+
+/** Shared boilerplate can put a great many texts in one bucket. Trying only the latest keeps the work linear. */
+const MOST_TRIED = 8;
+
+/**
+ * Finds similar texts without comparing all pairs. Signatures are cut into bands, and only those with an equal band
+ * are compared. A text joins a leader, never another follower, so a cluster cannot drift from A by way of B to C.
+ */
+export class Leaders {
+  readonly #bandWidth: number;
+  readonly #bands: number;
+  readonly #buckets: number;
+  readonly #heads: Uint32Array;
+  readonly #earlier: Uint32Array;
+  readonly #signatures: Uint16Array;
+  readonly #ids = [0];
+
+  constructor(
+    capacity: number,
+    private readonly least: number,
+  ) {
+    // At the threshold, either width gives a pair about 99 chances in 100 of sharing a band.
+    this.#bandWidth = least >= 0.9 ? 8 : 4;
+    this.#bands = BINS / this.#bandWidth;
+    this.#buckets = capacity + 1;
+    this.#heads = new Uint32Array(this.#buckets * this.#bands);
+    this.#earlier = new Uint32Array(this.#buckets * this.#bands);
+    this.#signatures = new Uint16Array(this.#buckets * BINS);
+  }
+
+  /** Returns the most similar leader that `accepts` allows. Failing that, the text becomes a leader itself. */
+  place(
+    id: number,
+    bins: Uint16Array,
+    accepts: (leader: number) => boolean,
+  ): { id: number; similarity: number } | undefined {
+    const slots = Array.from({ length: this.#bands }, (_, band) => this.#slot(bins, band));
+    let best: { id: number; similarity: number } | undefined;
+    slots.forEach((slot, band) => {
+      for (let leader = this.#heads[slot]!, tried = 0; leader && tried < MOST_TRIED; tried++) {
+        const alike = similarity(bins, this.#signatures.subarray(leader * BINS, (leader + 1) * BINS));
+        if (alike >= this.least && alike > (best?.similarity ?? 0) && accepts(this.#ids[leader]!))
+          best = { id: this.#ids[leader]!, similarity: alike };
+        leader = this.#earlier[leader * this.#bands + band]!;
+      }
+    });
+    if (best) return best;
+
+    const leader = this.#ids.push(id) - 1;
+    this.#signatures.set(bins, leader * BINS);
+    slots.forEach((slot, band) => {
+      this.#earlier[leader * this.#bands + band] = this.#heads[slot]!;
+      this.#heads[slot] = leader;
+    });
+    return undefined;
+  }
+
+  #slot(bins: Uint16Array, band: number): number {
+    let sum = 0;
+    for (let bin = band * this.#bandWidth; bin < (band + 1) * this.#bandWidth; bin++) {
+      sum = Math.imul(sum ^ bins[bin]!, 0x9e3779b1);
+      sum ^= sum >>> 15;
+    }
+    return band * this.#buckets + ((sum >>> 0) % this.#buckets);
+  }
+}

@@ -1,0 +1,243 @@
+import { getDomain } from 'tldts';
+import type { Settings } from '../../../src-shared/settings';
+import { RobotsFile } from '../../crawl/robots-file';
+import { challengeOf } from '../../extract/sniff';
+import { hashText } from '../../extract/words';
+import type { Headers } from '../../fetch/headers';
+import { requestPath } from '../../fetch/request-path';
+import type { AuditInputs, CheckedRow, PageRow, SitemapRow, UrlRow } from '../../storage/audit/inputs';
+import { Alternates } from './alternates';
+import { Duplicates } from './duplicates';
+import { addTo, PackedLists, remembering } from './packed';
+import { Templates } from './templates';
+import { IS, UrlIndex } from './url-index';
+import * as text from './url-text';
+
+export const SEARCH_BOT = 'googlebot';
+/** A page with fewer words than this, a script and an empty app root, gets its content by script. */
+const SHELL_WORDS = 20;
+const MOST_SEARCH_FORMS = 100;
+
+/** The failures that are the host's doing. A network error may as well be this computer's. */
+const NO_ANSWER = new Set<unknown>(['dns', 'refused', 'reset', 'timeout']);
+
+const isThrottling = (status: number | null, headers: () => Headers): boolean =>
+  status === 429 || status === 430 || (status === 503 && 'retry-after' in headers());
+
+/** Cloudflare's own paths, which work only in a browser. */
+export const isProxyPath = (url: string): boolean => text.pathOf(url).startsWith('/cdn-cgi/');
+
+export interface BrokenResource extends Pick<CheckedRow, 'id' | 'url' | 'kind' | 'status'> {
+  /** The stylesheet that names it, where no page does. */
+  via?: string;
+}
+
+/** What a check may need to know beyond the page in hand. It is read in one pass, and holds a few numbers for each URL. */
+export class Site {
+  readonly urls: UrlIndex;
+  readonly alternates: Alternates;
+  readonly duplicates: Duplicates;
+  readonly templates: Templates;
+  readonly sitemaps: SitemapRow[];
+  readonly robotsFiles: ReturnType<AuditInputs['robotsFiles']>;
+  readonly probes: ReturnType<AuditInputs['probes']>;
+  /** By the id of the resource, and of each stylesheet that leads to it. */
+  readonly brokenResources = new Map<number, BrokenResource[]>();
+  /** The name of the search field, by the form's action without its query. */
+  readonly searchForms = new Map<string, string>();
+  readonly throttled: { id: number; status: number; vendor: string | undefined }[] = [];
+  readonly redirects: number[] = [];
+  /** A few pages that answered 404, to know the site's error page by. */
+  readonly notFound: number[] = [];
+  /** Counts of pages by what became of them, and of the resources and links that gave no verdict. */
+  readonly tally: Record<string, number> = {};
+  readonly depths = Array<number>(7).fill(0);
+  totalRank = 0;
+  /** Where the first start URL's redirects end; 0 if there is none. */
+  home = 0;
+  readonly origin: string;
+  /** For a URL in a sitemap, that sitemap's place in `sitemaps`. */
+  readonly listedIn: Uint16Array;
+  readonly #elementIds: PackedLists;
+
+  constructor(
+    readonly inputs: AuditInputs,
+    readonly settings: Settings,
+    readonly crawl: { startUrl: string; startedAt: number; isPrivate: boolean },
+  ) {
+    const urls = (this.urls = new UrlIndex(inputs.lastUrlId() + 1));
+    this.alternates = new Alternates(urls);
+    this.duplicates = new Duplicates(inputs, urls, this.alternates);
+    this.templates = new Templates(urls.size);
+    this.#elementIds = new PackedLists(urls.size);
+    this.listedIn = new Uint16Array(urls.size);
+    this.sitemaps = inputs.sitemaps();
+    this.robotsFiles = inputs.robotsFiles();
+    this.probes = inputs.probes();
+
+    this.#readUrls();
+    for (const page of inputs.pages()) this.#readPage(page);
+    for (const link of inputs.checked('links')) this.#readExternal(link);
+    this.#readResources();
+    for (const [index, { id: sitemapId }] of this.sitemaps.entries()) {
+      for (const { id, alternates } of inputs.sitemapEntries(sitemapId)) {
+        urls.mark(id, IS.inSitemap);
+        this.listedIn[id] = index;
+        this.alternates.add(id, alternates);
+      }
+    }
+    for (const id of this.redirects) {
+      const { end, loops } = urls.chain(id);
+      if (loops || (urls.is(end, IS.broken | IS.dead) && !urls.is(end, IS.personal))) urls.mark(id, IS.broken);
+    }
+    this.home &&= urls.chain(this.home).end;
+    this.origin = text.originOf(this.home ? this.url(this.home) : crawl.startUrl);
+    this.duplicates.settle();
+    this.templates.settle();
+  }
+
+  readonly url = remembering((id: number) => this.inputs.url(id));
+  readonly text = remembering((id: number) => this.inputs.text(id));
+  readonly robots = remembering(
+    (origin: string) => new RobotsFile(this.robotsFiles.find((file) => file.origin === origin)?.content ?? ''),
+  );
+
+  /** A URL as findings show it: by its path alone if it is on the home page's host. */
+  show = (target: number | string): string => {
+    const url = typeof target === 'number' ? this.url(target) : target;
+    return url.startsWith(`${this.origin}/`) ? url.slice(this.origin.length) : url;
+  };
+
+  count = (what: string): number => this.tally[what] ?? 0;
+
+  hasElement = (pageId: number, name: string): boolean => this.#elementIds.includes(pageId, hashText(name) >>> 0);
+
+  #add(what: string): void {
+    this.tally[what] = this.count(what) + 1;
+  }
+
+  #readUrls(): void {
+    const domain = getDomain(this.crawl.startUrl);
+    const isDevelopment = remembering((origin: string) =>
+      text.isDevelopmentHost(URL.parse(origin)?.hostname ?? '', domain),
+    );
+    for (const { id, url, isInternal } of this.inputs.urls()) {
+      let flags = url.startsWith('http:') ? IS.http : 0;
+      if (isInternal) flags |= IS.internal;
+      else if (isDevelopment(text.originOf(url))) flags |= IS.development;
+      if (text.PERSONAL_PATH.test(requestPath(url))) flags |= IS.personal;
+      if (url.includes('?')) flags |= IS.parameterised | (text.TRACKING_PARAMETER.test(url) ? IS.tracked : 0);
+      if (text.SESSION_PARAMETER.test(url)) flags |= IS.sessioned;
+      this.urls.add(id, url);
+      this.urls.mark(id, flags);
+    }
+  }
+
+  #readPage(page: PageRow): void {
+    const { urls } = this;
+    const { id, url, status, facts } = page;
+    this.#add('pages');
+    if (page.isStart) {
+      urls.mark(id, IS.start);
+      this.home ||= id;
+    }
+    if (page.depth !== null || page.inboundCount) urls.mark(id, IS.reached);
+    if (page.indexabilityReason === 'Blocked by robots.txt') urls.mark(id, IS.disallowed);
+    if (status === null) return this.#readUnanswered(page);
+
+    urls.status[id] = status;
+    this.totalRank += urls.rank[id] = page.pagerank ?? 0;
+    if (facts.challenge || isThrottling(status, () => this.inputs.headers(id))) {
+      urls.mark(id, IS.throttled);
+      this.throttled.push({ id, status, vendor: facts.challenge });
+      return this.#add('throttled');
+    }
+    this.#add('answered');
+    urls.mark(page.redirectId ?? page.refreshId ?? 0, IS.redirectTarget);
+    if (page.redirectId) {
+      urls.redirect[id] = page.redirectId;
+      urls.mark(id, IS.redirecting);
+      this.redirects.push(id);
+    }
+    if (urls.fault(id) && !isProxyPath(url)) urls.mark(id, IS.broken);
+    if (status === 404 && facts.main_word_count && this.notFound.length < 5) this.notFound.push(id);
+    if (status !== 200) return;
+
+    if (facts.noindex) urls.mark(id, IS.noindex);
+    if (page.canonical && page.canonical !== url) {
+      urls.mark(id, IS.canonicalised);
+      urls.mark((urls.canonical[id] = urls.idOf(page.canonical)), IS.canonicalTarget);
+    }
+    this.alternates.add(id, facts.hreflang ?? []);
+    if (page.error) this.#add('cut');
+    else if (page.wordCount !== null) this.#readHtml(page);
+  }
+
+  #readUnanswered({ id, skipReason, errorKind, error }: UrlRow): void {
+    this.#add(skipReason ?? (errorKind ? 'failed' : 'queued'));
+    // A page behind a robots.txt that did not answer was never asked for.
+    if (NO_ANSWER.has(errorKind) && !error?.includes('robots.txt')) this.urls.mark(id, IS.dead);
+  }
+
+  #readHtml(page: PageRow): void {
+    const { urls } = this;
+    const { id, url, facts, depth } = page;
+    this.#add('html');
+    urls.mark(id, IS.html);
+    if (facts.has_empty_app_root && facts.script_count && page.wordCount! < SHELL_WORDS) {
+      urls.mark(id, IS.shell);
+      this.#add('shell');
+    }
+    if (facts.noindex) this.#add('noindex');
+    if (text.isLaterPage(url, facts.prev?.[0]?.url)) urls.mark(id, IS.later);
+    urls.nextPage[id] = urls.idOf(facts.next?.[0]?.url);
+    if (facts.element_ids)
+      this.#elementIds.set(id, Uint32Array.from(facts.element_ids, (name) => hashText(name)).sort());
+    for (const { action, method, search_parameter: name } of facts.forms ?? []) {
+      if (action && name && method === 'get' && this.searchForms.size < MOST_SEARCH_FORMS)
+        this.searchForms.set(action.split('?', 1)[0]!, name);
+    }
+    this.templates.add(id, url, facts.outline ?? '', page.isIndexable === 1);
+    if (!page.isIndexable) return;
+
+    this.#add('indexable');
+    urls.mark(id, IS.indexable);
+    if (depth !== null) this.depths[Math.min(depth, this.depths.length - 1)]!++;
+    if (!urls.is(id, IS.shell)) this.duplicates.add(page);
+  }
+
+  #readExternal(link: CheckedRow): void {
+    const { urls } = this;
+    const { id, status, errorKind, skipReason } = link;
+    if (link.redirects) urls.mark(id, IS.redirecting);
+    if (errorKind === 'dns') urls.mark(id, IS.dead);
+    else if (isRefused(link)) urls.mark(id, IS.throttled);
+    if (!errorKind) urls.status[id] = status ?? 0;
+    if (urls.fault(id)) urls.mark(id, IS.broken);
+    else if (status === null && !errorKind) this.#add('links-unchecked');
+    else if (errorKind || skipReason || status! >= 400) this.#add('links-unverified');
+  }
+
+  #readResources(): void {
+    const broken: BrokenResource[] = [];
+    for (const resource of this.inputs.checked('resources')) {
+      const { id, url, kind, status } = resource;
+      if (status === null) this.#add('resources-unchecked');
+      else if ((status === 404 || status === 410 || (status >= 500 && status < 600)) && !isRefused(resource))
+        broken.push({ id, url, kind, status });
+    }
+    const importers = Map.groupBy(this.inputs.imports(), ({ child }) => child);
+    for (const resource of broken) {
+      const reached = new Set([resource.id]);
+      const via = importers.get(resource.id)?.[0]?.parent;
+      for (const id of reached) {
+        addTo(this.brokenResources, id, id === resource.id ? resource : { ...resource, via: this.url(via!) });
+        for (const { parent } of importers.get(id) ?? []) reached.add(parent);
+      }
+    }
+  }
+}
+
+function isRefused({ status, headers }: CheckedRow): boolean {
+  return isThrottling(status, () => headers) || challengeOf(status ?? 0, headers, Buffer.alloc(0)) !== undefined;
+}

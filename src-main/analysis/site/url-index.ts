@@ -1,0 +1,123 @@
+import { LIMITS } from '../../../src-shared/limits';
+import { fingerprint } from './packed';
+
+/** What is known of a URL, as bits. */
+export const IS = {
+  internal: 1 << 0,
+  start: 1 << 1,
+  /** Status 200, HTML, read in full, and no bot challenge. */
+  html: 1 << 2,
+  /** `html`, and open to indexing. */
+  indexable: 1 << 3,
+  noindex: 1 << 4,
+  disallowed: 1 << 5,
+  canonicalised: 1 << 6,
+  redirecting: 1 << 7,
+  /** A rate limit or a bot challenge answered, so nothing is known of the URL itself. */
+  throttled: 1 << 8,
+  /** Its host gave no answer. */
+  dead: 1 << 9,
+  /** Its content comes by script. */
+  shell: 1 << 10,
+  /** Page 2 or beyond of a series. */
+  later: 1 << 11,
+  inSitemap: 1 << 12,
+  redirectTarget: 1 << 13,
+  canonicalTarget: 1 << 14,
+  /** A link to it ends in an error. */
+  broken: 1 << 15,
+  /** It is a start URL, or a link or a redirect leads to it. */
+  reached: 1 << 16,
+  // Told from the URL's text.
+  http: 1 << 17,
+  personal: 1 << 18,
+  parameterised: 1 << 19,
+  tracked: 1 << 20,
+  sessioned: 1 << 21,
+  development: 1 << 22,
+  // Known once every page's links are read.
+  linked: 1 << 23,
+  /** By a followed link on an indexable page. */
+  endorsed: 1 << 24,
+  loaded: 1 << 25,
+  loadedByIndexable: 1 << 26,
+} as const;
+
+export interface Chain {
+  /** From the URL itself to the last one reached. */
+  ids: number[];
+  end: number;
+  loops: boolean;
+}
+
+export function follow(onward: Uint32Array, start: number): Chain {
+  const ids = [start];
+  for (let next = onward[start]!; next && ids.length <= LIMITS.redirects + 1; next = onward[next]!) {
+    if (ids.includes(next)) return { ids, end: next, loops: true };
+    ids.push(next);
+  }
+  return { ids, end: ids.at(-1)!, loops: false };
+}
+
+/**
+ * A few numbers for each URL, by its id; id 0 stands for a URL that the crawl never met. The arrays also span other
+ * sessions' ids, but the system gives no memory to the stretches that are never written.
+ */
+export class UrlIndex {
+  readonly flags: Uint32Array;
+  /** 0 without an answer. For an external URL, that of its last hop. */
+  readonly status: Uint16Array;
+  readonly redirect: Uint32Array;
+  readonly canonical: Uint32Array;
+  readonly nextPage: Uint32Array;
+  /** The first page that links to it. */
+  readonly linker: Uint32Array;
+  readonly rank: Float32Array;
+  readonly #ids = new Map<number, number>();
+
+  constructor(readonly size: number) {
+    const ids = () => new Uint32Array(size);
+    [this.flags, this.redirect, this.canonical, this.nextPage, this.linker] = [ids(), ids(), ids(), ids(), ids()];
+    this.status = new Uint16Array(size);
+    this.rank = new Float32Array(size);
+  }
+
+  add(id: number, url: string): void {
+    this.#ids.set(fingerprint(url), id);
+  }
+
+  idOf(url: string | null | undefined): number {
+    return (url && this.#ids.get(fingerprint(url))) || 0;
+  }
+
+  /** True if any of the flags is set. */
+  is(id: number, flags: number): boolean {
+    return (this.flags[id]! & flags) !== 0;
+  }
+
+  mark(id: number, flags: number): void {
+    if (id) this.flags[id]! |= flags;
+  }
+
+  chain(id: number): Chain {
+    return follow(this.redirect, id);
+  }
+
+  /** What is wrong with a URL's own answer, if that shows it to be gone or failing. A refusal does not. */
+  fault(id: number): string | undefined {
+    const status = this.status[id]!;
+    if (this.is(id, IS.dead)) return 'does not answer';
+    if (this.is(id, IS.throttled) || status < 400 || status > 599 || status === 401 || status === 403) return undefined;
+    // Other sites give crawlers all manner of 4xx for pages that open in a browser.
+    return this.is(id, IS.internal) || status >= 500 || status === 404 || status === 410
+      ? `answers ${status}`
+      : undefined;
+  }
+
+  /** Why a URL that is not an error stays out of the index. */
+  exclusion(id: number, among = IS.noindex | IS.disallowed | IS.canonicalised): string | undefined {
+    if (this.is(id, among & IS.disallowed)) return 'is disallowed by robots.txt';
+    if (this.is(id, among & IS.noindex)) return 'is noindex';
+    return this.is(id, among & IS.canonicalised) ? 'is canonicalised to another URL' : undefined;
+  }
+}

@@ -1,0 +1,74 @@
+import { isIP } from 'node:net';
+import { isPrivateAddress } from '../../fetch/address-guard';
+import { requestPath } from '../../fetch/request-path';
+
+/** What can be told from a URL's text alone. All take URLs in their serialised form. */
+
+export const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
+export const pathOf = (url: string): string => requestPath(url).split('?', 1)[0]!;
+
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export const TRACKING_PARAMETER = /[?&](utm_[a-z]+|gclid|fbclid|msclkid)=/i;
+/** `sid` alone often names a shop or a story, so it counts only with a value as long as a session's. */
+export const SESSION_PARAMETER =
+  /[?&;](phpsessid|jsessionid|aspsessionid[a-z]*|cftoken|oscsid|zenid|(?:session_?id|sessid|sid)(?==[\w-]{16}))=/i;
+
+/** Pages for one visitor, which are meant to redirect, refuse or stay out of search. */
+export const PERSONAL_PATH =
+  /\/(?:log-?(?:in|out|on)|sign[-_]?(?:in|out|up)|register|auth|oauth2?|sso|(?:my-?)?accounts?|(?:wp-)?admin|wp-login|dashboard|cart|basket|checkout|wishlist)(?:[/.?]|$)/i;
+
+const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?|jsp)$/i;
+const LOCALE_ONLY = /^\/[a-z]{2}(?:[-_][a-z]{2,4})?\/?$/i;
+
+export const isRoot = (url: string): boolean => pathOf(url).replace(INDEX_FILE, '/') === '/';
+export const isLocaleRoot = (url: string): boolean => LOCALE_ONLY.test(pathOf(url).replace(INDEX_FILE, '/'));
+
+const LOCALE_SWITCH =
+  /[?&](?:lang|language|locale|hl|currency|country)=|\/(?:set-?)?(?:lang|language|locale)(?:[/?]|$)/i;
+
+/** A redirect that depends on who asks: to a login, a cart or the visitor's language. */
+export function isVisitorRedirect(from: string, to: string): boolean {
+  if ([from, to].some((url) => PERSONAL_PATH.test(requestPath(url))) || LOCALE_SWITCH.test(from)) return true;
+  const [, locale = '', rest] = /^(\/[^/]*)(.*)$/.exec(pathOf(to))!;
+  return (LOCALE_ONLY.test(locale) && (rest || '/') === pathOf(from)) || (isRoot(from) && isLocaleRoot(to));
+}
+
+/** Equal for URLs that differ only by case, trailing slash, index file or the order of their parameters. */
+export function variantKey(url: string): string {
+  const [address = '', ...query] = url.toLowerCase().split('?');
+  return `${address.replace(INDEX_FILE, '').replace(/\/$/, '')}?${query.join('?').split('&').sort().join('&')}`;
+}
+
+const PAGE_NUMBER = /[?&](?:page|paged|pg|page_?n(?:um|o|umber))=(\d+)|\/page[/_-]?(\d+)(?:\.html?|\/)?(?=\?|$)/i;
+
+export function pageNumber(url: string): number {
+  const [, inQuery, inPath] = PAGE_NUMBER.exec(url) ?? [];
+  return Number(inQuery ?? inPath ?? 1);
+}
+
+/** Equal for the pages of one numbered series. */
+export const seriesOf = (url: string): string => variantKey(url.replace(PAGE_NUMBER, '').replace(/^([^?]*)&/, '$1?'));
+
+/** Manuals chain their chapters with rel=prev too, so that counts only between URLs that differ by a number. */
+export function isLaterPage(url: string, previous: string | undefined): boolean {
+  if (pageNumber(url) > 1) return true;
+  const stem = (each: string) => each.replace(/[?&]\w+=\d+|[/_-]?\d+|\/(?=\?|$)/g, '');
+  return previous !== undefined && previous !== url && stem(previous) === stem(url);
+}
+
+const LOCAL_NAME = /(?:^|\.)(?:localhost|local|internal|test)$/;
+const STAGING_LABEL = /^(?:staging|stage|stg|uat|preprod)\d*\./;
+
+/** Many firms publish at dev. or test., and a stranger's stage. may be a theatre, so only the site's own staging names count. */
+export function isDevelopmentHost(hostname: string, siteDomain: string | null): boolean {
+  const address = hostname.replace(/^\[|\]$/g, '');
+  if (isIP(address)) return isPrivateAddress(address);
+  return LOCAL_NAME.test(hostname) || (STAGING_LABEL.test(hostname) && hostname.endsWith(`.${siteDomain}`));
+}

@@ -1,0 +1,148 @@
+import { Option, type Command } from 'commander';
+import { SEVERITIES, severityRank, TRUST_LABELS, type AuditRule, type Severity } from '../../src-shared/audit/model';
+import { reachOf } from '../../src-shared/audit/wording';
+import { SilkmapError } from '../../src-shared/errors';
+import { formatCount, plural, printable } from '../../src-shared/format';
+import type { Session } from '../../src-shared/session';
+import type { Engine } from '../api/engine';
+import { chosenSession, commandLine, withEngine, type Context } from './context';
+import { repeatable } from './flags';
+import { saveExport, sessionOption } from './report';
+import { print, say } from './terminal';
+
+const EXIT_GATE = 3;
+const FIXES_SHOWN = 5;
+
+export interface GateFlags {
+  failOn?: Severity;
+}
+
+export const failOnOption = (): Option =>
+  new Option('--fail-on <SEVERITY>', 'Exit with status 3 if there is a finding this severe, or worse').choices(
+    SEVERITIES,
+  );
+
+/** The health score and the first fixes. */
+export async function auditLines(context: Context, engine: Engine, sessionId: number): Promise<string[]> {
+  const audit = await engine.call('getAudit', { sessionId });
+  const fixes = await engine.call('listFixes', { sessionId });
+  if (!audit) return [];
+  const score = audit.health.score === null ? 'No health score' : `Health ${audit.health.score} of 100`;
+  const lines = [
+    `${score}, with ${formatCount(fixes.length)} ${fixes.length === 1 ? 'fix' : 'fixes'}. ${TRUST_LABELS[audit.trust.level]}.`,
+    ...fixes.slice(0, FIXES_SHOWN).map((fix) => `${fix.severity.padStart(11)}  ${fix.summary} (${reachOf(fix)})`),
+  ];
+  if (fixes.length > FIXES_SHOWN)
+    lines.push(`To see them all, run: ${commandLine(context, `report fixes --session ${sessionId}`)}`);
+  return lines;
+}
+
+/** A gate that could not look does not let a release through, so that is an error and not a pass. */
+export async function applyGate(engine: Engine, sessionId: number, { failOn }: GateFlags): Promise<void> {
+  if (!failOn) return;
+  const counts = (severity: Severity) => severityRank(severity) <= severityRank(failOn);
+  const audit = await engine.call('getAudit', { sessionId });
+  const found = SEVERITIES.filter(counts).reduce((sum, severity) => sum + (audit?.findingCounts[severity] ?? 0), 0);
+  if (found) {
+    process.exitCode = EXIT_GATE;
+    return say(`Failed: ${plural(found, 'finding')} of severity ${failOn}${failOn === 'critical' ? '' : ' or worse'}.`);
+  }
+  const checks = await engine.call('listChecks', { sessionId });
+  const errored = checks.find(({ outcome, severity }) => outcome === 'errored' && counts(severity));
+  if (errored) throw new SilkmapError('failed', `The check ${errored.id} ended with an error: ${errored.reason}.`);
+  if (!audit?.htmlPages) throw new SilkmapError('failed', 'No HTML page could be read, so there is nothing to pass.');
+}
+
+interface AuditFlags extends GateFlags {
+  session?: number;
+  mute?: string[];
+  reset?: string[];
+  set?: string[];
+  match?: string;
+}
+
+async function changeRules(engine: Engine, { projectId }: Session, flags: AuditFlags): Promise<AuditRule[]> {
+  const { mute = [], reset = [], set = [], match: pattern = null } = flags;
+  if (pattern !== null && !(mute.length + reset.length + set.length))
+    throw new SilkmapError('usage', '--match needs --mute, --set or --reset.');
+  const settings = set.map((text) => {
+    const [, checkId, name, value] = /^([\w-]+)\.(\w+)=(\d*\.?\d+)$/.exec(text) ?? [];
+    if (!checkId) throw new SilkmapError('usage', `--set must look like content-thin.words=150, not "${text}".`);
+    return { checkId, name: name!, value: Number(value) };
+  });
+
+  let rules = await engine.call('listAuditRules', { projectId });
+  async function change(checkId: string, changed: (old: AuditRule | undefined) => Partial<AuditRule>) {
+    const old = rules.find((rule) => rule.checkId === checkId && rule.pattern === pattern);
+    rules = await engine.call('setAuditRule', { projectId, rule: { checkId, pattern, ...changed(old) } });
+  }
+  for (const checkId of reset) await change(checkId, () => ({}));
+  for (const checkId of mute) await change(checkId, (old) => ({ ...old, muted: true }));
+  for (const { checkId, name, value } of settings)
+    await change(checkId, (old) => ({ ...old, thresholds: { ...old?.thresholds, [name]: value } }));
+  return rules;
+}
+
+function ruleLine({ checkId, pattern, muted, thresholds }: AuditRule): string {
+  const effects = [
+    ...(muted ? ['muted'] : []),
+    ...Object.entries(thresholds).map(([name, value]) => `${name}=${value}`),
+  ];
+  return `Rule: ${checkId} ${effects.join(', ')}${pattern === null ? '' : `, on URLs that match ${pattern}`}`;
+}
+
+const audit = (context: Context, flags: AuditFlags): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    const session = await chosenSession(engine, flags.session);
+    const sessionId = session.id;
+    const rules = await changeRules(engine, session, flags);
+    if ((await engine.call('getAudit', { sessionId }))?.isStale ?? true)
+      await engine.call('analyseSession', { sessionId });
+    const { notes } = (await engine.call('getAudit', { sessionId }))!.trust;
+    const lines = [
+      ...(await auditLines(context, engine, sessionId)),
+      ...notes.map(({ text }) => text),
+      ...rules.map(ruleLine),
+    ];
+    await print(lines.map((line) => `${printable(line)}\n`));
+    await applyGate(engine, sessionId, flags);
+  });
+
+const ticket = (context: Context, name: string, flags: { session?: number }): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    const { id: sessionId } = await chosenSession(engine, flags.session);
+    const fix = (await engine.call('listFixes', { sessionId })).find(
+      ({ rank, key }) => name === String(rank) || name === key,
+    );
+    if (!fix) throw new SilkmapError('not-found', `Session ${sessionId} has no fix with the rank or key "${name}".`);
+    await print([await engine.call('getFixTicket', { sessionId, fixId: fix.id })]);
+  });
+
+const clientReport = (context: Context, flags: { session?: number; output?: string }): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    if (/\.pdf$/i.test(flags.output ?? ''))
+      throw new SilkmapError(
+        'usage',
+        'The report is HTML. For a PDF, print it from a browser or save it from the desktop app.',
+      );
+    const { id: sessionId } = await chosenSession(engine, flags.session);
+    await saveExport(engine, { kind: 'client-report', sessionId }, (name) => flags.output ?? name);
+  });
+
+export function addAuditCommands(program: Command, context: () => Context): void {
+  const command = (name: string, description: string) =>
+    program.command(name).description(description).addOption(sessionOption());
+  command('audit', "Sum up a crawl's audit, after any change to its project's rules.")
+    .option('--mute <CHECK>', 'Mute a check. May be repeated.', repeatable)
+    .option('--set <CHECK.NAME=N>', 'Change a threshold. May be repeated.', repeatable)
+    .option('--reset <CHECK>', 'Unmute a check and restore its thresholds. May be repeated.', repeatable)
+    .option('--match <REGEX>', 'Make those changes for matching URLs only')
+    .addOption(failOnOption())
+    .action((flags: AuditFlags) => audit(context(), flags));
+  command('ticket', 'Print a fix as a Markdown ticket.')
+    .argument('<FIX>', 'Its rank or its key')
+    .action((name: string, flags: { session?: number }) => ticket(context(), name, flags));
+  command('client-report', 'Save the audit as one HTML file.')
+    .option('--output <FILE>', 'Default: a name made from the site')
+    .action((flags: { session?: number; output?: string }) => clientReport(context(), flags));
+}

@@ -1,0 +1,49 @@
+import { getDomain } from 'tldts';
+import type { Settings } from '../../src-shared/settings';
+import type { Probe } from '../storage/audit/observations';
+import type { Requester } from './requester';
+import { folderOf } from './scope';
+import type { UrlRules } from './url-rules';
+
+/** It names its sender, for whoever reads the server's log. */
+export const MADE_UP_NAME = 'silkmap-no-such-page';
+
+/** The same site by the other scheme, and with or without www. */
+function hostVariants({ origin, hostname, port }: URL): string[] {
+  const domain = getDomain(hostname, { allowPrivateDomains: true });
+  if (!domain || port) return [];
+  const hosts = hostname === domain || hostname === `www.${domain}` ? [domain, `www.${domain}`] : [hostname];
+  return hosts.flatMap((host) => [`http://${host}/`, `https://${host}/`]).filter((url) => url !== `${origin}/`);
+}
+
+/** Asks the site what its links cannot tell. Each request obeys the same rules and pace as any other. */
+export function probeSite(
+  landing: string,
+  { scope }: Settings,
+  isPrivate: boolean,
+  rules: UrlRules,
+  requester: Requester,
+): Promise<Probe[]> {
+  const home = new URL(landing);
+  const isWholeHost = scope !== 'subdirectory';
+  const wanted: [Probe['kind'], string][] = [
+    ['missing-page', home.origin + (isWholeHost ? '/' : folderOf(home.pathname)) + MADE_UP_NAME],
+  ];
+  if (isWholeHost && !isPrivate) for (const url of hostVariants(home)) wanted.push(['host-variant', url]);
+  const probes = wanted
+    .filter(([, url]) => !rules.hopRefusal(url, true))
+    .map(async ([kind, url]): Promise<Probe> => {
+      const { url: finalUrl, response, document } = (await requester.follow(url, { purpose: 'page' })).at(-1)!;
+      const { canonical = null, facts = null, markup } = document ?? {};
+      return {
+        kind,
+        url,
+        finalUrl,
+        status: response.status,
+        canonical,
+        facts,
+        signature: markup?.content.signature ?? null,
+      };
+    });
+  return Promise.all(probes);
+}

@@ -1,0 +1,244 @@
+import { Readable } from 'node:stream';
+import {
+  HEALTH_FORMULA,
+  SEVERITIES,
+  severityLabel,
+  TRUST_LABELS,
+  type Audit,
+  type CheckResult,
+  type Fix,
+  type FixDetail,
+  type Severity,
+} from '../../src-shared/audit/model';
+import { formatShare, reachOf } from '../../src-shared/audit/wording';
+import { exportFileName } from '../../src-shared/exports';
+import { formatCount, plural, shorten } from '../../src-shared/format';
+import { DEFAULT_ACCENT, type Preferences } from '../../src-shared/preferences';
+import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type PageCounts, type Session } from '../../src-shared/session';
+import { reportStyle } from './client-report-style';
+import { html, type Html } from './html';
+import type { Download } from './sheet';
+
+export interface ReportMaterial {
+  session: Session;
+  audit: Audit;
+  fixes: Fix[];
+  /** Of the first `REPORTED_FIXES`. */
+  details: FixDetail[];
+  checks: CheckResult[];
+  outcomes: PageCounts;
+  brand: Pick<Preferences, 'accent' | 'logo'>;
+}
+
+/** These bound the file's size, whatever the size of the crawl. */
+export const REPORTED_FIXES = 10;
+const LISTED_FIXES = 100;
+const EXAMPLES = 3;
+const DEDUCTIONS = 6;
+
+const OUTCOME_TONES = {
+  success: 'good',
+  redirect: 'low',
+  'client-error': 'critical',
+  'server-error': 'critical',
+  failed: 'critical',
+  skipped: 'plain',
+  queued: 'plain',
+};
+
+const severityMark = (severity: Severity) => html`<span class="severity ${severity}">${severityLabel(severity)}</span>`;
+
+function barChart(
+  caption: string,
+  bars: { label: string; value: number; tone?: string; text?: string }[],
+): Html | false {
+  const most = Math.max(0, ...bars.map(({ value }) => value));
+  const rows = bars.map(
+    ({ label, value, tone = '', text = formatCount(value) }) =>
+      html`<tr>
+        <th scope="row">${label}</th>
+        <td>
+          <div class="bar ${tone}" style="width: ${value && Math.max(1, Math.round((100 * value) / most))}%"></div>
+        </td>
+        <td class="number">${text}</td>
+      </tr>`,
+  );
+  return (
+    most > 0 &&
+    html`<figure>
+      <figcaption>${caption}</figcaption>
+      <table>
+        ${rows}
+      </table>
+    </figure>`
+  );
+}
+
+function charts({ audit, outcomes }: ReportMaterial): Html {
+  const { fixCounts, depths, health } = audit;
+  const deepest = depths.findLastIndex(Boolean);
+  const bySeverity = SEVERITIES.filter((severity) => severity !== 'information').map((severity) => ({
+    label: severityLabel(severity),
+    value: fixCounts[severity],
+    tone: severity,
+  }));
+  const byOutcome = PAGE_OUTCOME_KEYS.filter((outcome) => outcomes[outcome]).map((outcome) => ({
+    label: PAGE_OUTCOMES[outcome],
+    value: outcomes[outcome],
+    tone: OUTCOME_TONES[outcome],
+  }));
+  const byCost = health.deductions.slice(0, DEDUCTIONS).map(({ title, cost, severity }) => ({
+    label: title,
+    value: cost,
+    tone: severity,
+    text: `−${formatShare(cost).replace('under ', '')}`,
+  }));
+  const byDepth = depths.slice(0, deepest + 1).map((value, depth) => ({
+    label: plural(depth, 'click') + (depth === depths.length - 1 ? ' or more' : ''),
+    value,
+  }));
+  return html`<div class="charts">
+    ${barChart('Fixes by severity', bySeverity)} ${barChart('How the URLs answered', byOutcome)}
+    ${barChart('What lowers the score most', byCost)} ${barChart('Indexable pages by distance from the start', byDepth)}
+  </div>`;
+}
+
+function summary({ audit, fixes, session }: ReportMaterial): Html {
+  const { health, fixCounts, findingCounts, trust } = audit;
+  const findings = SEVERITIES.reduce(
+    (sum, severity) => sum + (severity === 'information' ? 0 : findingCounts[severity]),
+    0,
+  );
+  const urgent = fixCounts.critical + fixCounts.high;
+  const lead = fixes.length
+    ? `${plural(findings, 'finding')} ${findings === 1 ? 'comes' : 'come'} down to ${formatCount(fixes.length)} ` +
+      `${fixes.length === 1 ? 'fix' : 'fixes'}, ${urgent ? `${urgent} of them critical or high` : 'none critical or high'}.`
+    : 'The audit found nothing to fix.';
+  const figures = {
+    'URLs fetched': session.progress.fetched,
+    'HTML pages': audit.htmlPages,
+    Indexable: audit.indexablePages,
+    Fixes: fixes.length,
+  };
+  return html`<section class="summary">
+    <svg viewBox="0 0 100 100" role="img" aria-label="Health score: ${health.score ?? 'none'}">
+      <circle cx="50" cy="50" r="44" />
+      <circle cx="50" cy="50" r="44" pathLength="100" stroke-dasharray="${health.score ?? 0} 100" />
+      <text class="score" x="50" y="55">${health.score ?? '–'}</text>
+      <text x="50" y="69">Health</text>
+    </svg>
+    <div>
+      <h3>${lead}</h3>
+      <p class="soft">${TRUST_LABELS[trust.level]}.</p>
+      <dl>
+        ${Object.entries(figures).map(
+          ([name, value]) =>
+            html`<div>
+              <dt>${name}</dt>
+              <dd>${formatCount(value)}</dd>
+            </div>`,
+        )}
+      </dl>
+    </div>
+  </section>`;
+}
+
+function fixArticle(fix: FixDetail): Html {
+  const examples = fix.evidence
+    .slice(0, EXAMPLES)
+    .map(
+      ({ detail, url }) => html`<li>${shorten(detail, 240)}<br /><span class="soft">${shorten(url, 140)}</span></li>`,
+    );
+  return html`<article>
+    <b>${fix.rank}</b>
+    <div>
+      <h3>${fix.summary}</h3>
+      <p class="soft">${severityMark(fix.severity)} · ${reachOf(fix)}</p>
+      <p>${fix.why} <b>${fix.how}</b></p>
+      <ul>
+        ${examples}
+      </ul>
+    </div>
+  </article>`;
+}
+
+function otherFixes(fixes: Fix[]): Html | false {
+  const rows = fixes.slice(0, LISTED_FIXES).map(
+    ({ rank, severity, summary, pageCount }) =>
+      html`<tr>
+        <td class="number">${rank}</td>
+        <td>${severityMark(severity)}</td>
+        <td>${summary}</td>
+        <td class="number">${formatCount(pageCount)}</td>
+      </tr>`,
+  );
+  return (
+    fixes.length > 0 &&
+    html`<h2>Further fixes</h2>
+      <table class="list">
+        <thead>
+          <tr>
+            <th class="number">No.</th>
+            <th>Severity</th>
+            <th>Fix</th>
+            <th class="number">URLs</th>
+          </tr>
+        </thead>
+        <tbody>
+          ${rows}
+        </tbody>
+      </table>
+      ${fixes.length > rows.length && html`<p class="soft">And ${fixes.length - rows.length} more.</p>`}`
+  );
+}
+
+function coverage({ audit: { trust }, checks }: ReportMaterial): Html {
+  const count = (outcome: string) => checks.filter((check) => check.outcome === outcome).length;
+  return html`<h2>How far to trust this report</h2>
+    <p>
+      ${TRUST_LABELS[trust.level]}: ${formatShare(trust.coverage)} of the pages open to it gave an answer to judge. Of
+      ${plural(checks.length, 'check')}, ${count('passed')} passed and ${count('found')} found something.
+    </p>
+    <ul>
+      ${trust.notes.map(({ text }) => html`<li>${text}</li>`)}
+    </ul>`;
+}
+
+/** One HTML file that needs no script and loads nothing, for a client to read or print. */
+export function clientReport(material: ReportMaterial): Download {
+  const { session, brand, fixes, details } = material;
+  const date = new Date(session.startedAt).toLocaleDateString('en-GB', { dateStyle: 'long' });
+  const page = html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta
+          http-equiv="Content-Security-Policy"
+          content="default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+        />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>SEO audit of ${session.project}</title>
+        ${reportStyle(brand.accent ?? DEFAULT_ACCENT)}
+      </head>
+      <body>
+        <header>
+          <div>
+            <h1>SEO audit of ${session.project}</h1>
+            <p class="soft">${shorten(session.startUrl, 100)} · crawled on ${date}</p>
+          </div>
+          ${brand.logo && html`<img src="${brand.logo}" alt="" />`}
+        </header>
+        <main>
+          ${summary(material)} ${charts(material)} ${details.length > 0 && html`<h2>What to fix first</h2>`}
+          ${details.map(fixArticle)} ${otherFixes(fixes.slice(details.length))} ${coverage(material)}
+        </main>
+        <footer>
+          <p>
+            <b>The health score.</b> ${HEALTH_FORMULA} PageRank is the weight that the site's own links give to a page.
+          </p>
+          <p>Made with Silkmap.</p>
+        </footer>
+      </body>
+    </html>`;
+  return { fileName: exportFileName(session.startUrl, 'audit', 'html'), chunks: Readable.from([page.text]) };
+}

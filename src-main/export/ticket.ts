@@ -1,0 +1,41 @@
+import { severityLabel, type FixDetail } from '../../src-shared/audit/model';
+import { reachOf } from '../../src-shared/audit/wording';
+import { formatCount, plural, printable } from '../../src-shared/format';
+import type { Session } from '../../src-shared/session';
+
+/** In a code span, crawled text can make no link, image, mention or HTML in an issue tracker. */
+function code(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, gap] = ['`'.repeat(longestRun + 1), longestRun ? ' ' : ''];
+  return fence + gap + printable(text) + gap + fence;
+}
+
+/** For Silkmap's own sentences, some of which name HTML tags. */
+const prose = (text: string): string => text.replace(/<[^<>]+>/g, code);
+
+const more = (count: number): string[] => (count > 0 ? [`- and ${formatCount(count)} more`] : []);
+
+/** A fix in Markdown, to paste into an issue tracker. */
+export function ticketFor(fix: FixDetail, { startUrl, startedAt }: Session): string {
+  const [action = '', ...subject] = fix.change.split(': ');
+  const evidence = fix.evidence.map(({ detail, selector, url, pageCount }) => {
+    const others = pageCount > 1 ? ` and ${formatCount(pageCount - 1)} more` : '';
+    return `- ${code(detail)}${selector ? ` at ${code(selector)}` : ''}, on ${code(url)}${others}`;
+  });
+  const cleared = fix.alsoClears.map(({ title, findingCount }) => `${title} (${plural(findingCount, 'finding')})`);
+  return [
+    `# ${action}${subject.length ? `: ${code(subject.join(': '))}` : ''}`,
+    '',
+    `- **Severity:** ${severityLabel(fix.severity)}`,
+    `- **Where:** ${code(fix.place)}`,
+    `- **Reach:** ${reachOf(fix)}`,
+    ...(cleared.length ? [`- **Also clears:** ${cleared.join(', ')}`] : []),
+    ...['', '## Why it matters', '', prose(fix.why)],
+    ...['', '## How to fix it', '', prose(fix.how)],
+    ...['', '## Evidence', '', ...evidence, ...more(fix.causeCount - evidence.length)],
+    ...['', '## Pages', '', ...fix.pages.map(({ url }) => `- ${code(url)}`), ...more(fix.pageCount - fix.pages.length)],
+    '',
+    `Found by Silkmap's ${code(fix.checkId)} check (fix ${code(fix.key)}), in a crawl of ${code(startUrl)} on ${startedAt.slice(0, 10)}.`,
+    '',
+  ].join('\n');
+}

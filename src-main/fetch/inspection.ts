@@ -1,0 +1,90 @@
+import { TLSSocket, type DetailedPeerCertificate } from 'node:tls';
+import type { buildConnector } from 'undici';
+import type { Certificate, TlsInspection } from '../../src-shared/audit/model';
+import { failureOf } from './failure';
+
+export type Inspector = (inspection: TlsInspection) => void;
+
+const MOST_CERTIFICATES = 10;
+
+const nameOf = (parts: Partial<Record<string, string | string[]>> = {}): string =>
+  [...new Set([parts.CN ?? [], parts.O ?? []].flat())].join(', ');
+
+function isoDate(text: string): string {
+  const date = new Date(text);
+  return Number.isNaN(date.getTime()) ? '' : date.toISOString();
+}
+
+function chainOf(socket: TLSSocket): Certificate[] {
+  const chain: Certificate[] = [];
+  let certificate: Partial<DetailedPeerCertificate> | undefined = socket.getPeerCertificate(true);
+  // A root names itself as its issuer.
+  while (
+    certificate?.fingerprint256 &&
+    chain.at(-1)?.sha256 !== certificate.fingerprint256 &&
+    chain.length < MOST_CERTIFICATES
+  ) {
+    chain.push({
+      subject: nameOf(certificate.subject),
+      issuer: nameOf(certificate.issuer),
+      names: certificate.subjectaltname?.split(', ').map((name) => name.replace(/^[\w ]+:/, '')) ?? [],
+      validFrom: isoDate(certificate.valid_from ?? ''),
+      validTo: isoDate(certificate.valid_to ?? ''),
+      serialNumber: certificate.serialNumber ?? '',
+      sha256: certificate.fingerprint256,
+    });
+    certificate = certificate.issuerCertificate;
+  }
+  return chain;
+}
+
+/** `code` is why the certificate was refused, if it was. */
+function inspect(
+  { host, hostname }: buildConnector.Options,
+  socket: TLSSocket | undefined,
+  code: unknown,
+): TlsInspection {
+  const failure = failureOf({ code });
+  const cause = failure.kind === 'certificate' ? failure.message : 'The TLS certificate is not trusted';
+  return {
+    host: host ?? hostname,
+    protocol: socket?.getProtocol() ?? null,
+    cipher: socket?.getCipher().name ?? null,
+    trusted: !code,
+    problem: typeof code === 'string' ? `${cause} (${code})` : null,
+    chain: socket ? chainOf(socket) : [],
+    inspectedAt: new Date().toISOString(),
+  };
+}
+
+/**
+ * Reports each new TLS connection, and leaves its verification as it is. A refused connection gives up no chain, so
+ * `unverified`, if given, shakes hands once more to read it. Nothing is ever sent on that socket.
+ */
+export function inspecting(
+  connect: buildConnector.connector,
+  report: Inspector | undefined,
+  unverified?: buildConnector.connector,
+): buildConnector.connector {
+  if (!report) return connect;
+  const refused = new Set<string | undefined>();
+  return (target, callback) =>
+    connect(target, (...outcome) => {
+      const [error, socket] = outcome;
+      const pass = () => callback(...outcome);
+      // A resumed session shows no certificate.
+      if (socket instanceof TLSSocket && !socket.isSessionReused())
+        report(inspect(target, socket, socket.authorized ? null : socket.authorizationError));
+      if (!error || failureOf(error).kind !== 'certificate' || refused.has(target.host)) return pass();
+
+      refused.add(target.host);
+      const finish = (second?: unknown) => {
+        const readable = second instanceof TLSSocket ? second : undefined;
+        report(inspect(target, readable, (error as NodeJS.ErrnoException).code));
+        readable?.destroy();
+        pass();
+      };
+      if (unverified) unverified(target, (_, second) => finish(second));
+      else finish();
+    });
+}

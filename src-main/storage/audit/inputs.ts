@@ -1,0 +1,234 @@
+import type { TlsInspection } from '../../../src-shared/audit/model';
+import type { RobotsRecord } from '../../../src-shared/robots';
+import type { Region } from '../../extract/element';
+import type { PageFacts } from '../../extract/facts';
+import type { SitemapEntry } from '../../extract/sitemap';
+import type { FailureKind } from '../../fetch/failure';
+import type { Headers } from '../../fetch/headers';
+import type { CheckKind } from '../check-queue';
+import type { Db } from '../database';
+import type { SitemapSource } from '../sitemap-queue';
+import type { Probe } from './observations';
+
+/** Empty lists and false values are not stored, so any fact may be absent. */
+export type Facts = Partial<PageFacts>;
+
+interface Answer {
+  /** The URL's id. */
+  id: number;
+  url: string;
+  status: number | null;
+  errorKind: FailureKind | null;
+  error: string | null;
+  skipReason: string | null;
+  contentType: string | null;
+  size: number | null;
+}
+
+export interface UrlRow extends Answer {
+  transferred: number | null;
+  depth: number | null;
+  inboundCount: number | null;
+}
+
+export interface PageRow extends UrlRow {
+  isStart: number;
+  isIndexable: number | null;
+  indexabilityReason: string | null;
+  redirectId: number | null;
+  refreshId: number | null;
+  pagerank: number | null;
+  title: string | null;
+  description: string | null;
+  h1: string | null;
+  canonical: string | null;
+  wordCount: number | null;
+  contentHash: string | null;
+  firstByteMs: number | null;
+  facts: Facts;
+}
+
+/** A resource or an external link. */
+export interface CheckedRow extends Answer {
+  kind: CheckKind;
+  isOffSite: number;
+  redirects: number;
+  headers: Headers;
+}
+
+export interface Place {
+  flags: number;
+  region: Region;
+  rel: string;
+  path: string;
+}
+
+export interface ImageRow {
+  urlId: number | null;
+  /** Only for a `src` that gives no http(s) URL. */
+  written: string | null;
+  lacksAlt: number;
+  altLength: number | null;
+  width: number | null;
+  height: number | null;
+  flags: number;
+  pathId: number;
+}
+
+export interface SitemapRow extends Pick<Answer, 'id' | 'url' | 'status' | 'error' | 'skipReason' | 'size'> {
+  source: SitemapSource;
+  parentId: number | null;
+  format: string | null;
+  entryCount: number | null;
+  fetchedAt: number | null;
+}
+
+const BATCH = 500;
+
+const ANSWER = `u.id, u.url, status_code AS status, error_kind AS errorKind, error, skip_reason AS skipReason,
+  content_type AS contentType, size_bytes AS size`;
+const URL_ROW = `${ANSWER}, transferred_bytes AS transferred, depth, inbound_count AS inboundCount`;
+const PAGES = 'page_rows p CROSS JOIN urls u ON u.id = p.id LEFT JOIN page_metrics m ON m.id = p.id';
+const NEXT_PAGES = `WHERE p.session_id = ? AND p.id > ? ORDER BY p.id LIMIT ${BATCH}`;
+const HEADERS = `coalesce(json_patch((SELECT text FROM texts WHERE id = common_headers_id), own_headers), '{}')`;
+
+const parseFacts = (json: string | null | undefined): Facts => JSON.parse(json ?? '{}') as Facts;
+
+/** What a crawl stored, as the audit reads it. Long lists come in batches, so no read stays open while findings are written. */
+export class AuditInputs {
+  constructor(
+    private readonly db: Db,
+    private readonly sessionId: number,
+  ) {}
+
+  /** The highest id that a URL of any session has. */
+  lastUrlId = (): number => this.db.value('SELECT coalesce(max(id), 0) FROM urls');
+  url = (id: number): string => this.db.value('SELECT url FROM urls WHERE id = ?', id);
+  text = (id: number): string => this.db.value('SELECT text FROM texts WHERE id = ?', id);
+  facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
+  signature = (id: number): Uint8Array | null => this.db.value('SELECT signature FROM page_details WHERE id = ?', id);
+  place = (id: number): Place => this.db.get('SELECT flags, region, rel, path FROM link_places WHERE id = ?', id)!;
+  resourceIds = (id: number): number[] => this.db.column('SELECT url_id FROM resource_uses WHERE page_id = ?', id);
+
+  pageText(id: number, field: 'title' | 'description' | 'h1'): string {
+    return this.db.value(
+      `SELECT ${field === 'description' ? 'meta_description' : field} FROM page_rows WHERE id = ?`,
+      id,
+    );
+  }
+
+  headers(id: number): Headers {
+    const json = this.db.value<string | undefined>(`SELECT ${HEADERS} FROM page_details WHERE id = ?`, id);
+    return JSON.parse(json ?? '{}') as Headers;
+  }
+
+  urls(): Iterable<{ id: number; url: string; isInternal: number }> {
+    const sql = `SELECT id, url, is_internal AS isInternal FROM urls WHERE session_id = ? AND url > ? ORDER BY url LIMIT ${BATCH}`;
+    return this.#batches(sql, 'url', '');
+  }
+
+  urlRows = (): Iterable<UrlRow> => this.#batches(`SELECT ${URL_ROW} FROM ${PAGES} ${NEXT_PAGES}`, 'id', 0);
+
+  *pages(): Generator<PageRow> {
+    const sql = `SELECT ${URL_ROW}, is_start AS isStart, is_indexable AS isIndexable, redirect_id AS redirectId,
+      indexability_reason AS indexabilityReason, refresh_id AS refreshId, pagerank, title, meta_description AS description,
+      h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs, facts
+      FROM ${PAGES} LEFT JOIN page_details d ON d.id = p.id ${NEXT_PAGES}`;
+    for (const row of this.#batches<Omit<PageRow, 'facts'> & { facts: string | null }>(sql, 'id', 0))
+      yield Object.assign(row, { facts: parseFacts(row.facts) });
+  }
+
+  *checked(which: 'resources' | 'links'): Generator<CheckedRow> {
+    const sql = `SELECT ${ANSWER}, c.id AS rowId, kind, is_off_site AS isOffSite, hops IS NOT NULL AS redirects,
+      ${HEADERS} AS headers FROM checks c CROSS JOIN urls u ON u.id = c.url_id
+      WHERE c.session_id = ? AND is_resource = ${Number(which === 'resources')} AND c.id > ? ORDER BY c.id LIMIT ${BATCH}`;
+    for (const row of this.#batches<Omit<CheckedRow, 'headers'> & { rowId: number; headers: string }>(sql, 'rowId', 0))
+      yield Object.assign(row, { headers: JSON.parse(row.headers) as Headers });
+  }
+
+  imports(): { parent: number; child: number }[] {
+    const sql = `SELECT c.url_id AS parent, i.url_id AS child FROM checks c JOIN resource_imports i ON i.check_id = c.id
+      WHERE c.session_id = ? AND is_resource = 1`;
+    return this.db.all(sql, this.sessionId);
+  }
+
+  /** Four ids for each link in turn: target, anchor text, fragment (0 for none) and place. One text is far quicker than rows. */
+  links(pageId: number): number[] {
+    const sql = `SELECT group_concat(concat_ws(',', target_id, anchor_id, coalesce(fragment_id, 0), place_id))
+      FROM link_rows WHERE source_id = ?`;
+    return JSON.parse(`[${this.db.value<string | null>(sql, pageId) ?? ''}]`) as number[];
+  }
+
+  images(pageId: number): ImageRow[] {
+    const sql = `SELECT url_id AS urlId, (SELECT text FROM texts WHERE id = written_id) AS written, alt_id IS NULL AS lacksAlt,
+      (SELECT length(text) FROM texts WHERE id = alt_id) AS altLength, width, height, flags, path_id AS pathId
+      FROM image_rows WHERE page_id = ?`;
+    return this.db.all(sql, pageId);
+  }
+
+  /** The texts that are one of these lower-case phrases, whatever their case and the signs around them. */
+  textIds(phrases: string[]): number[] {
+    const sql = `SELECT id FROM texts WHERE session_id = ?
+      AND lower(trim(text, ' .…!:>»›→')) IN (SELECT value FROM json_each(?))`;
+    return this.db.column(sql, this.sessionId, JSON.stringify(phrases));
+  }
+
+  emptyTextId = (): number | undefined =>
+    this.db.value("SELECT id FROM texts WHERE session_id = ? AND text = ''", this.sessionId);
+
+  /** For each kind of endless URL that the crawl cut off, how many it met and the shortest. */
+  trapped(): { reason: string; count: number; url: string }[] {
+    const sql = `SELECT error AS reason, count(*) AS count, url, min(length(url)) FROM page_rows p JOIN urls USING (id)
+      WHERE p.session_id = ? AND outcome = 'skipped' AND skip_reason = 'trap'
+        AND error NOT LIKE '%redirects%' AND error NOT LIKE '%characters' GROUP BY error`;
+    return this.db.all(sql, this.sessionId);
+  }
+
+  /** The paths that answer under more than `most` queries. */
+  queryVariants(most: number): { path: string; pages: number; contents: number }[] {
+    const sql = `SELECT substr(url, 1, instr(url, '?') - 1) AS path, count(*) AS pages, count(DISTINCT content_hash) AS contents
+      FROM page_rows p CROSS JOIN urls USING (id) WHERE p.session_id = ? AND instr(url, '?') AND status_code = 200
+        AND word_count IS NOT NULL AND indexability_reason IS NOT 'Blocked by robots.txt' GROUP BY 1 HAVING pages > ?`;
+    return this.db.all(sql, this.sessionId, most);
+  }
+
+  robotsFiles(): (RobotsRecord & { origin: string })[] {
+    const sql = `SELECT origin, status_code AS status, error, is_cut AS isCut, content FROM robots_rows
+      WHERE session_id = ? ORDER BY origin`;
+    return this.db.all(sql, this.sessionId);
+  }
+
+  sitemaps(): SitemapRow[] {
+    const sql = `SELECT id, url, source, parent_id AS parentId, status_code AS status, error, skip_reason AS skipReason, format,
+      entry_count AS entryCount, size_bytes AS size, fetched_at AS fetchedAt FROM sitemap_rows WHERE session_id = ? ORDER BY url`;
+    return this.db.all(sql, this.sessionId);
+  }
+
+  sitemapEntries(sitemapId: number): (SitemapEntry & { id: number })[] {
+    const sql =
+      'SELECT id, url, lastmod, alternates FROM sitemap_entries JOIN urls ON id = url_id WHERE sitemap_id = ?';
+    return this.db
+      .all<{ id: number; url: string; lastmod: string | null; alternates: string | null }>(sql, sitemapId)
+      .map((row) => ({ ...row, alternates: JSON.parse(row.alternates ?? '[]') as SitemapEntry['alternates'] }));
+  }
+
+  probes(): (Omit<Probe, 'facts'> & { facts: Facts })[] {
+    const sql = `SELECT kind, url, final_url AS finalUrl, status_code AS status, canonical, facts, signature FROM probe_rows
+      WHERE session_id = ? ORDER BY url`;
+    return this.db.all<Probe>(sql, this.sessionId).map((row) => ({ ...row, facts: parseFacts(row.facts) }));
+  }
+
+  /** Of the site's own hosts. */
+  inspections(): TlsInspection[] {
+    const sql = 'SELECT inspection FROM tls_rows WHERE session_id = ? AND is_internal ORDER BY host';
+    return this.db.column<string>(sql, this.sessionId).map((json) => JSON.parse(json) as TlsInspection);
+  }
+
+  *#batches<Row>(sql: string, key: keyof Row, start: unknown): Generator<Row> {
+    for (let rows = this.db.all<Row>(sql, this.sessionId, start); rows.length;) {
+      const last = rows.at(-1)![key];
+      yield* rows;
+      rows = this.db.all(sql, this.sessionId, last);
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import type { AuditRule } from '../../../src-shared/audit/model';
+import { SilkmapError } from '../../../src-shared/errors';
+import type { Db } from '../database';
+
+export function rulesOf(db: Db, projectId: number): AuditRule[] {
+  const sql = "SELECT coalesce(rules, '[]') FROM projects LEFT JOIN audit_rules ON project_id = id WHERE id = ?";
+  const json = db.value<string | undefined>(sql, projectId);
+  if (json === undefined) throw new SilkmapError('not-found', `There is no project ${projectId}.`);
+  return JSON.parse(json) as AuditRule[];
+}
+
+/** Replaces the rule for the same check and pattern. One that changes nothing is dropped. */
+export function saveRule(db: Db, projectId: number, rule: AuditRule): AuditRule[] {
+  return db.write(() => {
+    const rules = rulesOf(db, projectId).filter(
+      ({ checkId, pattern }) => checkId !== rule.checkId || pattern !== rule.pattern,
+    );
+    if (rule.muted || Object.keys(rule.thresholds).length) rules.push(rule);
+    db.run('INSERT OR REPLACE INTO audit_rules VALUES (?, ?)', projectId, JSON.stringify(rules));
+    return rules;
+  });
+}

@@ -1,0 +1,171 @@
+import type {
+  AuditRule,
+  AuditSummary,
+  CheckResult,
+  DuplicateCluster,
+  Fix,
+  Severity,
+} from '../../../src-shared/audit/model';
+import type { Db } from '../database';
+import { setAnalysed } from '../sessions';
+
+export interface CauseRecord {
+  /** 0 until it is written. */
+  id: number;
+  checkId: string;
+  severity: Severity;
+  subject: string | undefined;
+  selector: string | undefined;
+  /** That of its first finding. */
+  detail: string;
+  count: number;
+}
+
+export interface FixRecord extends Omit<Fix, 'id'> {
+  /** Each a URL's id, or the URL itself where it has none. */
+  topPages: (number | string)[];
+  causes: CauseRecord[];
+}
+
+export interface ClusterRecord {
+  kind: DuplicateCluster['kind'];
+  members: { id: number; similarity: number }[];
+}
+
+/** Rows to a transaction: another crawl in the same file waits for no more than this. */
+const BATCH = 10_000;
+const FINDINGS_AT_ONCE = 50;
+
+const RETIRED = 'SELECT id FROM audits WHERE session_id = ? AND NOT is_current';
+const CHILDREN = [
+  ['finding_rows', `cause_id IN (SELECT id FROM cause_rows WHERE audit_id IN (${RETIRED}))`],
+  ['cluster_members', `cluster_id IN (SELECT id FROM cluster_rows WHERE audit_id IN (${RETIRED}))`],
+  ...['cause_rows', 'cluster_rows', 'fix_rows', 'result_rows'].map((table) => [table, `audit_id IN (${RETIRED})`]),
+  ['audits', `id IN (${RETIRED})`],
+];
+
+export function retireAudit(db: Db, sessionId: number): void {
+  db.run('UPDATE audits SET is_current = 0 WHERE session_id = ?', sessionId);
+}
+
+/** Removes, in small steps, a session's audits that were replaced or never finished. */
+export function* purgeRetiredAudits(db: Db, sessionId: number): Generator<void> {
+  for (const [table, condition] of CHILDREN) {
+    const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE ${condition} LIMIT ${BATCH})`;
+    while (db.write(() => db.run(sql, sessionId).changes)) yield;
+  }
+}
+
+/** Writes one audit. Readers see the one before it until `publish`. */
+export class AuditWriter {
+  readonly #id: number;
+  #waiting: { cause: CauseRecord; at: number | string; detail: string }[] = [];
+
+  constructor(
+    private readonly db: Db,
+    private readonly sessionId: number,
+    rules: AuditRule[],
+  ) {
+    const sql = 'INSERT INTO audits (session_id, rules) VALUES (?, ?) RETURNING id';
+    this.#id = db.value(sql, sessionId, JSON.stringify(rules));
+  }
+
+  /** `at` is the URL's id, or the URL itself where it has none. */
+  finding(cause: CauseRecord, at: number | string, detail: string): void {
+    if (this.#waiting.push({ cause, at, detail }) >= BATCH) this.flush();
+  }
+
+  flush(): void {
+    const waiting = this.#waiting;
+    this.#waiting = [];
+    this.db.write(() => {
+      for (let first = 0; first < waiting.length; first += FINDINGS_AT_ONCE) {
+        const some = waiting.slice(first, first + FINDINGS_AT_ONCE);
+        const values: unknown[] = [];
+        for (const { cause, at, detail } of some) {
+          cause.id ||= this.#insertCause(cause);
+          const hasId = typeof at === 'number';
+          values.push(cause.id, hasId ? at : null, hasId ? null : at, detail === cause.detail ? null : detail);
+        }
+        this.db.run(`INSERT INTO finding_rows VALUES ${some.map(() => '(NULL, ?, ?, ?, ?)').join()}`, ...values);
+      }
+    });
+  }
+
+  /** Takes back what a check found before it failed. */
+  discard(causes: CauseRecord[]): void {
+    const sql = `DELETE FROM finding_rows WHERE id IN (SELECT id FROM finding_rows WHERE cause_id = ? LIMIT ${BATCH})`;
+    for (const { id } of causes) {
+      while (this.db.write(() => this.db.run(sql, id).changes));
+      this.db.run('DELETE FROM cause_rows WHERE id = ?', id);
+    }
+  }
+
+  /** Where a cause's findings are, as `finding` was told. */
+  locations = ({ id }: CauseRecord): (number | string)[] =>
+    this.db.column('SELECT coalesce(url_id, url) FROM finding_rows WHERE cause_id = ?', id);
+
+  clusters(clusters: Iterable<ClusterRecord>): void {
+    const { db } = this;
+    function* rows(auditId: number) {
+      for (const { kind, members } of clusters) {
+        const id = db.run('INSERT INTO cluster_rows VALUES (NULL, ?, ?, ?)', auditId, kind, members.length);
+        for (const member of members)
+          yield db.run(
+            'INSERT INTO cluster_members VALUES (NULL, ?, ?, ?)',
+            id.lastInsertRowid,
+            member.id,
+            member.similarity,
+          );
+      }
+    }
+    this.#inBatches(rows(this.#id));
+  }
+
+  publish(results: CheckResult[], fixes: FixRecord[], causes: CauseRecord[], summary: AuditSummary): void {
+    const { db, sessionId } = this;
+    const auditId = this.#id;
+    const fixIds = new Map<CauseRecord, number>();
+    db.write(() => {
+      for (const result of results) {
+        db.run(
+          `INSERT INTO result_rows VALUES (NULL, @auditId, @id, @topic, @title, @severity, @outcome, @reason, @findingCount,
+             @urlCount, @mutedCount, @why, @how, @thresholds)`,
+          { ...result, auditId, thresholds: JSON.stringify(result.thresholds) },
+        );
+      }
+      for (const fix of fixes) {
+        const id = db.value<number>(
+          `INSERT INTO fix_rows VALUES (NULL, @auditId, @rank, @key, @checkId, @severity, @summary, @change, @place,
+             @pageCount, @findingCount, @pagerankShare, @topPages) RETURNING id`,
+          { ...fix, auditId, topPages: JSON.stringify(fix.topPages) },
+        );
+        for (const cause of fix.causes) fixIds.set(cause, id);
+      }
+    });
+    const update = 'UPDATE cause_rows SET fix_id = ?, finding_count = ? WHERE id = ?';
+    this.#inBatches(causes.values().map((cause) => db.run(update, fixIds.get(cause), cause.count, cause.id)));
+    db.write(() => {
+      retireAudit(db, sessionId);
+      const sql = 'UPDATE audits SET is_current = 1, summary = ?, audited_at = ? WHERE id = ?';
+      db.run(sql, JSON.stringify(summary), new Date().toISOString(), auditId);
+      setAnalysed(db, sessionId, true);
+    });
+    Array.from(purgeRetiredAudits(db, sessionId));
+  }
+
+  #insertCause({ checkId, severity, subject, selector, detail }: CauseRecord): number {
+    const sql =
+      'INSERT INTO cause_rows (audit_id, check_id, severity, subject, selector, detail) VALUES (?, ?, ?, ?, ?, ?)';
+    return Number(this.db.run(sql, this.#id, checkId, severity, subject, selector, detail).lastInsertRowid);
+  }
+
+  /** Each step of `steps` writes a row. */
+  #inBatches(steps: Iterator<unknown>): void {
+    const batch = () => {
+      for (let count = 0; count < BATCH; count++) if (steps.next().done) return false;
+      return true;
+    };
+    while (this.db.write(batch));
+  }
+}

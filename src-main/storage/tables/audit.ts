@@ -1,0 +1,101 @@
+import { CHECK_OUTCOMES, SEVERITIES } from '../../../src-shared/audit/model';
+import type { ColumnKey } from '../../../src-shared/tables';
+import { CURRENT_AUDIT } from '../audit/results';
+import { urlOf, type Source } from './source';
+
+const audited = (table: string) => ({
+  lead: `(SELECT *, @sessionId AS session_id FROM ${table})`,
+  only: `p.audit_id = ${CURRENT_AUDIT}`,
+  slice: 500,
+});
+
+const mapped = (column: string, values: [string, string | number][]) =>
+  `CASE ${column} ${values.map(([from, to]) => `WHEN '${from}' THEN ${typeof to === 'number' ? to : `'${to}'`}`).join(' ')} END`;
+
+/** The sorts of issue that users' spreadsheets know. */
+const KINDS = { critical: 'Issue', high: 'Issue', medium: 'Warning', low: 'Opportunity', information: 'Information' };
+const SEVERITY_RANK = mapped(
+  'p.severity',
+  SEVERITIES.map((severity, rank) => [severity, rank]),
+);
+
+export const inNearCluster = (value: string): string =>
+  `(SELECT ${value} FROM cluster_members n CROSS JOIN cluster_rows k ON k.id = n.cluster_id
+    WHERE n.page_id = p.id AND k.kind = 'near' AND k.audit_id = ${CURRENT_AUDIT})`;
+
+export const fixes: Source<ColumnKey<'fixes'>> = {
+  ...audited('fix_rows'),
+  joins: 'LEFT JOIN result_rows r ON r.audit_id = p.audit_id AND r.check_id = p.check_id',
+  columns: {
+    fix_id: 'p.id',
+    rank: 'p.rank',
+    severity: 'p.severity',
+    summary: 'p.summary',
+    page_count: 'p.page_count',
+    pagerank_share: 'round(100 * p.pagerank_share, 2)',
+    finding_count: 'p.finding_count',
+    change: 'p.change',
+    place: 'p.place',
+    check_id: 'p.check_id',
+    why: 'r.why',
+    how: 'r.how',
+    key: 'p.key',
+  },
+};
+
+export const checks: Source<ColumnKey<'checks'>> = {
+  ...audited('result_rows'),
+  columns: {
+    importance: `${SEVERITY_RANK} + 1.0 / (2 + p.url_count)`,
+    title: 'p.title',
+    kind: mapped('p.severity', Object.entries(KINDS)),
+    severity: 'p.severity',
+    url_count: 'p.url_count',
+    url_share:
+      "min(100, round(100.0 * p.url_count / (SELECT summary ->> 'pages' FROM audits WHERE id = p.audit_id), 2))",
+    why: 'p.why',
+    how: 'p.how',
+    check_id: 'p.check_id',
+    topic: 'p.topic',
+    outcome: mapped('p.outcome', Object.entries(CHECK_OUTCOMES)),
+    reason: 'p.reason',
+    finding_count: 'p.finding_count',
+    muted_count: 'p.muted_count',
+  },
+};
+
+/** Led by the causes, so that a filter on a fix or a check passes over the other findings unread. */
+export const findings: Source<ColumnKey<'findings'>> = {
+  ...audited('cause_rows'),
+  slice: 100,
+  joins: 'CROSS JOIN finding_rows f ON f.cause_id = p.id',
+  position: 'f.id',
+  columns: {
+    page_id: '(SELECT id FROM page_rows WHERE id = f.url_id)',
+    fix_id: 'p.fix_id',
+    url: `coalesce(f.url, ${urlOf('f.url_id')})`,
+    severity: 'p.severity',
+    check_id: 'p.check_id',
+    detail: 'coalesce(f.detail, p.detail)',
+    selector: 'p.selector',
+    pagerank: '(SELECT round(pagerank, 6) FROM page_metrics WHERE id = f.url_id)',
+    fix_rank: '(SELECT rank FROM fix_rows WHERE id = p.fix_id)',
+  },
+};
+
+export const duplicates: Source<ColumnKey<'duplicates'>> = {
+  ...audited('cluster_rows'),
+  joins: 'CROSS JOIN cluster_members n ON n.cluster_id = p.id LEFT JOIN page_rows t ON t.id = n.page_id',
+  position: 'n.id',
+  columns: {
+    page_id: 'n.page_id',
+    cluster: 'p.id',
+    kind: 'p.kind',
+    page_count: 'p.page_count',
+    url: urlOf('n.page_id'),
+    similarity: 'round(100 * n.similarity)',
+    title: 't.title',
+    word_count: 't.word_count',
+    pagerank: '(SELECT round(pagerank, 6) FROM page_metrics WHERE id = n.page_id)',
+  },
+};

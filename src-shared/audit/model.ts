@@ -1,0 +1,180 @@
+/** Most severe first. Information is never scored, and asks for no fix. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'information'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const severityRank = (severity: Severity): number => SEVERITIES.indexOf(severity);
+export const severityLabel = (severity: Severity): string => severity[0]!.toUpperCase() + severity.slice(1);
+
+export interface Threshold {
+  label: string;
+  /** The default. */
+  value: number;
+  min?: number;
+  max?: number;
+}
+
+export type CheckOutcome = 'found' | 'passed' | 'not-run' | 'errored';
+
+export const CHECK_OUTCOMES: Record<CheckOutcome, string> = {
+  found: 'Found',
+  passed: 'Passed',
+  'not-run': 'Not run',
+  errored: 'Errored',
+};
+
+export interface CheckInfo {
+  id: string;
+  topic: string;
+  title: string;
+  severity: Severity;
+  why: string;
+  how: string;
+  thresholds: Record<string, Threshold>;
+}
+
+export interface CheckResult extends CheckInfo {
+  outcome: CheckOutcome;
+  /** Why it was not run, or its error. */
+  reason: string | null;
+  findingCount: number;
+  urlCount: number;
+  /** URLs on which it fired, but that a rule mutes. */
+  mutedCount: number;
+}
+
+/** Mutes a check or changes its thresholds, for a project's URLs. Where rules overlap, the later one wins. */
+export interface AuditRule {
+  checkId: string;
+  /** A regular expression; null for the whole project. */
+  pattern: string | null;
+  muted: boolean;
+  thresholds: Record<string, number>;
+}
+
+export interface Fix {
+  id: number;
+  /** The same for the same cause in another crawl. */
+  key: string;
+  /** 1 for the most important. */
+  rank: number;
+  checkId: string;
+  /** That of the worst finding that it clears, which may be another check's. */
+  severity: Severity;
+  /** `change` and `place` in one line. */
+  summary: string;
+  change: string;
+  place: string;
+  pageCount: number;
+  findingCount: number;
+  /** The share of the site's PageRank that those pages hold, from 0 to 1. */
+  pagerankShare: number;
+}
+
+export interface Finding {
+  checkId: string;
+  title: string;
+  severity: Severity;
+  url: string;
+  pageId: number | null;
+  detail: string;
+  /** Null for information. */
+  fixId: number | null;
+}
+
+export interface FixDetail extends Fix, Pick<CheckInfo, 'title' | 'why' | 'how'> {
+  /** The most widespread of its causes, each with one page that shows it. */
+  evidence: { detail: string; selector: string | null; url: string; pageCount: number }[];
+  causeCount: number;
+  /** The pages with the most PageRank. The findings table has them all. */
+  pages: { url: string; pageId: number | null }[];
+  /** Other checks whose findings go with this fix. */
+  alsoClears: { checkId: string; title: string; findingCount: number }[];
+}
+
+export interface Health {
+  /** Null when no HTML page could be read. */
+  score: number | null;
+  /** Largest first. Each takes `cost`, from 0 to 1, of what the others leave. */
+  deductions: { checkId: string; title: string; severity: Severity; reach: number; cost: number }[];
+}
+
+export const HEALTH_WEIGHTS = { critical: 0.3, high: 0.12, medium: 0.04, low: 0.01, information: 0 } as const;
+
+export const HEALTH_FORMULA =
+  'Start at 100. For each check that needs a fix, multiply by 1 − weight × √reach. Reach is the mean of the affected ' +
+  "pages' share of all pages and of all PageRank, or 1 for a fault of the whole site. Weights: " +
+  `${SEVERITIES.map((severity) => `${severity} ${HEALTH_WEIGHTS[severity]}`).join(', ')}.`;
+
+export interface Trust {
+  level: 'full' | 'partial' | 'low';
+  /** The share of the discovered pages that gave an answer to judge, from 0 to 1. */
+  coverage: number;
+  notes: { kind: string; count: number; text: string }[];
+}
+
+export const TRUST_LABELS: Record<Trust['level'], string> = {
+  full: 'The crawl saw the whole site',
+  partial: 'The crawl has gaps',
+  low: 'The crawl saw too little to judge the site',
+};
+
+export interface AuditSummary {
+  health: Health;
+  trust: Trust;
+  /** Every URL in scope that was discovered. */
+  pages: number;
+  htmlPages: number;
+  indexablePages: number;
+  /** Of indexable pages, by clicks from the start. The last entry also holds all that are deeper. */
+  depths: number[];
+  fixCounts: Record<Severity, number>;
+  findingCounts: Record<Severity, number>;
+}
+
+export interface Audit extends AuditSummary {
+  auditedAt: string;
+  /** The project's rules have changed since. Analysing the session again applies them. */
+  isStale: boolean;
+}
+
+export interface DuplicateCluster {
+  id: number;
+  kind: 'exact' | 'near';
+  pageCount: number;
+  /** The first has the most PageRank. `similarity` (0 to 1, an estimate) is to that page; its own is to the closest other. */
+  pages: {
+    pageId: number;
+    url: string;
+    similarity: number;
+    title: string | null;
+    h1: string | null;
+    description: string | null;
+    canonical: string | null;
+    wordCount: number | null;
+    inboundCount: number | null;
+    pagerank: number | null;
+  }[];
+}
+
+export interface Certificate {
+  subject: string;
+  issuer: string;
+  names: string[];
+  validFrom: string;
+  validTo: string;
+  serialNumber: string;
+  sha256: string;
+}
+
+/** As `tls_inspections.inspection` holds it. */
+export interface TlsInspection {
+  host: string;
+  protocol: string | null;
+  cipher: string | null;
+  trusted: boolean;
+  /** Why it is not trusted. */
+  problem: string | null;
+  /** From the host's own certificate up to the root, as far as that is known. */
+  chain: Certificate[];
+  inspectedAt: string;
+}
