@@ -3,10 +3,13 @@ import { defineConfig } from 'electron-vite';
 
 // CommonJS throughout: a sandboxed preload must be, and it is the only kind of worker that Electron tests inside an asar.
 const output = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' };
+// Bundling drops the libraries' licence files, which must go with every copy.
+const license = { fileName: 'third-party-licences.md' };
 
 export default defineConfig({
   main: {
     build: {
+      license,
       rolldownOptions: {
         input: {
           desktop: 'src-main/desktop/main.ts',
@@ -26,6 +29,6 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react()],
-    build: { minify: true, assetsInlineLimit: 0, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: { license, minify: true, assetsInlineLimit: 0, rolldownOptions: { input: 'src-renderer/index.html' } },
   },
 });

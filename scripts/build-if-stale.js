@@ -7,6 +7,13 @@ import { join } from 'node:path';
 // step off too, on the way to a build of its own.
 if (process.env.SILKMAP_INSTALLING) process.exit(0);
 
+// To prepare a git URL for a global install, npm links its temporary clone into place, deletes it, and reports success.
+const { npm_config_global: isGlobal, npm_config_install_links: copies, _PACOTE_NO_PREPARE_: isFromGit } = process.env;
+if (isFromGit && isGlobal === 'true' && copies !== 'true') {
+  console.error('To install Silkmap globally from git, add --install-links to the npm command.');
+  process.exit(1);
+}
+
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const sources = ['src-main', 'src-renderer', 'src-shared']
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))

@@ -1,24 +1,16 @@
 // Opens the desktop app or, where that cannot be, serves the same window to a browser.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ELECTRON, hasDisplay, installedElectron } from './find-electron.js';
 
-const ELECTRON = 'node_modules/electron';
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 /** An app that fails this soon never opened a window. */
 const START_UP_MS = 10_000;
 
 const { values } = parseArgs({ options: { db: { type: 'string' }, port: { type: 'string' } }, strict: false });
 const flags = (...names) => names.flatMap((name) => (values[name] ? `--${name}=${values[name]}` : []));
-
-function installedElectron() {
-  const pathFile = join(ELECTRON, 'path.txt');
-  const name = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
-  const binary = join(process.env.ELECTRON_OVERRIDE_DIST_PATH ?? join(ELECTRON, 'dist'), name);
-  return existsSync(binary) ? binary : undefined;
-}
 
 function downloadElectron() {
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return undefined;
@@ -43,9 +35,8 @@ async function run(program, args) {
 
 /** Resolves to the reason why the app did not open, if it did not. */
 async function openApp() {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
-    return 'There is no display';
-  const electron = installedElectron() ?? downloadElectron();
+  if (!hasDisplay()) return 'There is no display';
+  const electron = installedElectron(process.env.ELECTRON_OVERRIDE_DIST_PATH) ?? downloadElectron();
   if (!electron) return "Electron's binary is missing and could not be downloaded";
   const startedAt = performance.now();
   process.exitCode = await run(electron, ['.', ...flags('db')]);

@@ -11,6 +11,7 @@ import { robots } from './robots';
 import { serve } from './serve';
 import { analyse, remove, sessions } from './sessions';
 import { say } from './terminal';
+import { update } from './update';
 
 const sessionId = wholeNumber('A session id', 1);
 
@@ -76,5 +77,6 @@ export function createProgram(buildFolder: string): Command {
   command('serve', "Serve Silkmap's window to a browser on this computer.")
     .option('--port <N>', 'The port; 0 takes any free one', wholeNumber('--port', 0, 65_535), 8899)
     .action((flags: { port: number }) => serve(context(), flags));
+  command('update', 'Say whether there is a newer Silkmap, and how to get it.').action(() => update(context()));
   return program;
 }

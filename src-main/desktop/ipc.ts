@@ -1,10 +1,9 @@
-import { app, BrowserWindow, dialog, ipcMain, type IpcMainInvokeEvent } from 'electron';
-import { extname, join } from 'node:path';
+import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
 import { IPC } from '../../src-shared/doors';
 import { outcomeOf, type Outcome } from '../../src-shared/errors';
 import type { Engine } from '../api/engine';
-import { saveFile } from '../export/file';
-import { APP_URL } from './window';
+import { asPdf, saveAs } from './files';
+import { APP_URL, type MainWindow } from './window';
 
 const REFUSED: Outcome<never> = {
   ok: false,
@@ -22,28 +21,19 @@ function handle(
   });
 }
 
-export function connectIpc(engine: Engine): void {
+export function connectIpc(engine: Engine, window: MainWindow): void {
   handle(IPC.call, (_, name, input) => engine.answer(name, input));
 
-  handle(IPC.save, (event, exportId) =>
+  handle(IPC.save, (event, exportId, as) =>
     outcomeOf(async () => {
-      const { fileName, chunks } = engine.openExport(exportId);
-      const extension = extname(fileName).slice(1);
+      const download = engine.openExport(exportId);
       try {
-        const { canceled, filePath } = await dialog.showSaveDialog(BrowserWindow.fromWebContents(event.sender)!, {
-          defaultPath: join(app.getPath('downloads'), fileName),
-          filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
-        });
-        if (canceled) return null;
-        await saveFile(filePath, chunks);
-        return filePath;
+        return await saveAs(BrowserWindow.fromWebContents(event.sender)!, as === 'pdf' ? asPdf(download) : download);
       } finally {
         await engine.call('cancelExport', { exportId: exportId as number });
       }
     }),
   );
 
-  engine.subscribe((event) => {
-    for (const window of BrowserWindow.getAllWindows()) window.webContents.send(IPC.event, event);
-  });
+  engine.subscribe((event) => window.send(event));
 }

@@ -1,41 +1,83 @@
-import { app, BrowserWindow, dialog } from 'electron';
-import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import { join, resolve } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
 import { defaultDatabase } from '../api/data-folder';
-import { Engine } from '../api/engine';
+import { releasesPage } from '../api/releases';
+import { announceEndings, keepAwake, showProgress } from './activity';
+import { Crawls } from './crawls';
+import { chooseDatabase, openEngine, relaunchOn } from './database';
+import { handleDownloads, openUrlList } from './files';
 import { connectIpc } from './ipc';
-import { openWindow, registerAppScheme, serveAppScheme } from './window';
+import { log } from './log';
+import { setMenu } from './menu';
+import { Quitting } from './quitting';
+import { followTheme } from './theme';
+import { canUpdate, Updates } from './updates';
+import { MainWindow, registerAppScheme, serveAppScheme } from './window';
 
-const preload = join(__dirname, '../preload/preload.cjs');
+/** As in electron-builder.yml. Windows shows notifications only from the id of an installed shortcut. */
+const APP_ID = 'org.silkmap.crawler';
+
+const dbFlag = app.commandLine.getSwitchValue('db');
+const givenDatabase = dbFlag ? resolve(dbFlag) : undefined;
 
 async function start(): Promise<void> {
-  const engine = await Engine.open(app.commandLine.getSwitchValue('db') || defaultDatabase(), __dirname);
-  connectIpc(engine);
-  serveAppScheme(join(__dirname, '../renderer'));
-  openWindow(preload);
+  log.info(
+    `Silkmap ${app.getVersion()} on ${process.platform} ${process.arch}, Electron ${process.versions.electron}.`,
+  );
+  const engine = await openEngine(givenDatabase ?? defaultDatabase(), __dirname);
+  if (!engine) return app.exit(1);
+  const window = new MainWindow(join(__dirname, '../preload/preload.cjs'));
+  const crawls = new Crawls(engine);
+  const quitting = new Quitting(engine, crawls, window);
+  const updates = canUpdate() ? new Updates(crawls, window, releasesPage(__dirname)) : undefined;
 
-  app.on('activate', () => {
-    if (!BrowserWindow.getAllWindows().length) openWindow(preload);
+  const switchTo = (database: string | undefined) => {
+    if (database && database !== engine.database) void quitting.quit(() => relaunchOn(database));
+  };
+
+  await followTheme(engine);
+  connectIpc(engine, window);
+  handleDownloads();
+  serveAppScheme(join(__dirname, '../renderer'));
+  setMenu({
+    database: engine.database,
+    order: (command) => window.order({ type: 'command', command }),
+    openUrlList: () => void openUrlList(window),
+    openDatabase: () => void chooseDatabase(engine.database).then(switchTo),
+    checkForUpdates: updates && (() => void updates.checkNow()),
   });
-  app.on('window-all-closed', () => {
-    if (process.platform !== 'darwin') app.quit();
+  showProgress(crawls, window);
+  keepAwake(crawls);
+  announceEndings(crawls, window);
+  app.on('activate', () => window.show());
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    window.show();
+    switchTo((data as { database?: string } | null)?.database);
   });
-  app.on('will-quit', (event) => {
-    event.preventDefault();
-    void engine.close().finally(() => app.exit(0));
-  });
+  window.show();
+  updates?.checkDaily();
 }
 
 function giveUp(title: string, error: unknown): void {
+  log.error(`${title}:`, error);
   dialog.showErrorBox(title, messageOf(error));
   app.exit(1);
 }
 
 // Electron would carry on in an unknown state. Ending is safe: a crawl resumes from its last commit.
 process.on('uncaughtException', (error) => giveUp('Silkmap has to close', error));
-registerAppScheme();
-// Not awaited at the top level: "ready" waits for this module to finish.
-app
-  .whenReady()
-  .then(start)
-  .catch((error: unknown) => giveUp('Silkmap cannot start', error));
+process.on('unhandledRejection', (error) => log.error('Unhandled:', error));
+
+// Chromium reorders a second instance's arguments, so its database travels apart from them.
+if (app.requestSingleInstanceLock({ database: givenDatabase })) {
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
+  registerAppScheme();
+  // Not awaited at the top level: "ready" waits for this module to finish.
+  app
+    .whenReady()
+    .then(start)
+    .catch((error: unknown) => giveUp('Silkmap cannot start', error));
+} else {
+  app.quit();
+}

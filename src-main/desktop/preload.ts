@@ -2,14 +2,29 @@ import { contextBridge, ipcRenderer } from 'electron';
 import type { ApiEvent, Bridge } from '../../src-shared/contract';
 import { IPC } from '../../src-shared/doors';
 
+const listeners = new Set<(event: ApiEvent) => void>();
+/** A menu's order to a window that has only just opened waits here for the page to listen. */
+let early: ApiEvent | undefined;
+
+function tell(event: ApiEvent): void {
+  for (const listener of listeners) listener(event);
+}
+
+// The IPC event stays on this side: it would hand the page the whole of ipcRenderer.
+ipcRenderer.on(IPC.event, (_, event: ApiEvent) => {
+  if (listeners.size) tell(event);
+  else if (event.type === 'command' || event.type === 'show-session' || event.type === 'url-list') early = event;
+});
+
 const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(IPC.call, name, input),
   save: (exportId, as) => ipcRenderer.invoke(IPC.save, exportId, as),
   subscribe(listener) {
-    // The IPC event stays on this side: it would hand the page the whole of ipcRenderer.
-    const relay = (_: unknown, event: ApiEvent) => listener(event);
-    ipcRenderer.on(IPC.event, relay);
-    return () => void ipcRenderer.off(IPC.event, relay);
+    listeners.add(listener);
+    // In a later task, so that every listener of the page's first render hears it.
+    if (early) setTimeout(tell, 0, early);
+    early = undefined;
+    return () => void listeners.delete(listener);
   },
 };
 

@@ -1,7 +1,25 @@
-import { BrowserWindow, nativeTheme, protocol, session, shell } from 'electron';
+import {
+  BrowserWindow,
+  dialog,
+  Menu,
+  nativeTheme,
+  protocol,
+  session,
+  type MessageBoxOptions,
+  type WebContents,
+} from 'electron';
+import { EventEmitter } from 'node:events';
+import type { ApiEvent } from '../../src-shared/contract';
+import { IPC } from '../../src-shared/doors';
 import { uiFile } from '../api/ui-files';
+import { openLink } from './links';
+import { log } from './log';
+import { backgroundColor } from './theme';
 
 export const APP_URL = 'app://silkmap/';
+
+/** A page that crashes more often than this would only crash again. */
+const CRASHES_A_MINUTE = 3;
 
 /** Must run before the app is ready. A scheme of its own lets the page have a CSP header, which file: cannot. */
 export function registerAppScheme(): void {
@@ -10,24 +28,129 @@ export function registerAppScheme(): void {
 
 export function serveAppScheme(uiFolder: string): void {
   protocol.handle('app', ({ url }) => uiFile(uiFolder, new URL(url).pathname));
-  session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
+  const { defaultSession } = session;
+  // Electron grants every permission by default. The window needs only to copy.
+  const isAllowed = (contents: WebContents | null, permission: string) =>
+    permission === 'clipboard-sanitized-write' && contents !== null && contents.getURL().startsWith(APP_URL);
+  defaultSession.setPermissionRequestHandler((contents, permission, grant) => grant(isAllowed(contents, permission)));
+  defaultSession.setPermissionCheckHandler(isAllowed);
+  // Chromium would fetch a dictionary from Google for each language, even with spelling off.
+  defaultSession.setSpellCheckerLanguages([]);
 }
 
-export function openWindow(preload: string): void {
-  const window = new BrowserWindow({
-    title: 'Silkmap',
-    width: 1360,
-    height: 860,
-    minWidth: 1024,
-    minHeight: 700,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#15171c' : '#ffffff',
-    webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false },
-  });
-  // Every URL in the tables is a stranger's: none may load in this window, and only web addresses may open at all.
-  window.webContents.on('will-navigate', (event) => event.preventDefault());
-  window.webContents.setWindowOpenHandler(({ url }) => {
-    if (/^https?:\/\//.test(url)) void shell.openExternal(url);
-    return { action: 'deny' };
-  });
-  void window.loadURL(APP_URL);
+/** The app's one window. On macOS it can be closed while the app, and its crawls, go on. */
+export class MainWindow extends EventEmitter<{ opened: [BrowserWindow] }> {
+  #window: BrowserWindow | undefined;
+  #loaded = Promise.resolve();
+  #isRetired = false;
+  #crashes: number[] = [];
+
+  constructor(private readonly preload: string) {
+    super();
+    nativeTheme.on('updated', () => this.current?.setBackgroundColor(backgroundColor()));
+  }
+
+  get current(): BrowserWindow | undefined {
+    return this.#window?.isDestroyed() ? undefined : this.#window;
+  }
+
+  /** Brings the window to the front, and opens it if need be. */
+  show(): void {
+    const window = this.current;
+    if (!window) return this.#isRetired ? undefined : this.#open();
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  send(event: ApiEvent): void {
+    const contents = this.current?.webContents;
+    // A closing window loses its contents before it is destroyed itself.
+    if (contents && !contents.isDestroyed() && !contents.isCrashed()) contents.send(IPC.event, event);
+  }
+
+  /** Has the page do something, in a window that is opened for it if need be. */
+  order(event: ApiEvent): void {
+    this.show();
+    void this.#loaded.then(() => this.send(event));
+  }
+
+  /** For an app that is quitting: no window opens any more. */
+  retire(): void {
+    this.#isRetired = true;
+  }
+
+  async tell(message: string): Promise<void> {
+    await this.#dialog({ type: 'info', message });
+  }
+
+  async confirm({ yes, no, ...text }: { message: string; detail: string; yes: string; no: string }): Promise<boolean> {
+    return (await this.#dialog({ type: 'question', ...text, buttons: [yes, no], defaultId: 0, cancelId: 1 })) === 0;
+  }
+
+  async #dialog(given: MessageBoxOptions): Promise<number> {
+    const options = { title: 'Silkmap', noLink: true, ...given };
+    const window = this.current;
+    // A dialog that belongs to a minimised window is hidden with it.
+    if (window?.isMinimized()) window.restore();
+    return (await (window ? dialog.showMessageBox(window, options) : dialog.showMessageBox(options))).response;
+  }
+
+  #open(): void {
+    const window = (this.#window = new BrowserWindow({
+      title: 'Silkmap',
+      // Under this name Electron keeps the window's place and size, and fits them to the displays there are.
+      name: 'main',
+      windowStatePersistence: true,
+      width: 1360,
+      height: 860,
+      minWidth: 1024,
+      minHeight: 700,
+      backgroundColor: backgroundColor(),
+      webPreferences: {
+        preload: this.preload,
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+      },
+    }));
+    const contents = window.webContents;
+    // Every URL in the tables is a stranger's, and none may load in this window.
+    contents.on('will-navigate', (event) => {
+      if (event.url.startsWith(APP_URL)) return;
+      event.preventDefault();
+      openLink(event.url);
+    });
+    contents.setWindowOpenHandler(({ url }) => {
+      openLink(url);
+      return { action: 'deny' };
+    });
+    contents.on('context-menu', (_, { isEditable, selectionText }) => {
+      const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const);
+      if (isEditable || selectionText) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window });
+    });
+    contents.on('render-process-gone', (_, { reason, exitCode }) => {
+      log.error(`The window's process is gone: ${reason} (${exitCode}).`);
+      if (reason !== 'clean-exit') void this.#recover();
+    });
+    contents.on('preload-error', (_event, _path, error) => log.error('Preload:', error));
+    contents.on('console-message', ({ level, message }) => level === 'error' && log.warn('Window:', message));
+    this.#loaded = window.loadURL(APP_URL).catch((error: unknown) => log.error('Loading the window:', error));
+    this.emit('opened', window);
+  }
+
+  /** Crawls run in the main process, and what was on screen is in the page's address, so a reload loses nothing. */
+  async #recover(): Promise<void> {
+    const now = Date.now();
+    this.#crashes = [...this.#crashes.filter((time) => now - time < 60_000), now];
+    if (this.#crashes.length <= CRASHES_A_MINUTE) return this.current?.webContents.reload();
+    const afresh = await this.confirm({
+      message: 'The window keeps crashing.',
+      detail: 'Any crawl is still running, and nothing is lost. Help › Open Logs has the details.',
+      yes: 'Go to Start Screen',
+      no: 'Reload',
+    });
+    if (afresh) await this.current?.loadURL(APP_URL);
+    else this.current?.webContents.reload();
+  }
 }

@@ -3,8 +3,9 @@ import { expect, test, vi } from 'vitest';
 import { CONTENT_SECURITY_POLICY, IPC } from '../../src-shared/doors';
 import { reportExport } from '../../src-shared/exports';
 import { startDesktop } from '../support/electron';
-import { query, scratchDatabase, scratchFile } from '../support/silkmap';
-import { serveHeldTree, serveSite, treeRoutes } from '../support/site';
+import { cancellable } from '../support/electron-window';
+import { scratchDatabase, scratchFile } from '../support/silkmap';
+import { serveSite, treeRoutes } from '../support/site';
 
 test('the window is sandboxed, and its page comes from app: under the CSP', async () => {
   const desktop = await startDesktop(scratchDatabase());
@@ -53,34 +54,40 @@ test("only the app's own top frame is answered", async () => {
   }
 });
 
-test('the window never navigates, asks for no permission, and opens only web addresses, outside', async () => {
+test('the window never navigates away, and opens only web addresses, outside', async () => {
   const desktop = await startDesktop(scratchDatabase());
   const [window] = desktop.windows;
-  const [preventDefault, grant] = [vi.fn(), vi.fn()];
-  window.webContents.emit('will-navigate', { preventDefault });
-  desktop.onPermission(window.webContents, 'media', grant);
-  expect([preventDefault.mock.calls, grant.mock.calls]).toEqual([[[]], [[false]]]);
-  for (const url of ['https://s.test/', 'file:///etc/hosts', 'smb://s.test/'])
+  for (const url of ['https://s.test/', 'file:///etc/hosts', 'smb://s.test/', 'javascript:1', 'not a URL']) {
     expect(window.onWindowOpen({ url })).toEqual({ action: 'deny' });
-  expect(desktop.opened).toEqual(['https://s.test/']);
+    expect(cancellable(window.webContents, 'will-navigate', { url })).toBe(false);
+  }
+  expect(desktop.opened).toEqual(['https://s.test/', 'https://s.test/']);
 });
 
-test('quitting stops a running crawl cleanly', async () => {
+test('the window may copy, and nothing else, and no dictionary is fetched for it', async () => {
+  const desktop = await startDesktop(scratchDatabase());
+  const [{ webContents }] = desktop.windows;
+  const stranger = { getURL: () => 'https://stranger.test/' };
+  const asks = [
+    [webContents, 'clipboard-sanitized-write'],
+    [webContents, 'clipboard-read'],
+    [webContents, 'media'],
+    [stranger, 'clipboard-sanitized-write'],
+  ];
+  const grant = vi.fn();
+  for (const ask of asks) desktop.onPermission(...ask, grant);
+  expect(grant.mock.calls.flat()).toEqual([true, false, false, false]);
+  expect(asks.map((ask) => desktop.hasPermission(...ask))).toEqual([true, false, false, false]);
+  expect(desktop.dictionaries).toEqual([]);
+});
+
+test('the window takes the chosen theme at once, and from the start next time', async () => {
   const database = scratchDatabase();
-  const desktop = await startDesktop(database);
-  await desktop.windows[0].silkmap.call('startCrawl', { urls: [(await serveHeldTree(9, 1)).home] });
-  desktop.app.quit();
-  expect(await desktop.exited).toBe(0);
-  expect(query(database, 'SELECT status FROM crawl_sessions')).toEqual([{ status: 'stopped' }]);
-});
-
-test('a file that is no database gets a dialog, and no window', async () => {
-  const desktop = await startDesktop(scratchFile('notes.db', 'Notes. '.repeat(100)));
-  expect([await desktop.exited, desktop.windows, desktop.errors]).toEqual([
-    1,
-    [],
-    [expect.stringMatching(/notes\.db is not a database/)],
-  ]);
+  const [window] = (await startDesktop(database)).windows;
+  expect(window.options.backgroundColor).toBe('#ffffff');
+  await window.silkmap.call('setPreferences', { theme: 'dark' });
+  const [next] = (await startDesktop(database)).windows;
+  expect([window, next].map(({ options }) => options.backgroundColor)).toEqual(['#15171c', '#15171c']);
 });
 
 test('an uncaught error ends the app with a dialog', async () => {

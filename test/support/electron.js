@@ -1,110 +1,204 @@
 import { EventEmitter } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { Agent, request } from 'node:http';
 import { createRequire } from 'node:module';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
-import { onTestFinished } from 'vitest';
-import { main } from '../../package.json';
+import { onTestFinished, vi } from 'vitest';
+import { scratchFolder } from './silkmap';
+import { cancellable, windowClass } from './electron-window';
 
-/** Runs a built CommonJS file with a `require` of our choosing. */
-function load(path, require, ownProcess) {
-  const run = compileFunction(readFileSync(path, 'utf8'), ['require', 'exports', '__dirname', 'process'], {
-    filename: path,
-  });
-  run(require, {}, dirname(path), ownProcess);
+/** Loads a built file and its chunks afresh, with the stand-in's `electron` and `process`. Its threads run as they are. */
+function load(path, globals, loaded = new Map()) {
+  if (loaded.has(path)) return loaded.get(path).exports;
+  const module = { exports: {} };
+  loaded.set(path, module);
+  const real = createRequire(path);
+  const require = (name) => {
+    if (name === 'electron') return globals.electron;
+    return name.startsWith('.') ? load(real.resolve(name), globals, loaded) : real(name);
+  };
+  const scope = { require, module, exports: module.exports, __dirname: dirname(path), process: globals.process };
+  compileFunction(readFileSync(path, 'utf8'), Object.keys(scope), { filename: path })(...Object.values(scope));
+  return module.exports;
 }
 
-/** As across the context bridge: functions are proxied, and everything else is copied. */
-function bridged(value) {
-  if (value instanceof Promise) return value.then(bridged);
-  return typeof value === 'function' ? (...args) => bridged(value(...args.map(bridged))) : structuredClone(value);
+/** Each message box waits in `desktop.dialogs` until a test presses one of its buttons. */
+function dialogs(desktop, onShown) {
+  return {
+    showErrorBox: (_title, text) => desktop.errors.push(text),
+    async showSaveDialog(_window, { defaultPath }) {
+      desktop.suggestedPath = defaultPath;
+      return { canceled: !desktop.savePath, filePath: desktop.savePath ?? '' };
+    },
+    showOpenDialog: async () => ({
+      canceled: !desktop.openPath,
+      filePaths: desktop.openPath ? [desktop.openPath] : [],
+    }),
+    showMessageBox: (...args) =>
+      new Promise((answer) => {
+        const { buttons = ['OK'], ...text } = args.at(-1);
+        const press = (label) => {
+          if (!buttons.includes(label)) throw new Error(`"${text.message}" has no button "${label}"`);
+          answer({ response: buttons.indexOf(label) });
+        };
+        desktop.dialogs.push({ ...text, buttons, press });
+        onShown();
+      }),
+  };
 }
+
+class NativeTheme extends EventEmitter {
+  shouldUseDarkColors = false;
+  set themeSource(theme) {
+    this.shouldUseDarkColors = theme === 'dark';
+    this.emit('updated');
+  }
+}
+
+const flatten = (items) => items.flatMap((item) => [item, ...flatten(item.submenu ?? [])]);
 
 /**
- * Starts the built desktop app against a stand-in for the `electron` module. Every message between its main
- * process and its window goes through structured clone. It shows nothing of how real Electron behaves.
+ * Starts the built desktop app against a stand-in for the `electron` module, and resolves once there is a window, a
+ * dialog or an exit. Every message between its main process and its window goes through structured clone. It follows
+ * Electron's documentation, and shows nothing of how real Electron behaves.
+ *
+ * `root` holds the app's package.json. With `resources`, the app is a packaged one.
  */
-export async function startDesktop(database) {
+export async function startDesktop(database, options = {}) {
+  const { root = '.', platform = 'linux', resources, env, isFirst = true, proxies = 'DIRECT' } = options;
+  const { main, version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const home = options.home ?? scratchFolder();
   const handlers = new Map();
-  const started = Promise.withResolvers();
-  const exited = Promise.withResolvers();
-  const desktop = { windows: [], opened: [], errors: [], schemes: [], savePath: undefined, exited: exited.promise };
-  let ready = false;
-
-  desktop.invoke = async (window, frame, channel, ...args) =>
-    structuredClone(
-      await handlers.get(channel)({ sender: window.webContents, senderFrame: frame }, ...structuredClone(args)),
-    );
-
-  class BrowserWindow {
-    static getAllWindows = () => desktop.windows;
-    static fromWebContents = (contents) => desktop.windows.find(({ webContents }) => webContents === contents);
-
-    constructor(options) {
-      this.options = options;
-      this.ipcRenderer = new EventEmitter();
-      this.webContents = Object.assign(new EventEmitter(), {
-        send: (channel, ...args) =>
-          this.ipcRenderer.emit(channel, { sender: this.ipcRenderer }, ...structuredClone(args)),
-        setWindowOpenHandler: (handler) => (this.onWindowOpen = handler),
-      });
-      desktop.windows.push(this);
-    }
-
-    async loadURL(url) {
-      this.url = url;
-      this.ipcRenderer.invoke = (...message) => desktop.invoke(this, { url, parent: null }, ...message);
-      const exposeInMainWorld = (name, api) =>
-        (this[name] = Object.fromEntries(Object.entries(api).map(([key, value]) => [key, bridged(value)])));
-      load(this.options.webPreferences.preload, (name) => {
-        if (name !== 'electron') throw new Error(`A sandboxed preload cannot require ${name}`);
-        return { ipcRenderer: this.ipcRenderer, contextBridge: { exposeInMainWorld } };
-      });
-      started.resolve();
-    }
-  }
+  const [started, exited] = [Promise.withResolvers(), Promise.withResolvers()];
+  const desktop = {
+    ...{ windows: [], dialogs: [], errors: [], notifications: [], opened: [], revealed: [], popups: [] },
+    blockers: new Map(),
+    exited: exited.promise,
+    logs: join(home, 'logs'),
+    /** Waits for the next message box. */
+    dialog: () => vi.waitUntil(() => desktop.dialogs.shift(), { timeout: 30_000 }),
+    menuItem: (label) => desktop.menu.find((item) => item.label === label),
+    invoke: async (window, frame, channel, ...args) =>
+      structuredClone(
+        await handlers.get(channel)({ sender: window.webContents, senderFrame: frame }, ...structuredClone(args)),
+      ),
+  };
+  let isReady = false;
+  const whenReady = (name, value) => {
+    if (!isReady) throw new Error(`${name} cannot be used before the app is ready`);
+    return value;
+  };
 
   const app = (desktop.app = Object.assign(new EventEmitter(), {
+    name: 'Silkmap',
+    isPackaged: resources !== undefined,
     commandLine: { getSwitchValue: (name) => (name === 'db' ? database : '') },
-    whenReady: () => Promise.resolve().then(() => (ready = true)),
-    getPath: () => dirname(database),
-    exit: (code) => (exited.resolve(code), started.resolve()),
+    whenReady: () => new Promise(setImmediate).then(() => void (isReady = true)),
+    getLocaleCountryCode: () => 'GB',
+    getName: () => app.name,
+    getVersion: () => version,
+    getPath: (name) => join(home, name),
+    requestSingleInstanceLock: (data) => ((desktop.lockData = structuredClone(data)), isFirst),
+    releaseSingleInstanceLock: () => (desktop.lockData = undefined),
+    setAppUserModelId: (id) => (desktop.appId = id),
+    setAboutPanelOptions: (about) => (desktop.about = about),
+    relaunch: (how) => (desktop.relaunch = how),
+    exit(code) {
+      desktop.hasExited = true;
+      exited.resolve(code);
+      started.resolve();
+    },
     quit() {
-      let prevented = false;
-      desktop.windows = [];
-      app.emit('will-quit', { preventDefault: () => (prevented = true) });
-      if (!prevented) app.exit(0);
+      if (app.isQuitting || !cancellable(app, 'before-quit')) return;
+      app.isQuitting = true;
+      for (const window of [...desktop.windows]) window.close();
+      if (!desktop.windows.length && cancellable(app, 'will-quit')) app.exit(0);
+      app.isQuitting = false;
     },
   }));
 
+  const defaultSession = (desktop.session = Object.assign(new EventEmitter(), {
+    setPermissionRequestHandler: (handler) => (desktop.onPermission = handler),
+    setPermissionCheckHandler: (handler) => (desktop.hasPermission = handler),
+    setSpellCheckerLanguages: (languages) => (desktop.dictionaries = languages),
+    resolveProxy: async () => proxies,
+  }));
+  desktop.powerMonitor = new EventEmitter();
+  const agent = new Agent();
+  const BrowserWindow = windowClass(desktop, started.resolve);
   const electron = {
     app,
     BrowserWindow,
-    nativeTheme: { shouldUseDarkColors: false },
+    autoUpdater: new EventEmitter(),
+    nativeTheme: (desktop.nativeTheme = new NativeTheme()),
     ipcMain: { handle: (channel, handler) => handlers.set(channel, handler) },
-    shell: { openExternal: async (url) => desktop.opened.push(url) },
-    session: { defaultSession: { setPermissionRequestHandler: (handler) => (desktop.onPermission = handler) } },
-    dialog: {
-      showErrorBox: (_title, text) => desktop.errors.push(text),
-      showSaveDialog: async () => ({ canceled: !desktop.savePath, filePath: desktop.savePath ?? '' }),
+    dialog: dialogs(desktop, started.resolve),
+    net: { request: (given) => request({ ...given, session: undefined, agent }) },
+    get powerMonitor() {
+      return whenReady('powerMonitor', desktop.powerMonitor);
+    },
+    powerSaveBlocker: {
+      start(type) {
+        const id = Math.max(-1, ...desktop.blockers.keys()) + 1;
+        desktop.blockers.set(id, type);
+        return id;
+      },
+      stop: (id) => desktop.blockers.delete(id),
+    },
+    shell: {
+      openExternal: async (url) => void desktop.opened.push(url),
+      showItemInFolder: (path) => desktop.revealed.push(path),
+      openPath: async (path) => (desktop.revealed.push(path), ''),
+    },
+    session: {
+      get defaultSession() {
+        return whenReady('session', defaultSession);
+      },
+      fromPartition() {
+        const partition = {
+          closeAllConnections: async () => agent.destroy(),
+          setSpellCheckerLanguages: () => undefined,
+          webRequest: { onBeforeRequest: (listener) => (partition.onRequest = listener) },
+          protocol: { handle: (_scheme, handler) => (partition.serve = handler), unhandle: () => undefined },
+        };
+        return partition;
+      },
+    },
+    Menu: {
+      buildFromTemplate: (items) => ({ items, popup: () => desktop.popups.push(items) }),
+      setApplicationMenu: ({ items }) => (desktop.menu = flatten(items)),
+    },
+    Notification: class extends EventEmitter {
+      static isSupported = () => true;
+      constructor(content) {
+        super();
+        this.show = () => desktop.notifications.push(Object.assign(this, content));
+      }
     },
     protocol: {
       registerSchemesAsPrivileged(schemes) {
-        if (ready) throw new Error('Schemes must be registered before the app is ready');
+        if (isReady) throw new Error('Schemes must be registered before the app is ready');
         desktop.schemes = schemes;
       },
-      handle: (_scheme, handler) => (desktop.fetch = (url) => handler(new Request(url))),
+      handle: (_scheme, handler) => (desktop.fetch = whenReady('protocol', (url) => handler(new Request(url)))),
     },
   };
 
-  const require = createRequire(resolve(main));
-  desktop.process = Object.assign(new EventEmitter(), {
-    platform: process.platform,
-    env: process.env,
-    pid: process.pid,
+  const events = (desktop.process = new EventEmitter());
+  const own = {
+    platform,
+    resourcesPath: resources,
+    argv: ['silkmap-desktop', `--db=${database}`],
+    env: { ...process.env, XDG_CACHE_HOME: join(home, 'cache'), ...env },
+    on: (...args) => events.on(...args),
+  };
+  load(resolve(root, main), { electron, process: new Proxy(process, { get: (real, key) => own[key] ?? real[key] }) });
+  onTestFinished(() => {
+    if (desktop.hasExited || !desktop.menu) return undefined;
+    desktop.powerMonitor.emit('shutdown');
+    return exited.promise;
   });
-  load(resolve(main), (name) => (name === 'electron' ? electron : require(name)), desktop.process);
-  onTestFinished(() => (app.quit(), exited.promise));
   await started.promise;
   return desktop;
 }

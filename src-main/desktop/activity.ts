@@ -1,0 +1,58 @@
+import { Notification, powerSaveBlocker } from 'electron';
+import { plural } from '../../src-shared/format';
+import { shareDone, type SessionStatus } from '../../src-shared/session';
+import type { Crawls } from './crawls';
+import type { MainWindow } from './window';
+
+const NO_BAR = -1;
+
+/** Shows how far the crawls are on the dock or the taskbar. */
+export function showProgress(crawls: Crawls, window: MainWindow): void {
+  function update(): void {
+    const { live } = crawls;
+    if (!live.length) return window.current?.setProgressBar(NO_BAR);
+    const share = live.reduce((sum, { progress }) => sum + shareDone(progress), 0) / live.length;
+    const mode = live.every(({ status }) => status === 'paused') ? 'paused' : 'normal';
+    window.current?.setProgressBar(share, { mode });
+  }
+  crawls.on('change', update);
+  window.on('opened', (opened) => {
+    update();
+    // The dock would keep the bar where it was, with no window left to move it.
+    opened.on('close', () => process.platform === 'darwin' && opened.setProgressBar(NO_BAR));
+  });
+}
+
+/** Keeps the computer awake while a crawl runs. The screen may still turn off. */
+export function keepAwake(crawls: Crawls): void {
+  let blocker: number | undefined;
+  crawls.on('change', () => {
+    if (crawls.live.some(({ status }) => status === 'running')) {
+      blocker ??= powerSaveBlocker.start('prevent-app-suspension');
+    } else if (blocker !== undefined) {
+      powerSaveBlocker.stop(blocker);
+      blocker = undefined;
+    }
+  });
+}
+
+/** A stop is the user's own doing, and no news. */
+const ENDINGS: Partial<Record<SessionStatus, string>> = {
+  completed: 'Crawl finished',
+  failed: 'Crawl failed',
+  interrupted: 'Crawl interrupted',
+};
+
+export function announceEndings(crawls: Crawls, window: MainWindow): void {
+  // A notification that nothing refers to is collected, and its click with it.
+  const shown = new Map<number, Notification>();
+  crawls.on('ended', (session) => {
+    const title = ENDINGS[session.status];
+    if (!title || !Notification.isSupported()) return;
+    // Some Linux desktops read a body as markup, so it holds none of the site's own text.
+    const body = `${new URL(session.startUrl).host}: ${plural(session.progress.fetched, 'page')}`;
+    const notification = new Notification({ title, body, silent: window.current?.isFocused() });
+    shown.set(session.id, notification);
+    notification.on('click', () => window.order({ type: 'show-session', sessionId: session.id })).show();
+  });
+}

@@ -1,0 +1,68 @@
+import { app, dialog, shell } from 'electron';
+import { messageOf } from '../../src-shared/errors';
+import { Engine } from '../api/engine';
+import { log } from './log';
+import { systemRoutes } from './proxy';
+
+/** Asks for a database file. Undefined if the user cancels. */
+export async function chooseDatabase(current: string): Promise<string | undefined> {
+  const { filePaths } = await dialog.showOpenDialog({
+    title: 'Open Database',
+    defaultPath: current,
+    properties: ['openFile'],
+    filters: [
+      { name: 'Silkmap databases', extensions: ['db', 'sqlite'] },
+      { name: 'All files', extensions: ['*'] },
+    ],
+  });
+  return filePaths[0];
+}
+
+/** Has the app start again on another database, once it has quit. */
+export function relaunchOn(database: string): void {
+  const args = [...process.argv.slice(1).filter((arg) => !arg.startsWith('--db=')), `--db=${database}`];
+  // An AppImage's own executable is unmounted when it ends.
+  app.relaunch({ args, execPath: process.env.APPIMAGE ?? process.execPath });
+}
+
+async function openUsable(database: string, threadsFolder: string): Promise<Engine> {
+  const engine = await Engine.open(database, threadsFolder, { routesTo: systemRoutes });
+  try {
+    await engine.checkUsable();
+    return engine;
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+}
+
+const CHOICES = ['Try Again', 'Open Another…', 'Show File', 'Quit'] as const;
+
+/** Opens the engine, and lets the user put right a database that cannot be used. Undefined if they give up. */
+export async function openEngine(path: string, threadsFolder: string): Promise<Engine | undefined> {
+  for (let database = path; ;) {
+    let detail: string;
+    try {
+      return await openUsable(database, threadsFolder);
+    } catch (error) {
+      log.error((detail = messageOf(error)));
+    }
+    let choice;
+    do {
+      const { response } = await dialog.showMessageBox({
+        type: 'error',
+        title: 'Silkmap',
+        message: 'Silkmap cannot open its database.',
+        detail,
+        buttons: [...CHOICES],
+        defaultId: 0,
+        cancelId: CHOICES.indexOf('Quit'),
+        noLink: true,
+      });
+      choice = CHOICES[response];
+      if (choice === 'Show File') shell.showItemInFolder(database);
+    } while (choice === 'Show File');
+    if (choice === 'Quit') return undefined;
+    if (choice === 'Open Another…') database = (await chooseDatabase(database)) ?? database;
+  }
+}

@@ -1,0 +1,16 @@
+import { app } from 'electron';
+// Not its Electron entry, which would open an IPC channel of its own to every window.
+import log from 'electron-log/node';
+import { join } from 'node:path';
+
+export const logFolder = (): string => app.getPath('logs');
+
+const { file, console } = log.transports;
+file.setAppName('Silkmap');
+file.resolvePathFn = () => join(logFolder(), 'silkmap.log');
+// At this size it becomes silkmap.old.log, in place of the one before.
+file.maxSize = 1_000_000;
+file.level = 'info';
+console.level = false;
+
+export { log };

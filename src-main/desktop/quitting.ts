@@ -1,0 +1,68 @@
+import { app, powerMonitor } from 'electron';
+import type { Engine } from '../api/engine';
+import type { Crawls } from './crawls';
+import { log } from './log';
+import type { MainWindow } from './window';
+
+/** Every way out of the app: it asks first if a crawl is under way, and stops the crawls so that they can be resumed. */
+export class Quitting {
+  #agreed = false;
+  #question: Promise<boolean> | undefined;
+
+  constructor(
+    engine: Engine,
+    private readonly crawls: Crawls,
+    private readonly window: MainWindow,
+  ) {
+    const guard = (event: Electron.Event) => {
+      if (this.#agreed || !crawls.live.length) return;
+      event.preventDefault();
+      void this.quit();
+    };
+    const withoutAsking = () => {
+      this.#agreed = true;
+      app.quit();
+    };
+    app.on('before-quit', guard);
+    // With no listener Electron quits here, on macOS too. Elsewhere the main window decides, whatever else is open.
+    app.on('window-all-closed', () => undefined);
+    window.on('opened', (opened) => {
+      opened.on('session-end', withoutAsking);
+      if (process.platform !== 'darwin') opened.on('close', guard).on('closed', () => app.quit());
+    });
+    powerMonitor.on('shutdown', withoutAsking);
+
+    let closing: Promise<void> | undefined;
+    app.on('will-quit', (event) => {
+      event.preventDefault();
+      window.retire();
+      closing ??= engine
+        .close()
+        .catch((error: unknown) => log.error('Closing:', error))
+        .then(() => app.exit(0));
+    });
+  }
+
+  /** Quits if the user agrees, and runs `first` just before. */
+  async quit(first?: () => void): Promise<void> {
+    if (this.crawls.live.length) {
+      if (this.#question) return;
+      const agreed = await (this.#question = this.#ask());
+      this.#question = undefined;
+      if (!agreed) return;
+    }
+    this.#agreed = true;
+    first?.();
+    app.quit();
+  }
+
+  #ask(): Promise<boolean> {
+    const { length } = this.crawls.live;
+    return this.window.confirm({
+      message: length > 1 ? `Stop ${length} crawls and quit?` : 'Stop the crawl and quit?',
+      detail: 'What has been crawled so far is kept, and you can resume next time.',
+      yes: 'Stop and Quit',
+      no: 'Cancel',
+    });
+  }
+}
