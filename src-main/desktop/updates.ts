@@ -2,6 +2,7 @@ import { app } from 'electron';
 import type { AppUpdater, UpdateCheckResult } from 'electron-updater';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf } from '../../src-shared/errors';
 import type { Crawls } from './crawls';
 import { openLink } from './links';
 import { log } from './log';
@@ -41,8 +42,9 @@ export class Updates {
     this.#isBusy = true;
     try {
       await this.#offer(await (this.#updater ??= this.#load()));
-    } catch {
-      // The updater has logged it. Being offline is no news to someone who did not ask.
+    } catch (error) {
+      log.warn('No update:', messageOf(error));
+      // Being offline is no news to someone who did not ask.
       if (this.#isWatched) await this.#apologise();
     } finally {
       this.#isBusy = this.#isWatched = false;

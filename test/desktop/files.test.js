@@ -1,4 +1,4 @@
-import { truncateSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportExport } from '../../src-shared/exports';
@@ -46,6 +46,22 @@ test('the save dialog opens where the last file went, and a CSV is no PDF', asyn
   await save(pages);
   expect(desktop.suggestedPath).toBe(join(dirname(desktop.savePath), '127.0.0.1-pages.csv'));
   expect(await save(pages, 'pdf')).toMatchObject({ ok: false, error: { kind: 'usage' } });
+});
+
+test('the client report is printed by a hidden window with no scripts and no network', async () => {
+  const { desktop, save, sessionId } = await afterCrawl();
+  desktop.savePath = scratchFile('report.pdf', '');
+  expect(await save({ kind: 'client-report', sessionId }, 'pdf')).toEqual({ ok: true, value: desktop.savePath });
+  expect(desktop.suggestedPath).toMatch(/127\.0\.0\.1-.*\.pdf$/);
+  expect(readFileSync(desktop.savePath, 'utf8')).toMatch(/^%PDF <!doctype html>.*<\/html>/is);
+
+  const { printer } = desktop;
+  expect(printer.options).toMatchObject({ show: false, webPreferences: { sandbox: true, javascript: false } });
+  const refusals = [];
+  for (const url of [printer.url, 'data:image/png;base64,', 'https://stranger.test/', 'file:///report.html'])
+    printer.options.webPreferences.session.onRequest({ url }, ({ cancel }) => refusals.push(cancel));
+  expect(refusals).toEqual([false, false, true, true]);
+  expect([printer.isDestroyed(), desktop.windows.length]).toEqual([true, 1]);
 });
 
 test("the page's own pictures reach a save dialog, and a stranger's file does not", async () => {
