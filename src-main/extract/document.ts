@@ -1,6 +1,6 @@
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import sniffEncoding from 'html-encoding-sniffer';
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { contentTypeOf, escapeHeaderBytes, headerValues, type Headers } from '../fetch/headers';
 import {
   addLink,
@@ -62,7 +62,8 @@ function readHtml(url: string, headers: Headers, body: Buffer, declared: HeaderF
   markup.facts.charset = encoding;
   markup.facts.charset_declared ||= Boolean(charset ?? getBOMEncoding(body));
   markup.facts.non_ascii = !isAscii(body);
-  markup.facts.undecodable = html.includes('\ufffd');
+  // A page about encodings may show the replacement character on purpose.
+  markup.facts.undecodable = html.includes('\ufffd') && !(encoding === 'UTF-8' && isUtf8(body));
   return markup;
 }
 

@@ -103,3 +103,21 @@ test('a proxy that is down is passed over only if there is another route', async
   const { fates } = await crawlBy(async () => [proxy.url, null], site);
   expect(fates()).toEqual({ '/': 200, '/1': 200, '/2': 200 });
 });
+
+test('through an HTTP proxy, certificates are inspected, and a wrong one is accepted only by choice', async () => {
+  const proxy = await serveProxy();
+  const { port } = await serveSite(
+    { '/': 'Secret' },
+    { server: createSecureServer({ cert, key, allowHTTP1: true }), scheme: 'https' },
+  );
+  const seen = [];
+  const ask = (host, acceptUntrusted) =>
+    get(proxy, `https://${host}:${port}/`, { acceptUntrusted, onInspection: (inspection) => seen.push(inspection) });
+  const answers = [await ask('shop.example'), await ask('other.example'), await ask('other.example', true)];
+  expect(answers.map(({ status }) => status)).toEqual([200, null, 200]);
+  expect(seen.map(({ host, trusted, chain }) => [host, trusted, chain.length])).toEqual([
+    [`shop.example:${port}`, true, 1],
+    [`other.example:${port}`, false, 0],
+    [`other.example:${port}`, false, 1],
+  ]);
+});

@@ -15,12 +15,9 @@ import { trustIn } from './trust';
 
 /** Puts each run after those that it defers to. */
 function inOrder(runs: CheckRun[]): CheckRun[] {
-  const named = (ids: string[] = []) => runs.filter(({ check }) => ids.includes(check.id));
   const ordered = new Set<CheckRun>();
   function add(run: CheckRun): void {
-    run.yieldsTo = named(run.check.yieldsTo);
-    run.partOf = named(run.check.partOf);
-    [...run.yieldsTo, ...run.partOf].forEach(add);
+    run.dependencies(runs).forEach(add);
     ordered.add(run);
   }
   runs.forEach(add);

@@ -23,6 +23,8 @@ export interface Cause extends CauseRecord {
   region: string | undefined;
   /** The cause whose fix clears this one too. */
   host: Cause | undefined;
+  /** Its place among its check's causes, from 1. */
+  number: number;
   lastAt: number | string;
 }
 
@@ -32,13 +34,13 @@ const MOST_CAUSES = 20_000;
 const MOST_AT_ONE_PLACE = 20;
 const LONGEST_DETAIL = 600;
 
-function condensed(hits: Hit[]): Hit[] {
-  if (hits.length <= MOST_AT_ONE_PLACE) return hits;
+function condensed(hits: Hit[]): { hit: Hit; standsFor?: Hit[] }[] {
+  if (hits.length <= MOST_AT_ONE_PLACE) return hits.map((hit) => ({ hit }));
   return [...Map.groupBy(hits, ({ place, action }) => `${place?.path} ${action}`).values()].flatMap((group) => {
-    const distinct = new Map(group.map((hit) => [hit.subject ?? hit.detail, hit]));
-    if (distinct.size <= MOST_AT_ONE_PLACE) return [...distinct.values()];
-    const detail = `${group[0]!.detail} (and ${formatCount(distinct.size - 1)} more like it here)`;
-    return { ...group[0]!, subject: undefined, detail };
+    const distinct = new Set(group.map((hit) => hit.subject ?? hit.detail)).size;
+    if (distinct <= MOST_AT_ONE_PLACE) return group.map((hit) => ({ hit }));
+    const detail = `${group[0]!.detail} (and ${formatCount(distinct - 1)} more like it here)`;
+    return { hit: { ...group[0]!, subject: undefined, detail }, standsFor: group };
   });
 }
 
@@ -46,16 +48,16 @@ function condensed(hits: Hit[]): Hit[] {
 export class CheckRun {
   readonly causes: Cause[] = [];
   readonly tuning: Tuning;
-  yieldsTo: CheckRun[] = [];
-  partOf: CheckRun[] = [];
-  isActive = true;
+  #yieldsTo: CheckRun[] = [];
+  #partOf: CheckRun[] = [];
+  #isActive = true;
   #failure: Pick<CheckResult, 'outcome' | 'reason'> | undefined;
   #urlCount = 0;
   #mutedCount = 0;
   #firedAt: number | string = 0;
-  #lastCause: Cause | undefined;
+  /** By URL id, one more than the place in `causes` of the first cause about that URL. */
+  #about: Uint32Array | undefined;
   readonly #byKey = new Map<string, Cause>();
-  readonly #byTarget = new Map<number, Cause>();
   readonly #families = new Map<string, Family>();
 
   constructor(
@@ -78,13 +80,21 @@ export class CheckRun {
     return this.#failure?.outcome === 'errored';
   }
 
+  /** Finds, among all the runs, those that this one depends on. They must be tested first. */
+  dependencies(runs: CheckRun[]): CheckRun[] {
+    const named = (ids: string[] = []) => runs.filter(({ check }) => ids.includes(check.id));
+    [this.#yieldsTo, this.#partOf] = [named(this.check.yieldsTo), named(this.check.partOf)];
+    for (const host of this.#partOf) host.#about ??= new Uint32Array(this.site.urls.size);
+    return [...this.#yieldsTo, ...this.#partOf];
+  }
+
   /** A muted check runs too, so that muting it does not set off those that yield to it. */
   test<Subject extends { id: number; url: string }>(
     test: (subject: Subject, site: Site, limits: Limits) => Verdict,
     subject: Subject,
   ): void {
-    if (!this.isActive) return;
-    for (const other of this.yieldsTo) if (other.#firedAt === subject.id) return;
+    if (!this.#isActive) return;
+    for (const other of this.#yieldsTo) if (other.#firedAt === subject.id) return;
     let verdict: Verdict;
     try {
       verdict = test(subject, this.site, this.tuning.limitsAt(subject.url));
@@ -99,7 +109,7 @@ export class CheckRun {
   }
 
   testSite(): void {
-    if (!this.isActive || !this.check.site) return;
+    if (!this.#isActive || !this.check.site) return;
     let verdict: Verdict<Hit & { url: string }>;
     try {
       verdict = this.check.site(this.site, this.tuning.limits);
@@ -126,36 +136,28 @@ export class CheckRun {
   }
 
   #stop(outcome: CheckResult['outcome'], reason: string): void {
-    this.isActive = false;
+    this.#isActive = false;
     this.#failure = { outcome, reason };
   }
 
   #record(at: number | string, url: string, hits: Hit[]): void {
     this.#firedAt = at;
-    this.#lastCause = undefined;
     if (this.tuning.mutes(url)) return void this.#mutedCount++;
     this.#urlCount++;
-    const host = this.partOf.map((other) => other.#causeAt(at)).find(Boolean);
     const template = typeof at === 'number' ? this.site.templates.of(at) : undefined;
     const filed = new Set<string>();
-    for (const hit of condensed(hits)) {
-      const cause = (this.#lastCause = this.#causeOf(hit, template, host));
-      if (hit.target && !this.#byTarget.has(hit.target)) this.#byTarget.set(hit.target, cause);
-      const isRepeat = cause.lastAt === at && (cause.subject !== undefined || filed.has(hit.detail));
-      if (isRepeat) continue;
+    const about = ({ target }: Hit) => target ?? (typeof at === 'number' ? at : 0);
+    for (const { hit, standsFor = [hit] } of condensed(hits)) {
+      const host = this.#partOf.map((other) => other.causes[other.#about![about(hit)]! - 1]).find(Boolean);
+      const cause = this.#causeOf(hit, template, host);
+      if (this.#about) for (const id of standsFor.map(about)) if (id) this.#about[id] ||= cause.number;
+      if (cause.lastAt === at && (cause.subject !== undefined || filed.has(hit.detail))) continue;
       filed.add(hit.detail);
       if (cause.family.lastAt !== at) cause.family.count++;
       cause.lastAt = cause.family.lastAt = at;
       cause.count++;
       this.writer.finding(cause, at, shorten(hit.detail, LONGEST_DETAIL));
     }
-    // The hits that were condensed away still name their targets.
-    for (const { target } of hits)
-      if (target && !this.#byTarget.has(target)) this.#byTarget.set(target, this.#lastCause!);
-  }
-
-  #causeAt(at: number | string): Cause | undefined {
-    return (this.#firedAt === at && this.#lastCause) || this.#byTarget.get(at as number);
   }
 
   #causeOf(hit: Hit, template: Template | undefined, host: Cause | undefined): Cause {
@@ -180,6 +182,7 @@ export class CheckRun {
     this.#families.set(familyKey, family);
     cause = {
       ...{ id: 0, checkId: this.check.id, severity, family, host, count: 0, lastAt: 0 },
+      number: this.causes.length + 1,
       subject: lumps ? undefined : hit.subject || undefined,
       selector: place?.path,
       region: action ? undefined : place?.region,

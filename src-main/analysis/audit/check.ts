@@ -11,7 +11,7 @@ export interface Hit {
   subject?: string;
   /** Where in the page it stands. */
   place?: { region?: string; path: string };
-  /** The id of the URL at fault, so that its own findings can be `partOf` this one's fix. */
+  /** The id of the URL at fault, where that is not the page itself. */
   target?: number;
   severity?: Severity;
   /** Another remedy than the check's. Hits that share one are grouped apart from the rest. */
@@ -37,7 +37,7 @@ export interface Check<Name extends string = string> {
   needs?: ((site: Site) => string | false | undefined)[];
   /** It stays silent on a page where one of these fired, since that is the same fault. */
   yieldsTo?: string[];
-  /** Where one of these fired on the page, or about it, their fix clears this finding too. */
+  /** Where one of these found fault with the same URL, its fix clears this finding too. */
   partOf?: string[];
   /** Work to do once, before any page. */
   prepare?(site: Site, limits: Limits<Name>): void;

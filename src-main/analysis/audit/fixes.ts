@@ -5,7 +5,7 @@ import { requestPath } from '../../fetch/request-path';
 import type { AuditWriter, FixRecord } from '../../storage/audit/writer';
 import { addTo } from '../site/packed';
 import type { Site } from '../site/site';
-import { UrlPattern } from '../site/templates';
+import { UrlPattern } from '../site/url-pattern';
 import type { Check } from './check';
 import type { Cause, CheckRun } from './check-run';
 import { changeOf, groupCauses } from './grouping';
@@ -20,14 +20,19 @@ const worst = (severities: Severity[]): Severity =>
   severities.reduce((a, b) => (severityRank(b) < severityRank(a) ? b : a));
 
 function patternOf(locations: Location[], site: Site): string {
-  if (locations.length === 1) return `on ${shorten(site.show(locations[0]!), 90)}`;
+  if (locations.length <= 2)
+    return `on ${locations
+      .map((each) => shorten(site.show(each), 90))
+      .sort()
+      .join(' and ')}`;
   const pattern = new UrlPattern();
   const step = Math.ceil(locations.length / PATTERN_SAMPLE);
   for (let at = 0; at < locations.length; at += step) {
     const location = locations[at]!;
     pattern.add(requestPath(typeof location === 'number' ? site.url(location) : location));
   }
-  return /^\/(?:\*(?:\.\w+)?)?$/.test(String(pattern)) ? 'in several places' : `on ${shorten(String(pattern), 90)}`;
+  if (pattern.isTelling) return `on ${shorten(String(pattern), 90)}`;
+  return locations.length * 2 >= site.count('html') ? 'across the site' : 'in several places';
 }
 
 /** Makes the fixes, most important first, and the health score that they add up to. */
@@ -59,7 +64,7 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
         for (const location of locations) affected.add(location);
         const cleared = group.causes.flatMap((cause) => [cause, ...(guests.get(cause) ?? [])]);
         const change = changeOf(check, group);
-        const isLocal = locations.length === 1 && !group.place?.startsWith('in the');
+        const isLocal = locations.length <= 2 && !group.place?.startsWith('in the');
         const place = (!isLocal && group.place) || patternOf(locations, site);
         fixes.push({
           ...extent(check, locations),

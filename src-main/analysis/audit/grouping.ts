@@ -49,7 +49,8 @@ export function groupCauses(check: Check, causes: Cause[], site: Site): Group[] 
     if (path ?? action) {
       groups.push({ identity: `${path} ${action}`, place: path && `at ${path}`, causes: varying });
     } else if (template && family.count >= Math.max(FEW, template[gate] * MOST_OF)) {
-      templated.push({ identity: template.name, place: `in the ${template.name} template`, causes: varying });
+      const place = template.html === site.count('html') ? 'across the site' : `in the ${template.name} template`;
+      templated.push({ identity: template.name, place, causes: varying });
     } else {
       for (const cause of varying) scattered.push(cause);
     }
@@ -75,7 +76,7 @@ function withTailFolded(groups: Group[], scattered: Cause[]): Group[] {
     .map((group) => ({ group, size: sizeOf(group) }))
     .sort((a, b) => b.size - a.size || (a.group.identity < b.group.identity ? -1 : 1));
   const small = ordered.filter(({ size }) => size < FEW).length;
-  let kept = small >= FEW ? ordered.length - small : ordered.length;
+  let kept = small >= FEW || scattered.length ? ordered.length - small : ordered.length;
   if (kept + Number(kept < ordered.length || scattered.length > 0 || Boolean(general)) > MOST_FIXES_FOR_A_CHECK)
     kept = MOST_FIXES_FOR_A_CHECK - 1;
   const rest = [...(general?.causes ?? []), ...scattered, ...ordered.slice(kept).flatMap(({ group }) => group.causes)];

@@ -1,4 +1,5 @@
 import { LINK_FLAGS } from '../../extract/links';
+import { resolveHttp } from '../../extract/urls';
 import { check, perSite } from '../audit/check';
 import { remembering } from '../site/packed';
 import type { Link } from '../site/page';
@@ -137,10 +138,15 @@ export const LINKS = [
     why: 'The address is mistyped or holds an unfilled variable, so the link leads nowhere.',
     action: 'Correct malformed links',
     how: 'Write a valid URL, or mend the template that should fill it in.',
-    page: ({ facts }) =>
+    partOf: ['link-to-broken-internal'],
+    page: ({ url, facts }, { urls }) =>
       facts.malformed_links
         ?.filter((href) => /^(?:https?:|(?![a-z][\w+.-]*:))/i.test(href))
-        .map((href) => ({ subject: quoted(href), detail: `The href is ${quoted(href, 300)}` })),
+        .map((href) => ({
+          subject: quoted(href),
+          target: urls.idOf(resolveHttp(href, url)),
+          detail: `The href is ${quoted(href, 300)}`,
+        })),
   }),
   check({
     id: 'link-to-dev-host',

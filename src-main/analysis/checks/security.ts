@@ -18,7 +18,7 @@ const policyOf = (id: number, { inputs }: Site): string =>
 /** Browsers count this computer as secure, and a private network is not the public's concern. */
 const isLocal = (url: string) => isDevelopmentHost(new URL(url).hostname, null);
 
-const inspected = ({ inputs }: Site) => !inputs.inspections().length && 'No HTTPS connection was made to the site.';
+const inspected = ({ inputs }: Site) => !inputs.inspections().length && 'No certificate of the site was inspected.';
 
 export const SECURITY = [
   check({

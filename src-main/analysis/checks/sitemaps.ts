@@ -118,6 +118,11 @@ export const SITEMAPS = [
     action: 'Take non-indexable URLs out of the sitemap',
     how: 'Leave the URL out, or open the page to indexing if it should be found.',
     needs: [sitemapsRead, liveSite],
+    partOf: [
+      ...['error', 'redirect', 'non-indexable', 'http', 'home'].map((target) => `canonical-to-${target}`),
+      'canonical-loop',
+      'pagination-canonical-to-first',
+    ],
     url({ id }, { urls }) {
       const exclusion = urls.is(id, IS.inSitemap) && urls.exclusion(id);
       return exclusion && `Listed, but it ${exclusion}`;
@@ -151,7 +156,7 @@ export const SITEMAPS = [
     needs: [sitemapsRead, allRead],
     yieldsTo: ['soft-404', 'url-variant-duplicate', 'search-results-indexable'],
     indexable: ({ id, url }, { urls, sitemaps, origin }) =>
-      !urls.is(id, IS.inSitemap | IS.later | IS.personal | IS.tracked | IS.sessioned) &&
+      !urls.is(id, IS.inSitemap | IS.later | IS.meantAsCopy | IS.personal | IS.tracked | IS.sessioned) &&
       // The usual path is tried only on the hosts where the crawl began.
       (originOf(url) === origin || sitemaps.some((file) => file.format && originOf(file.url) === originOf(url))) &&
       'No sitemap lists it',

@@ -38,7 +38,7 @@ export const STRUCTURE = [
       inboundCount === 1 &&
       site.urls.is(id, IS.indexable) &&
       site.urls.is(id, IS.linked) &&
-      !site.urls.is(id, IS.start | IS.later) &&
+      !site.urls.is(id, IS.start | IS.later | IS.meantAsCopy) &&
       id !== site.home &&
       linkedFrom(id, site),
   }),

@@ -169,13 +169,14 @@ export const PAGINATION = [
     why: 'Crawlers and browsers that follow the series meet an error, or go round for ever.',
     action: 'Mend rel=next and rel=prev',
     how: 'Name the working URL of each neighbour, and leave out rel=next on the last page.',
+    partOf: ['link-to-broken-internal'],
     page({ id, facts }, site) {
       const { urls } = site;
       if (urls.nextPage[id] && pagesInLoops(site).has(id)) return 'Following rel=next leads back to this page';
       return (['next', 'prev'] as const).map((rel) => {
         const target = urls.idOf(facts[rel]?.[0]?.url);
         const fault = urls.fault(target) ?? (urls.redirect[target] && 'redirects');
-        return fault && `rel=${rel} names ${site.show(target)}, which ${fault}`;
+        return fault && { target, detail: `rel=${rel} names ${site.show(target)}, which ${fault}` };
       });
     },
   }),

@@ -203,7 +203,9 @@ export class Site {
     this.#add('indexable');
     urls.mark(id, IS.indexable);
     if (depth !== null) this.depths[Math.min(depth, this.depths.length - 1)]!++;
-    if (!urls.is(id, IS.shell)) this.duplicates.add(page);
+    if (!page.canonical && facts.canonicals?.some((each) => each.source === 'body' && each.url !== url))
+      urls.mark(id, IS.meantAsCopy);
+    if (!urls.is(id, IS.shell | IS.meantAsCopy)) this.duplicates.add(page);
   }
 
   #readExternal(link: CheckedRow): void {

@@ -1,36 +1,11 @@
 import { requestPath } from '../../fetch/request-path';
+import { UrlPattern } from './url-pattern';
 
 export interface Template {
   /** A URL pattern, such as `/products/*`, with a telling element where two templates share one. */
   name: string;
   html: number;
   indexable: number;
-}
-
-/** Sums up URL paths as one pattern, in which `*` stands for whatever varies. */
-export class UrlPattern {
-  #start: string | undefined;
-  #end = '';
-  #varies = false;
-
-  add(path: string): void {
-    if (this.#start === undefined) return void (this.#start = this.#end = path);
-    this.#varies ||= path !== this.#start;
-    while (!path.startsWith(this.#start)) this.#start = this.#start.slice(0, -1);
-    while (!path.endsWith(this.#end)) this.#end = this.#end.slice(1);
-  }
-
-  merge(other: UrlPattern): void {
-    this.add(other.#varies ? `${other.#start}\n${other.#end}` : other.#start!);
-    this.#varies ||= other.#varies;
-  }
-
-  toString(): string {
-    if (!this.#varies) return this.#start ?? '';
-    // Cut at separators: pages that happen to share a letter share no part of their name.
-    const start = /^.*[/?=]/.exec(this.#start!)?.[0] ?? '/';
-    return `${start}*${/[/.][^\n]*$/.exec(this.#end)?.[0].replace(/^\/$/, '') ?? ''}`;
-  }
 }
 
 interface Shape {
@@ -46,9 +21,13 @@ const MOST_TEMPLATES = 200;
 /** Pages of one template differ by its optional blocks. */
 const LEAST_OVERLAP = 0.55;
 
-function overlap(first: string[], second: string[]): number {
-  const shared = first.filter((label) => second.includes(label)).length;
-  return shared / (first.length + second.length - shared);
+/** An outline this long that another holds whole is that page with some blocks empty. A shorter one is a bare frame. */
+const LEAST_TO_NEST = 3;
+
+function fits(labels: string[], founder: string[]): boolean {
+  const shared = labels.filter((label) => founder.includes(label)).length;
+  if (shared === labels.length && shared >= LEAST_TO_NEST) return true;
+  return shared / (labels.length + founder.length - shared) >= LEAST_OVERLAP;
 }
 
 /** Sorts HTML pages into templates by their outlines. */
@@ -80,8 +59,7 @@ export class Templates {
     const founders: Shape[] = [];
     const ordered = this.#shapes.toSorted((a, b) => b.html - a.html || (a.labels.join() < b.labels.join() ? -1 : 1));
     for (const shape of ordered) {
-      const founder =
-        founders.find(({ labels }) => overlap(labels, shape.labels) >= LEAST_OVERLAP) ?? founders[MOST_TEMPLATES];
+      const founder = founders.find(({ labels }) => fits(shape.labels, labels)) ?? founders[MOST_TEMPLATES];
       if (founder) founder.pattern.merge(shape.pattern);
       else founders.push(shape);
       shape.template = founder?.template ?? { name: '', html: 0, indexable: 0 };
@@ -92,7 +70,7 @@ export class Templates {
       for (const { labels, template } of namesakes) {
         const uses = (label: string) => namesakes.filter((other) => other.labels.includes(label)).length;
         const [telling] = labels.toSorted((a, b) => uses(a) - uses(b));
-        const isClear = namesakes.length === 1 && !/^\/\*(?:\.\w+)?$/.test(pattern);
+        const isClear = namesakes.length === 1 && namesakes[0]!.pattern.isTelling;
         template!.name = telling && !isClear ? `${pattern} (${telling})` : pattern;
       }
     }

@@ -12,35 +12,37 @@ export const IS = {
   noindex: 1 << 4,
   disallowed: 1 << 5,
   canonicalised: 1 << 6,
-  redirecting: 1 << 7,
+  /** It names another URL in a canonical that stands in the body. What follows from its being indexable is that one fault. */
+  meantAsCopy: 1 << 7,
+  redirecting: 1 << 8,
   /** A rate limit or a bot challenge answered, so nothing is known of the URL itself. */
-  throttled: 1 << 8,
+  throttled: 1 << 9,
   /** Its host gave no answer. */
-  dead: 1 << 9,
+  dead: 1 << 10,
   /** Its content comes by script. */
-  shell: 1 << 10,
+  shell: 1 << 11,
   /** Page 2 or beyond of a series. */
-  later: 1 << 11,
-  inSitemap: 1 << 12,
-  redirectTarget: 1 << 13,
-  canonicalTarget: 1 << 14,
+  later: 1 << 12,
+  inSitemap: 1 << 13,
+  redirectTarget: 1 << 14,
+  canonicalTarget: 1 << 15,
   /** A link to it ends in an error. */
-  broken: 1 << 15,
+  broken: 1 << 16,
   /** It is a start URL, or a link or a redirect leads to it. */
-  reached: 1 << 16,
+  reached: 1 << 17,
   // Told from the URL's text.
-  http: 1 << 17,
-  personal: 1 << 18,
-  parameterised: 1 << 19,
-  tracked: 1 << 20,
-  sessioned: 1 << 21,
-  development: 1 << 22,
+  http: 1 << 18,
+  personal: 1 << 19,
+  parameterised: 1 << 20,
+  tracked: 1 << 21,
+  sessioned: 1 << 22,
+  development: 1 << 23,
   // Known once every page's links are read.
-  linked: 1 << 23,
+  linked: 1 << 24,
   /** By a followed link on an indexable page. */
-  endorsed: 1 << 24,
-  loaded: 1 << 25,
-  loadedByIndexable: 1 << 26,
+  endorsed: 1 << 25,
+  loaded: 1 << 26,
+  loadedByIndexable: 1 << 27,
 } as const;
 
 export interface Chain {

@@ -56,10 +56,10 @@ export function pageNumber(url: string): number {
 /** Equal for the pages of one numbered series. */
 export const seriesOf = (url: string): string => variantKey(url.replace(PAGE_NUMBER, '').replace(/^([^?]*)&/, '$1?'));
 
-/** Manuals chain their chapters with rel=prev too, so that counts only between URLs that differ by a number. */
+/** Manuals chain their chapters with rel=prev too, so that counts only between URLs that differ by a numeric parameter or last segment. */
 export function isLaterPage(url: string, previous: string | undefined): boolean {
   if (pageNumber(url) > 1) return true;
-  const stem = (each: string) => each.replace(/[?&]\w+=\d+|[/_-]?\d+|\/(?=\?|$)/g, '');
+  const stem = (each: string) => each.replace(/[?&]\w+=\d+|\/\d+\/?$|\/(?=\?|$)/g, '');
   return previous !== undefined && previous !== url && stem(previous) === stem(url);
 }
 

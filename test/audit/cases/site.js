@@ -1,0 +1,341 @@
+import { gzipSync } from 'node:zlib';
+import { saveInspection } from '../../../src-main/storage/audit/observations';
+import { canonicalTo, jsonLd, links, page, robotsMeta, SITE } from '../../support/audit';
+import { file, moved, plain, times, urlset } from '../../support/site';
+import { pages, quiet, site, sites, status } from './case';
+
+const main = (markup) => ({ main: markup });
+const data = (item) => ({ head: jsonLd(item) });
+const tags = (set) =>
+  Object.entries(set)
+    .map(([code, path]) => `<link rel="alternate" hreflang="${code}" href="${SITE}${path}">`)
+    .join('');
+const versions = (set, more) => page({ head: tags(set), ...more });
+const PAIR = { en: '/en', de: '/de' };
+const german = (set = PAIR, more = {}) => versions(set, { root: '<html lang="de">', ...more });
+const pair = (en, de = german(), more = {}) => ({ '/en': en, '/de': de, ...more });
+const soundPair = quiet(pair(versions(PAIR)));
+const noindex = page({ head: robotsMeta('noindex') });
+
+const map = (...paths) => ({
+  '/sitemap.xml': urlset(...paths.map((path) => (path.startsWith('/') ? SITE + path : path))),
+});
+const entries = (...inner) =>
+  file('text/xml', `<urlset>${inner.map((each) => `<url>${each}</url>`).join('')}</urlset>`);
+const dated = (...dates) =>
+  entries(...dates.map((date, index) => `<loc>https://far.example/${index}</loc><lastmod>${date}</lastmod>`));
+const naming = (url) => ({ '/robots.txt': plain(`Sitemap: ${url}`) });
+const abroad = (count) => plain(times(count, (index) => `https://far.example/${index}`).join('\n'));
+
+const img = (attributes, src = '/i.png') => main(`<img src="${src}" ${attributes}>`);
+const png = (size, headers) => file('image/png', Buffer.alloc(size), { 'content-length': size, ...headers });
+const loading = (src) => page(main(src.endsWith('.js') ? `<script src="${src}"></script>` : `<img src="${src}">`));
+const OFFER = { '@type': 'Offer', price: '9.50', priceCurrency: 'EUR' };
+const HTTP = { start: 'http://shop.example/' };
+const PASSWORD = page(main('<form><input type="password"></form>'));
+
+/** Real handshakes are tested in tls.test.js. These are certificates that would take years to come by. */
+function certificate(from, to, problem = null, isInternal = true) {
+  const day = (days) => new Date(Date.now() + days * 86_400_000).toISOString();
+  const chain = [
+    { subject: 'shop.example', issuer: 'An authority', names: [], validFrom: day(from), validTo: day(to) },
+  ];
+  const inspection = { host: 'shop.example', trusted: !problem, problem, chain, inspectedAt: day(0) };
+  return { before: (db, sessionId) => saveInspection(db, sessionId, inspection, isInternal) };
+}
+
+/** The stored timings are replaced, so that the result does not depend on how busy this computer is. */
+const timed = (firstByteMs, connectMs) => ({
+  before(db, sessionId) {
+    const own = 'id IN (SELECT id FROM page_rows WHERE session_id = ?)';
+    db.run(`UPDATE page_details SET first_byte_ms = ?, connect_ms = ? WHERE ${own}`, firstByteMs, connectMs, sessionId);
+  },
+});
+
+export default {
+  'hreflang-invalid-code': pages(
+    ['en-UK', 'en_GB', 'gb', 'es-419'].map((code) => ({ head: tags({ [code]: '/' }) })),
+    { head: tags({ 'x-default': '/', 'EN-gb': '/', 'zh-Hant': '/', 'zh-Hans-US': '/' }) },
+  ),
+  'hreflang-no-return': sites(site(pair(versions(PAIR), german({ de: '/de' })), '/en'), [
+    quiet(
+      pair(
+        versions({ ...PAIR, fr: '/gone' }),
+        german({ de: '/de' }, { headers: { link: `<${SITE}/en>; rel=alternate; hreflang=en` } }),
+      ),
+    ),
+    quiet(
+      pair(versions(PAIR), page(), {
+        '/sitemap.xml': entries(
+          `<loc>${SITE}/de</loc>${tags(PAIR).replaceAll('<link', '<xhtml:link').replaceAll('">', '"/>')}`,
+        ),
+      }),
+    ),
+  ]),
+  'hreflang-no-self': sites(
+    site(pair(versions({ de: '/de' })), '/en'),
+    quiet(pair(versions(PAIR), german(), { '/copy': versions(PAIR, { canonical: canonicalTo('/en') }) })),
+  ),
+  'hreflang-to-non-200': sites(
+    [site({ '/en': versions(PAIR) }, '/en'), site(pair(versions(PAIR), moved('/')), '/en')],
+    quiet({ '/en': versions({ en: '/en', 'x-default': '/choose' }), '/choose': moved('/en', 302) }),
+  ),
+  'hreflang-to-non-indexable': sites(
+    site(pair(versions(PAIR), noindex), '/en'),
+    quiet(pair(versions(PAIR), noindex), { exclude: ['/de'] }),
+  ),
+  'hreflang-conflict': sites(
+    site(pair(page({ head: tags(PAIR) + tags({ DE: '/' }) })), '/en'),
+    quiet(pair(versions({ ...PAIR, 'de-AT': '/de' }))),
+  ),
+  'hreflang-return-mismatch': sites(
+    site(pair(versions(PAIR), german({ fr: '/en', de: '/de' })), '/en'),
+    quiet(pair(versions(PAIR), german({ 'x-default': '/en', de: '/de' }))),
+  ),
+  'hreflang-no-x-default': sites(
+    site(soundPair.routes, ['/de', '/en']),
+    quiet(pair(versions({ ...PAIR, 'x-default': '/en' }), german({ de: '/de' }))),
+  ),
+  'hreflang-relative': pages(
+    { head: '<link rel="alternate" hreflang="en" href="/p0">' },
+    main('<a hreflang="en" href="/">English</a>'),
+  ),
+  'hreflang-outside-head': pages(
+    main(tags({ en: '/p0' })),
+    main(`<a rel="alternate" hreflang="en" href="${SITE}/">English</a>`),
+  ),
+  'hreflang-lang-mismatch': sites(
+    site(pair(versions(PAIR), versions(PAIR)), '/de'),
+    quiet(pair(versions({ 'en-GB': '/en' }), versions(PAIR, { root: '<html>' }))),
+  ),
+
+  'sitemap-missing': sites(site({}, '/sitemap.xml'), [
+    quiet(map('/')),
+    quiet({ '/sitemap.xml': status(403) }),
+    quiet({}, { mode: 'list' }),
+  ]),
+  'sitemap-unreadable': sites(
+    [
+      site(naming(`${SITE}/map.xml`), '/map.xml'),
+      site({ '/sitemap.xml': file('text/xml', '<urlset><url>') }, '/sitemap.xml'),
+    ],
+    [
+      quiet({ '/sitemap.xml': page() }),
+      quiet({ ...naming(`${SITE}/map.gz`), '/map.gz': file('application/gzip', gzipSync(`${SITE}/`)) }),
+    ],
+  ),
+  'sitemap-over-limit': sites(
+    site({ '/sitemap.xml': abroad(50_001) }, '/sitemap.xml'),
+    quiet({ '/sitemap.xml': abroad(50_000) }),
+  ),
+  'sitemap-url-error': sites(site(map('/gone'), '/gone'), quiet(map('/', '/gone'), { exclude: ['gone'] })),
+  'sitemap-url-redirect': sites(
+    site({ ...map('/old'), '/old': moved('/') }, '/old'),
+    quiet({ ...naming(`${SITE}/sitemap-old.xml`), '/sitemap-old.xml': urlset(`${SITE}/old`), '/old': moved('/') }),
+  ),
+  'sitemap-url-non-indexable': sites(
+    site({ ...map('/a', '/b'), '/a': noindex, '/b': page({ canonical: canonicalTo('/') }) }, ['/a', '/b']),
+    quiet({
+      '/sitemap.xml': entries(`<loc>${SITE}/</loc><image:image><image:loc>${SITE}/a</image:loc></image:image>`),
+      '/a': noindex,
+    }),
+  ),
+  'sitemap-url-foreign': sites(
+    [site(map('https://far.example/'), '/sitemap.xml'), site(map('http://shop.example/'), '/sitemap.xml')],
+    [
+      quiet({ ...naming('https://cdn.example/map.xml'), 'https://cdn.example/map.xml': urlset(`${SITE}/`) }),
+      quiet(map('https://far.example/'), { staging: true }),
+    ],
+  ),
+  'sitemap-omits-page': sites(site({ ...map('/'), '/a': page() }, '/a'), [
+    quiet({ ...map('/'), '/a': noindex, '/a?page=2': page() }),
+    quiet({ ...map('/'), ...naming(`${SITE}/gone.xml`), '/a': page() }),
+  ]),
+  'sitemap-lastmod-suspect': sites(
+    [
+      dated('31/01/2025'),
+      dated('2025-02-30'),
+      dated('2999-01-01'),
+      () => dated(...times(100, () => new Date().toISOString())),
+    ].map((route) => site({ '/sitemap.xml': route }, '/sitemap.xml')),
+    quiet({ '/sitemap.xml': () => dated('', '2025-01', '2025-01-31T10:00+01:00', new Date().toISOString()) }),
+  ),
+
+  'image-broken': pages(
+    [img('', '/gone.png'), img('srcset="/w_1,h_2/gone.png 2x"')],
+    [
+      img('', 'data:image/png;base64,AA'),
+      img('data-src="/i.png"', '/gone.png'),
+      img('', '/hot.png'),
+      img('srcset="/w_1,h_2/i.png 2x"'),
+    ],
+    { '/i.png': png(9), '/w_1,h_2/i.png': png(9), '/hot.png': status(403) },
+  ),
+  'image-alt-missing': pages(
+    img(''),
+    ['alt=""', 'role="presentation"', 'hidden', 'aria-label="Boot"', 'width="1" height="1"'].map((each) => img(each)),
+  ),
+  'image-alt-too-long': pages(img(`alt="${'a'.repeat(101)}"`), img(`alt="${'é'.repeat(100)}"`)),
+  'image-too-heavy': sites(
+    site({ '/a': loading('/big.png'), '/big.png': png(200_001) }, '/big.png'),
+    quiet({
+      '/a': page(main(`${links('/big.png')}<img src="/i.png">`)),
+      '/big.png': png(200_001),
+      '/i.png': png(200_000),
+    }),
+  ),
+  'image-no-dimensions': pages(
+    [img(''), img('width="9"')],
+    ['width="9" height="9"', 'style="aspect-ratio: 2"', 'hidden'].map((each) => img(each)),
+  ),
+  'resource-broken': pages(
+    [loading('/gone.js'), { head: '<link rel="stylesheet" href="/fonts.css">' }],
+    [{ head: '<link rel="preconnect" href="https://far.example/">' }, loading('https://far.example/analytics.js')],
+    { '/fonts.css': file('text/css', '@font-face { src: url(gone.woff2) }') },
+  ),
+
+  'jsonld-parse-error': pages(
+    main('<script type="application/ld+json">{"name": "Boot",}</script>'),
+    main('<script type="application/json">{,}</script><script type="application/ld+json">[{}]</script>'),
+  ),
+  'schema-unknown-type': pages(
+    [data({ '@type': 'Prodcut', name: 'Boot' }), main('<div itemscope itemtype="https://schema.org/product"></div>')],
+    [
+      data({ '@type': ['Hotel', 'gr:Offering'] }),
+      data({ '@context': 'https://far.example/', '@type': 'Boot' }),
+      data({ about: { '@id': '#a', '@type': 'Boot' } }),
+    ],
+  ),
+  'schema-required-missing': pages(
+    [
+      { '@type': 'Product', name: 'Boot' },
+      { '@type': 'Product', name: 'Boot', offers: { '@type': 'Offer' } },
+      { '@graph': [{ '@type': 'Bakery', name: 'Crumbs' }] },
+      {
+        '@type': 'BreadcrumbList',
+        itemListElement: [
+          { position: 1, name: 'Boots' },
+          { position: 2, name: 'Red' },
+        ],
+      },
+    ].map(data),
+    [
+      {
+        '@graph': [
+          { '@type': 'Product', '@id': '#p', offers: { '@id': '#o' } },
+          { '@id': '#p', name: 'Boot' },
+          { '@id': '#o', ...OFFER },
+        ],
+      },
+      { '@type': 'Article', about: { '@type': 'Product', name: 'Boot' } },
+      { '@type': 'HowTo' },
+      {
+        '@type': 'BreadcrumbList',
+        itemListElement: [
+          { position: 1, item: { '@id': '/', name: 'Boots' } },
+          { position: 2, name: 'Red' },
+        ],
+      },
+    ].map(data),
+  ),
+  'schema-value-invalid': pages(
+    [
+      { datePublished: '31 January' },
+      { offers: { price: '€9,50' } },
+      { offers: { priceCurrency: '€' } },
+      { image: 'undefined' },
+    ].map(data),
+    data({ datePublished: ['2025-01-31T10:00:00+0100'], image: '/i.png', offers: [OFFER, { price: 9 }] }),
+  ),
+  'open-graph-incomplete': sites(
+    site({ '/a': page({ social: '<meta property="og:title" content="Boots">' }) }, '/a'),
+    quiet({ '/a': page(), '/a?page=2': page({ social: '' }) }),
+  ),
+  'open-graph-image-broken': pages(
+    ['/i.png', `${SITE}/gone.png`].map((href) => ({ social: `<meta property="og:image" content="${href}">` })),
+    { social: `<meta property="og:image" content="${SITE}/hot.png">` },
+    { '/hot.png': status(403) },
+  ),
+
+  'page-on-http': sites(site({ 'http://shop.example/': page() }, 'http://shop.example/', HTTP), [
+    quiet({ 'http://shop.example/': moved(`${SITE}/`) }, HTTP),
+    quiet({ 'http://shop.example/': page() }, { ...HTTP, address: '10.0.0.1' }),
+  ]),
+  'mixed-content': pages(
+    img('', 'http://cdn.example/i.png'),
+    main(
+      `${links('http://far.example/')}<img src="//cdn.example/i.png"><svg xmlns="http://www.w3.org/2000/svg"></svg>`,
+    ),
+  ),
+  'link-to-http': pages(main(links('http://shop.example/a')), main(links('http://far.example/')), {
+    'http://shop.example/a': moved(`${SITE}/`),
+  }),
+  'form-insecure': sites(
+    [
+      site({ '/a': page(main('<form action="http://far.example/"></form>')) }, '/a'),
+      site({ 'http://shop.example/': PASSWORD }, 'http://shop.example/', HTTP),
+    ],
+    [
+      quiet({ '/a': PASSWORD, '/b': page(main('<form action="http://localhost/"></form>')) }),
+      quiet({ 'http://shop.example/': PASSWORD }, { ...HTTP, address: '10.0.0.1' }),
+    ],
+  ),
+  'tls-invalid': sites(site({}, '/', certificate(-90, -1, 'Expired')), [
+    quiet({}, certificate(-1, 90)),
+    quiet({}, certificate(-90, -1, 'Expired', false)),
+  ]),
+  'tls-expiring': sites(
+    site({}, '/', certificate(-80, 10)),
+    [certificate(-1, 5), certificate(-300, 20), certificate(-90, -1, 'Expired')].map((each) => quiet({}, each)),
+  ),
+  'security-headers-missing': sites(
+    site({}, '/'),
+    quiet(
+      {
+        'http://shop.example/': page({
+          head: '<meta http-equiv="Content-Security-Policy" content="img-src *">',
+          headers: { 'x-content-type-options': 'nosniff', 'x-frame-options': 'deny' },
+        }),
+      },
+      HTTP,
+    ),
+  ),
+  'slow-ttfb': sites(site({}, '/', timed(801, 0)), quiet({}, timed(800, 5000))),
+  'text-uncompressed': sites(
+    site({ '/': '<script src="/a.js"></script>'.padEnd(2001), '/a.js': file('text/javascript', ' '.repeat(2001)) }, [
+      '/',
+      '/a.js',
+    ]),
+    [
+      quiet({
+        '/': {
+          body: gzipSync(`<img src="/a.svg">${links('/doc', '/small')}`.padEnd(9000)),
+          headers: { 'content-encoding': 'gzip' },
+        },
+        '/a.svg': file('image/svg+xml', ' '.repeat(9000)),
+        '/doc': file('application/pdf', ' '.repeat(9000)),
+        '/small': ' '.repeat(2000),
+      }),
+    ],
+  ),
+  'asset-short-cache': sites(
+    site(
+      {
+        '/a': loading('/a.png'),
+        '/b': loading('/b.png'),
+        '/a.png': png(9),
+        '/b.png': png(9, { 'cache-control': 'max-age=3600' }),
+      },
+      ['/a.png', '/b.png'],
+    ),
+    quiet({
+      '/a': loading('/a.png'),
+      '/b': loading('/sw.js'),
+      '/c': loading('https://far.example/i.png'),
+      '/a.png': png(9, { 'cache-control': 'public, max-age=604800' }),
+      '/sw.js': file('text/javascript', ';'),
+      'https://far.example/i.png': png(9),
+    }),
+  ),
+  'dom-too-large': pages(main('<i></i>'.repeat(1500)), main(`<svg>${'<path/>'.repeat(1500)}</svg>`)),
+};

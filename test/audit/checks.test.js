@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { checksReference } from '../../scripts/checks-reference';
+import { CATALOGUE, TOPICS } from '../../src-main/analysis/checks';
+import { auditSite, sharedDatabase } from '../support/audit';
+import content from './cases/content';
+import links from './cases/links';
+import responses from './cases/responses';
+import site from './cases/site';
+
+const CASES = { ...responses, ...content, ...links, ...site };
+const IDS = CATALOGUE.map(({ id }) => id);
+const db = sharedDatabase();
+
+test('each check has a site that trips it and a near miss, and no case lacks its check', () => {
+  const covered = Object.keys(CASES).filter((id) => {
+    const { trips, misses } = CASES[id];
+    return trips.length && trips.every(({ at }) => at.length) && misses.length;
+  });
+  expect(covered.sort()).toEqual(IDS.toSorted());
+});
+
+test('checks name only checks that exist, and all but information say what to change', () => {
+  const checks = Object.values(TOPICS).flat();
+  const named = checks.flatMap(({ yieldsTo = [], partOf = [] }) => [...yieldsTo, ...partOf]);
+  expect(named.filter((id) => !IDS.includes(id))).toEqual([]);
+  expect(checks.filter(({ action, severity }) => !action !== (severity === 'information'))).toEqual([]);
+});
+
+test('docs/checks.md is what the declarations give; scripts/checks-reference.js rewrites it', async () => {
+  expect(readFileSync('docs/checks.md', 'utf8')).toBe(await checksReference(CATALOGUE));
+});
+
+test.concurrent.for(Object.keys(CASES))('%s', async (id, { expect }) => {
+  for (const { routes, options, at } of [...CASES[id].trips, ...CASES[id].misses]) {
+    const { urls, findings, session } = await auditSite(routes, { db, ...options });
+    expect(urls(id)).toEqual(at.toSorted());
+    expect(findings().filter(({ detail }) => !detail || /NaN|\[object|[ ,]undefined|[ ,]null\b/.test(detail))).toEqual(
+      [],
+    );
+    expect(db.all("SELECT reason FROM check_results WHERE session_id = ? AND outcome = 'errored'", session.id)).toEqual(
+      [],
+    );
+  }
+});

@@ -1,0 +1,143 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Agent } from 'undici';
+import { afterAll } from 'vitest';
+import { analyse } from '../../src-main/analysis/analyse';
+import { Coordinator } from '../../src-main/crawl/coordinator';
+import { visit } from '../../src-main/crawl/visit';
+import { listChecks, listFixes } from '../../src-main/storage/audit/results';
+import { openDatabase } from '../../src-main/storage/database';
+import { getSession, insertSession } from '../../src-main/storage/sessions';
+import { settingsSchema } from '../../src-shared/settings';
+
+export const SITE = 'https://shop.example';
+
+/** Text that differs with its seed. */
+export function prose(seed, count = 230) {
+  let state = [...String(seed)].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 2147483647, 7);
+  return Array.from({ length: count }, () => (state = (state * 48271) % 2147483647).toString(36)).join(' ');
+}
+
+/**
+ * A route for a page with no fault. Each option replaces one part with its own markup, `main` follows the text, and
+ * `head` ends the head.
+ */
+export const page =
+  ({ status, headers, ...parts } = {}) =>
+  (url) => {
+    const path = url.slice(url.indexOf('/', 8));
+    const name = prose(url, 1);
+    const {
+      root = '<html lang="en">',
+      charset = '<meta charset="utf-8">',
+      title = `<title>All about the ${name} walking boot</title>`,
+      description = `<meta name="description" content="What the ${name} boot is made of, how it fits, and which walks it suits best.">`,
+      viewport = '<meta name="viewport" content="width=device-width, initial-scale=1">',
+      canonical = `<link rel="canonical" href="${url.replaceAll('&', '&amp;')}">`,
+      social = `<meta property="og:title" content="${name}"><meta property="og:image" content="https://cdn.example/card.png">`,
+      head = '',
+      nav = '<nav><a href="/">Home</a></nav>',
+      frame = 'page',
+      h1 = `<h1>The ${name} boot</h1>`,
+      text = prose(path),
+      main = '',
+      footer = '',
+    } = parts;
+    const body = `<!doctype html>${root}<head>${charset}${title}${description}${viewport}${canonical}${social}${head}</head>
+      <body>${nav}<main><div class="${frame}">${h1}<p>${text}</p>${main}</div></main><footer>${footer}</footer></body></html>`;
+    return { status, headers, body };
+  };
+
+export const links = (...hrefs) => hrefs.map((href) => `<a href="${href}">See ${href}</a>`).join(' ');
+export const canonicalTo = (url) => `<link rel="canonical" href="${url.startsWith('/') ? SITE + url : url}">`;
+export const robotsMeta = (content, name = 'robots') => `<meta name="${name}" content="${content}">`;
+export const jsonLd = (data) =>
+  `<script type="application/ld+json">${JSON.stringify({ '@context': 'https://schema.org', ...data })}</script>`;
+export const DROPPED = Symbol('dropped');
+
+/** Every name gets one address, which is only judged and never connected to. */
+const resolverFor = (address) => () => Promise.resolve([{ address, family: 4 }]);
+
+async function serve(routes) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const url = `${request.headers['x-scheme']}//${request.headers.host}${request.url}`;
+    requests.push(url);
+    const own = url.startsWith(`${SITE}/`);
+    const route = routes[url] ?? (own ? (routes[request.url] ?? routes.other) : undefined);
+    const answer = typeof route === 'function' ? await route(url, request) : route;
+    if (answer === DROPPED) return request.socket.destroy();
+    const { status = 200, body, headers } = typeof answer === 'string' ? { body: answer } : (answer ?? { status: 404 });
+    response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  // Some checks never fire on a private address. So the site has a public name, and every connection for any name
+  // and either scheme goes to this one loopback server.
+  const agent = new Agent({
+    connect(_, callback) {
+      const socket = connect(server.address().port, '127.0.0.1', () => callback(null, socket));
+    },
+  });
+  const dispatch = (request, handler) =>
+    agent.dispatch(
+      { ...request, headers: { ...request.headers, 'x-scheme': new URL(request.origin).protocol } },
+      handler,
+    );
+  async function close() {
+    await agent.destroy();
+    server.close().closeAllConnections();
+  }
+  return { requests, visitor: (job) => visit({ dispatch }, job), close };
+}
+
+/**
+ * Crawls and audits a site in this thread. Routes are by path on `SITE` or by whole URL. Unless it is given, the home
+ * page links to the paths that are. `before` may add to what the crawl stored.
+ */
+export async function auditSite(given, { db, start = `${SITE}/`, address = '192.0.2.1', before, ...settings } = {}) {
+  const paths = Object.keys(given).filter((path) => /^\/[^.]+$|\.html$/.test(path) && !path.startsWith('http'));
+  const routes = { '/': page({ main: links(...paths) }), 'https://cdn.example/card.png': { body: 'png' }, ...given };
+  const { requests, visitor, close } = await serve(routes);
+  const checked = settingsSchema.parse({ delay: 0, retries: 0, ...settings });
+  const sessionId = insertSession(
+    db,
+    [{ url: start, schemeGuessed: false }],
+    checked,
+    `project ${prose(Math.random(), 2)}`,
+  );
+  const session = getSession(db, sessionId);
+  try {
+    await new Coordinator(db, session, visitor, () => undefined, resolverFor(address)).run();
+  } finally {
+    await close();
+  }
+  before?.(db, sessionId);
+  analyse(db, sessionId);
+
+  const findings = (checkId) =>
+    db
+      .all('SELECT * FROM findings WHERE session_id = ?', sessionId)
+      .filter((finding) => !checkId || finding.check_id === checkId)
+      .map((finding) => ({ ...finding, url: finding.url.replace(`${SITE}/`, '/') }));
+  return {
+    ...{ session, requests, findings },
+    urls: (checkId) => [...new Set(findings(checkId).map(({ url }) => url))].sort(),
+    fixes: () => listFixes(db, sessionId),
+    result: (checkId) => listChecks(db, sessionId).find(({ id }) => id === checkId),
+  };
+}
+
+/** One database for all of a test file's sites, which also shows that sessions do not disturb each other. */
+export function sharedDatabase() {
+  const folder = mkdtempSync(join(tmpdir(), 'silkmap-test-'));
+  const db = openDatabase(join(folder, 'crawls.db'));
+  afterAll(() => {
+    db.close();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  });
+  return db;
+}
