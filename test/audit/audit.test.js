@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { analyse } from '../../src-main/analysis/analyse';
 import { audit } from '../../src-main/analysis/audit/audit';
 import { TOPICS } from '../../src-main/analysis/checks';
-import { binsOf, Leaders } from '../../src-main/analysis/site/similarity';
+import { Leaders, Signatures } from '../../src-main/analysis/site/similarity';
 import { hashWords, signature } from '../../src-main/extract/words';
 import { getAudit, listClusters } from '../../src-main/storage/audit/results';
 import { saveRule } from '../../src-main/storage/audit/rules';
@@ -127,8 +127,12 @@ test('clusters hold the pages that the checks report, the strongest first', asyn
 
 test('among thousands of texts, planted near copies are found and no others are', () => {
   const count = 2000;
-  const leaders = new Leaders(2 * count, 0.9);
-  const place = (id, text) => leaders.place(id, binsOf(signature(hashWords(text))), () => true)?.id;
+  const signatures = new Signatures(2 * count + 1, 2 * count);
+  const leaders = new Leaders(2 * count, 0.9, signatures);
+  function place(id, text) {
+    signatures.add(id, Buffer.from(signature(hashWords(text))).toString('hex'));
+    return leaders.place(id, () => true)?.id;
+  }
   const shared = prose('boilerplate', 150);
   const textOf = (index) => `${shared} ${prose(index, 150)}`;
   expect(times(count, (index) => place(index + 1, textOf(index))).filter(Boolean)).toEqual([]);

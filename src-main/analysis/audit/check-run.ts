@@ -101,7 +101,7 @@ export class CheckRun {
     } catch (error) {
       return this.#stop('errored', `${messageOf(error)} (at ${subject.url})`);
     }
-    if (!verdict) return;
+    if (!verdict || (Array.isArray(verdict) && !verdict.length)) return;
     const hits: Hit[] = [];
     for (const hit of Array.isArray(verdict) ? verdict : [verdict])
       if (hit) hits.push(typeof hit === 'string' ? { detail: hit } : hit);

@@ -3,7 +3,7 @@ import type { Canonical } from '../../extract/facts';
 import { isAbsolute } from '../../extract/urls';
 import { check, type Hit } from '../audit/check';
 import type { Page } from '../site/page';
-import { binsOf, similarity } from '../site/similarity';
+import { similarity } from '../site/similarity';
 import type { Site } from '../site/site';
 import { follow, IS } from '../site/url-index';
 import { isLocaleRoot, isRoot } from '../site/url-text';
@@ -176,13 +176,12 @@ export const CANONICALS = [
     action: 'Give each page its own canonical',
     how: 'Build the canonical from the page’s own URL.',
     thresholds: { similarity: { label: 'Likeness to the home page under which it counts (%)', value: 50, max: 100 } },
-    page({ id, url, canonical }, { urls, inputs }, limits) {
+    page({ id, url, canonical, contentHash }, { urls, signatures }, limits) {
       const home = urls.canonical[id]!;
       if (!urls.is(home, IS.html) || !isRoot(canonical!) || urls.is(home, IS.parameterised)) return undefined;
       if (isRoot(url) || isLocaleRoot(url) || urls.is(id, IS.shell | IS.later)) return undefined;
-      const [own, theirs] = [inputs.signature(id), inputs.signature(home)];
-      const alike = own && Math.round(theirs ? similarity(binsOf(own), binsOf(theirs)) * 100 : 0);
-      return alike !== null && alike < limits.similarity && `Its text is about ${alike}% like the home page’s`;
+      const alike = Math.round(similarity(signatures.of(id), signatures.of(home)) * 100);
+      return contentHash && alike < limits.similarity && `Its text is about ${alike}% like the home page’s`;
     },
   }),
   check({

@@ -1,21 +1,20 @@
 import { formatBytes } from '../../../src-shared/format';
 import { IMAGE_FLAGS } from '../../extract/resources';
-import type { ImageRow } from '../../storage/audit/inputs';
 import { check, type Hit } from '../audit/check';
-import { loadedBy, type Page } from '../site/page';
+import { loadedBy, type Image, type Page } from '../site/page';
 import type { BrokenResource, Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { resourcesChecked } from './needs';
 import { isTracker } from './robots';
 
-const isUnseen = ({ flags, width, height }: ImageRow): boolean =>
+const isUnseen = ({ flags, width, height }: Image): boolean =>
   (flags & (IMAGE_FLAGS.hidden | IMAGE_FLAGS.noscript)) !== 0 || ((width ?? 2) <= 1 && (height ?? 2) <= 1);
 
-export const isUnlabelled = (image: ImageRow): boolean =>
-  image.lacksAlt === 1 && !(image.flags & (IMAGE_FLAGS.labelled | IMAGE_FLAGS.presentational)) && !isUnseen(image);
+export const isUnlabelled = (image: Image): boolean =>
+  image.altId === null && !(image.flags & (IMAGE_FLAGS.labelled | IMAGE_FLAGS.presentational)) && !isUnseen(image);
 
-function aboutImage({ urlId, written, pathId }: ImageRow, site: Site, what: string): Hit {
-  const subject = urlId ? site.show(urlId) : written ? 'an inline image' : 'an image without src';
+function aboutImage({ urlId, writtenId, pathId }: Image, site: Site, what: string): Hit {
+  const subject = urlId ? site.show(urlId) : writtenId ? 'an inline image' : 'an image without src';
   return { subject, place: { path: site.text(pathId) }, detail: `${what}: ${subject}` };
 }
 
@@ -62,9 +61,11 @@ export const IMAGES = [
     how: 'Keep it to a phrase, and put the rest in a caption.',
     thresholds: { characters: { label: 'Most characters', value: 100 } },
     page: ({ images }, site, limits) =>
-      images
-        .filter(({ altLength }) => altLength! > limits.characters)
-        .map((image) => aboutImage(image, site, `${image.altLength} characters of alt text`)),
+      images.map((image) => {
+        const alt = image.altId ? site.text(image.altId) : '';
+        const length = alt.length > limits.characters ? [...alt].length : 0;
+        return length > limits.characters && aboutImage(image, site, `${length} characters of alt text`);
+      }),
   }),
   check({
     id: 'image-too-heavy',

@@ -10,11 +10,13 @@ const KIND_OF = new Map(
 );
 
 const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null && !Array.isArray(value);
-const listOf = (value: unknown): unknown[] =>
-  (Array.isArray(value) ? value : [value]).filter((each) => each !== undefined && each !== null && each !== '');
+const isGiven = (value: unknown) => value !== undefined && value !== null && value !== '';
+export const listOf = (value: unknown): unknown[] =>
+  Array.isArray(value) ? value.filter(isGiven) : isGiven(value) ? [value] : [];
 
 /** Whether bare names under a context are schema.org's. With a second vocabulary beside it, they may be either's. */
 function isSchemaContext(context: unknown): boolean {
+  if (typeof context === 'string') return SCHEMA_ORG.test(context);
   const bases = listOf(context).flatMap((each) => (isNode(each) ? listOf(each['@vocab']) : each));
   return bases.length > 0 && bases.every((base) => typeof base === 'string' && SCHEMA_ORG.test(base));
 }
@@ -55,7 +57,8 @@ export class Graph {
       if (inSchema) this.nodes.push(value);
       if (inSchema && isSubject) this.subjects.push(value);
       if (id) this.#byId.set(id, [...(this.#byId.get(id)?.slice(0, 20) ?? []), value]);
-      for (const [key, child] of Object.entries(value)) {
+      for (const key in value) {
+        const child = value[key];
         const staysSubject = isSubject && (key === '@graph' || key === 'mainEntity' || key === 'breadcrumb');
         if (key !== '@context' && typeof child === 'object') pending.push([child, inSchema, staysSubject]);
       }
@@ -64,12 +67,18 @@ export class Graph {
 
   /** A property's values, from the node and from the others with its @id. */
   values(node: Node, property: string): unknown[] {
-    return [...new Set([node, ...(this.#byId.get(node['@id']) ?? [])])].flatMap((each) => listOf(each[property]));
+    const namesakes = this.#byId.get(node['@id']);
+    return namesakes
+      ? [...new Set([node, ...namesakes])].flatMap((each) => listOf(each[property]))
+      : listOf(node[property]);
   }
 
   children = (node: Node, property: string): Node[] => this.values(node, property).filter(isNode);
 
-  types = (node: Node): string[] => this.values(node, '@type').flatMap((type) => schemaName(type) ?? []);
+  types = (node: Node): string[] =>
+    this.values(node, '@type')
+      .map(schemaName)
+      .filter((name) => name !== undefined);
 
   kinds = (node: Node): string[] => this.types(node).map((type) => KIND_OF.get(type) ?? type);
 

@@ -17,14 +17,16 @@ const LEAST_ERROR_WORDS = 8;
 
 const errorPages = perSite((site) => {
   // A made-up path that is sent on to another page shows that page, and no error page.
-  const probed = site.probes.filter(({ kind, url, finalUrl }) => kind === 'missing-page' && url === finalUrl);
-  const crawled = site.notFound.map((id) => ({ signature: site.inputs.signature(id), facts: site.inputs.facts(id) }));
-  const home = site.inputs.signature(site.home);
+  const probed = site.probes.flatMap(({ kind, url, finalUrl, signature, facts }) =>
+    kind === 'missing-page' && url === finalUrl && signature ? { bins: binsOf(signature), facts } : [],
+  );
+  const crawled = site.notFound.map((id) => ({ bins: site.signatures.of(id), facts: site.inputs.facts(id) }));
   return [...probed, ...crawled]
-    .flatMap(({ signature, facts }) =>
-      signature && facts.main_word_count! >= LEAST_ERROR_WORDS ? [binsOf(signature)] : [],
+    .filter(
+      ({ bins, facts }) =>
+        facts.main_word_count! >= LEAST_ERROR_WORDS && similarity(bins, site.signatures.of(site.home)) < 0.9,
     )
-    .filter((bins) => !home || similarity(bins, binsOf(home)) < 0.9);
+    .map(({ bins }) => bins);
 });
 
 const isMarkup = (type: string) => /html|xml/.test(type);
@@ -131,7 +133,7 @@ export const RESPONSES = [
       const says = words < limits.words && [title, h1].find((text) => text && SAYS_NOT_FOUND.test(text.slice(0, 200)));
       if (says) return `It says ${quoted(says)}, and has ${plural(words, 'word')}`;
       if (words < LEAST_ERROR_WORDS || !errorPages(site).length) return undefined;
-      const own = binsOf(site.inputs.signature(id)!);
+      const own = site.signatures.of(id);
       const isAlike = errorPages(site).some((bins) => similarity(own, bins) * 100 >= limits.similarity);
       return isAlike && "Its text is that of the site's error page";
     },

@@ -1,5 +1,5 @@
 import { isIsoDate } from './dates';
-import type { Graph, Node } from './json-ld';
+import { listOf, type Graph, type Node } from './json-ld';
 
 /**
  * What Google requires for each rich result; "a|b" asks for either. Article and Organization require nothing, and FAQ
@@ -60,7 +60,8 @@ export function missingProperties(graph: Graph): string[] {
 
 /** A relative URL is valid in JSON-LD, so only what can be no URL at all is refused. */
 const isUrl = (text: string) =>
-  URL.canParse(text, 'https://base.invalid/') && !/^(?:undefined|null)$|\{\{|^[^/]*\s/.test(text);
+  (URL.canParse(text) || URL.canParse(text, 'https://base.invalid/')) &&
+  !/^(?:undefined|null)$|\{\{|^[^/]*\s/.test(text);
 
 const FORMATS: [properties: string, isValid: (text: string) => boolean, expected: string][] = [
   [
@@ -77,12 +78,16 @@ const FORMAT_OF = new Map(
 );
 
 export function invalidValues({ nodes }: Graph): { property: string; value: string; expected: string }[] {
-  return nodes.flatMap((node) =>
-    Object.keys(node).flatMap((property) => {
+  const invalid = [];
+  for (const node of nodes) {
+    for (const property in node) {
       const [isValid, expected = ''] = FORMAT_OF.get(property) ?? [];
-      if (!isValid) return [];
-      const texts = [node[property]].flat().flatMap((value) => (typeof value === 'string' && value.trim()) || []);
-      return texts.filter((value) => !isValid(value)).map((value) => ({ property, value, expected }));
-    }),
-  );
+      if (!isValid) continue;
+      for (const given of listOf(node[property])) {
+        const value = typeof given === 'string' && given.trim();
+        if (value && !isValid(value)) invalid.push({ property, value, expected });
+      }
+    }
+  }
+  return invalid;
 }

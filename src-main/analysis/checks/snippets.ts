@@ -1,6 +1,7 @@
 import { pixelWidth, SNIPPET, type SnippetLine } from '../../../src-shared/pixels';
 import type { Declared } from '../../extract/facts';
 import { check, type Limits } from '../audit/check';
+import { remembering } from '../site/packed';
 import { IS } from '../site/url-index';
 import { saying } from './directives';
 import { listed, quoted, sharedText, WHOLE_PAGE_COPIED } from './evidence';
@@ -21,17 +22,23 @@ const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 /** A run of letters whose widths are only guessed, such as Cyrillic or Arabic. */
 const UNMEASURED = /(?:(?![\p{sc=Latin}\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}])\p{L}){3}/u;
 
+/** Each text is measured twice in a row, against the greatest width and the least. */
+const WIDTHS = {
+  title: remembering((text: string) => pixelWidth(text, 'title'), 1),
+  description: remembering((text: string) => pixelWidth(text, 'description'), 1),
+};
+
 function tooLong(text: string, line: SnippetLine, limits: Length): string | false {
   if (/[^ -~]/.test(text) && UNMEASURED.test(text)) {
     const characters = [...text].length;
     return characters > limits.characters && `${characters} characters: ${quoted(text, 300)}`;
   }
-  const pixels = pixelWidth(text, line);
+  const pixels = WIDTHS[line](text);
   return pixels > limits.pixels && `About ${pixels} px: ${quoted(text, 300)}`;
 }
 
 function tooShort(text: string, line: SnippetLine, limits: Length): string | false {
-  const pixels = pixelWidth(text, line);
+  const pixels = WIDTHS[line](text);
   if (pixels < limits.pixels) return `About ${pixels} px: ${quoted(text)}`;
   return text.length < limits.characters && !DENSE.test(text) && `${text.length} characters: ${quoted(text)}`;
 }

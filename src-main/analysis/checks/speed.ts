@@ -47,7 +47,8 @@ export const SPEED = [
     action: COMPRESS,
     how: 'Have the server or the CDN send HTML, CSS and JavaScript with Brotli or gzip.',
     thresholds: { kilobytes: { label: 'Greatest size (kB)', value: 2 } },
-    url({ id, status, contentType, size }, { inputs }, limits) {
+    url({ id, status, contentType, size, transferred }, { inputs }, limits) {
+      if (transferred! < size! && contentType?.includes('html')) return undefined;
       const isLargeText =
         status === 200 &&
         size! > limits.kilobytes * 1000 &&

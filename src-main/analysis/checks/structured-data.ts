@@ -80,10 +80,10 @@ export const STRUCTURED_DATA = [
     why: 'Shared links show without a picture.',
     action: 'Mend the Open Graph image',
     how: 'Give og:image the absolute URL of an image that exists.',
-    indexable: ({ facts }, { urls, brokenResources, show }) =>
+    indexable: ({ facts }, { idOfWritten, brokenResources, show }) =>
       facts.open_graph?.['og:image']?.map((href) => {
         if (!isAbsolute(href)) return href && `og:image is ${quoted(href)}, which is not an absolute URL`;
-        const [broken] = brokenResources.get(urls.idOf(URL.parse(href)?.href)) ?? [];
+        const [broken] = brokenResources.get(idOfWritten(href)) ?? [];
         return (
           broken && { subject: show(broken.url), detail: `og:image, ${show(broken.url)}, answers ${broken.status}` }
         );

@@ -1,15 +1,15 @@
-import type { AuditInputs, PageRow } from '../../storage/audit/inputs';
+import type { PageRow } from '../../storage/audit/inputs';
 import type { ClusterRecord } from '../../storage/audit/writer';
 import type { Alternates } from './alternates';
 import { addTo, fingerprint } from './packed';
-import { binsOf, Leaders } from './similarity';
+import { Leaders, type Signatures } from './similarity';
 import { IS, type UrlIndex } from './url-index';
 import { variantKey } from './url-text';
 
 /** Texts shorter than these match by chance. */
 const LEAST_WORDS = { exact: 20, near: 50 };
 
-const folded = (text: string | null | undefined) => text?.toLowerCase().replace(/\s+/g, ' ');
+const folded = (text: string | null | undefined) => text?.toLowerCase().replaceAll('\u00a0', ' ');
 
 /** The pages that share one value, such as a title. Each set is in order of rank. */
 class Twins {
@@ -28,7 +28,7 @@ class Twins {
   }
 
   settle(ranked: number[]): void {
-    const sorted = Float64Array.from(ranked, (id) => this.#keys[id]!).sort();
+    const sorted = new Float64Array(ranked.map((id) => this.#keys[id]!)).sort();
     const shared = new Set(sorted.filter((key, at) => key && key === sorted[at + 1]));
     for (const id of ranked) if (shared.has(this.#keys[id]!)) addTo(this.sets, this.#keys[id]!, id);
   }
@@ -63,7 +63,7 @@ export class Duplicates {
   readonly #tieBreak: Float64Array;
 
   constructor(
-    private readonly inputs: AuditInputs,
+    private readonly signatures: Signatures,
     private readonly urls: UrlIndex,
     private readonly alternates: Alternates,
   ) {
@@ -98,9 +98,9 @@ export class Duplicates {
     const candidates = this.#ids.filter(
       (id) => words[id]! >= LEAST_WORDS.near && (this.content.of(id)?.first ?? id) === id,
     );
-    const leaders = new Leaders(candidates.length, least);
+    const leaders = new Leaders(candidates.length, least, this.signatures);
     for (const id of candidates) {
-      const leader = leaders.place(id, binsOf(this.inputs.signature(id)!), (other) => {
+      const leader = leaders.place(id, (other) => {
         // The estimate is rough, but texts of such different lengths cannot be that alike.
         const lengthRatio = Math.min(words[id]!, words[other]!) / Math.max(words[id]!, words[other]!);
         return lengthRatio >= least && !this.alternates.mutual(id).includes(other);

@@ -1,5 +1,5 @@
 import { LINK_FLAGS } from '../../extract/links';
-import type { ImageRow, PageRow, Place } from '../../storage/audit/inputs';
+import type { PageRow, Place } from '../../storage/audit/inputs';
 import { remembering } from './packed';
 import type { Site } from './site';
 import { IS } from './url-index';
@@ -14,10 +14,21 @@ export interface Link {
   place: Place;
 }
 
+export interface Image {
+  urlId: number | null;
+  /** Only for a `src` that gives no http(s) URL. */
+  writtenId: number | null;
+  altId: number | null;
+  width: number | null;
+  height: number | null;
+  flags: number;
+  pathId: number;
+}
+
 /** An HTML page with all that it holds. Only one is in memory at a time. */
 export interface Page extends PageRow {
   links: Link[];
-  images: ImageRow[];
+  images: Image[];
   /** What it loads, and its preview image. */
   resourceIds: number[];
 }
@@ -26,19 +37,19 @@ export interface Page extends PageRow {
 export function* htmlPages(site: Site): Generator<Page> {
   const { inputs, urls } = site;
   const placeOf = remembering(inputs.place);
-  for (const row of inputs.pages()) {
-    const { id, facts } = row;
+  for (const row of inputs.pagesWithContents()) {
+    const { id } = row;
     if (!row.status || row.wordCount === null || urls.is(id, IS.throttled)) continue;
     const isIndexable = urls.is(id, IS.indexable);
-    const numbers = inputs.links(id);
+    const [targets, anchors, fragments, places, resourceIds, imageRows] = row.contents;
     const links: Link[] = [];
-    for (let at = 0; at < numbers.length; at += 4) {
-      const [target, place] = [numbers[at]!, placeOf(numbers[at + 3]!)];
+    for (let at = 0; at < targets.length; at++) {
+      const [target, place] = [targets[at]!, placeOf(places[at]!)];
       links.push({
         target,
         flags: urls.flags[target]!,
-        anchorId: numbers[at + 1]!,
-        fragmentId: numbers[at + 2]!,
+        anchorId: anchors[at]!,
+        fragmentId: fragments[at]!,
         place,
       });
       if (target === id) continue;
@@ -47,8 +58,15 @@ export function* htmlPages(site: Site): Generator<Page> {
     }
     if (!urls.is(id, IS.html)) continue;
 
-    const images = facts.image_count ? inputs.images(id) : [];
-    const resourceIds = inputs.resourceIds(id);
+    const images = imageRows.map(([urlId, writtenId, altId, width, height, flags, pathId]) => ({
+      urlId,
+      writtenId,
+      altId,
+      width,
+      height,
+      flags,
+      pathId,
+    }));
     const page = Object.assign(row, { links, images, resourceIds });
     for (const resource of loadedBy(page, site))
       urls.mark(resource, isIndexable ? IS.loaded | IS.loadedByIndexable : IS.loaded);
@@ -57,8 +75,8 @@ export function* htmlPages(site: Site): Generator<Page> {
 }
 
 /** A page's resources without the preview image, which only a social network fetches. */
-export function loadedBy({ facts, images, resourceIds }: Page, { urls }: Site): number[] {
-  const previews = facts.open_graph?.['og:image']?.map((url) => urls.idOf(URL.parse(url)?.href));
+export function loadedBy({ facts, images, resourceIds }: Page, { idOfWritten }: Site): number[] {
+  const previews = facts.open_graph?.['og:image']?.map(idOfWritten);
   if (!previews) return resourceIds;
   return resourceIds.filter((id) => !previews.includes(id) || images.some(({ urlId }) => urlId === id));
 }

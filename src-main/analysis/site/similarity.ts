@@ -3,6 +3,31 @@ import { BINS } from '../../extract/words';
 /** A stored MinHash signature as its bins. A copy, because SQLite's bytes need not be aligned. */
 export const binsOf = (signature: Uint8Array): Uint16Array => new Uint16Array(Uint8Array.from(signature).buffer);
 
+const BYTES = BINS * Uint16Array.BYTES_PER_ELEMENT;
+
+/** The signature of each page's main text, by its id. */
+export class Signatures {
+  readonly #bins: Uint16Array;
+  readonly #bytes: Buffer;
+  /** A page's place in `#bins`. Place 0 stays empty, and so is like no text. */
+  readonly #places: Uint32Array;
+  #count = 0;
+
+  constructor(size: number, pages: number) {
+    this.#places = new Uint32Array(size);
+    this.#bins = new Uint16Array((pages + 1) * BINS);
+    this.#bytes = Buffer.from(this.#bins.buffer);
+  }
+
+  add(id: number, hex: string): void {
+    this.#bytes.write(hex, (this.#places[id] = ++this.#count) * BYTES, 'hex');
+  }
+
+  of(id: number): Uint16Array {
+    return this.#bins.subarray(this.#places[id]! * BINS, (this.#places[id]! + 1) * BINS);
+  }
+}
+
 /** Estimates the share of three-word runs that two texts have in common. */
 export function similarity(first: Uint16Array, second: Uint16Array): number {
   let [equal, filled] = [0, 0];
@@ -27,12 +52,12 @@ export class Leaders {
   readonly #buckets: number;
   readonly #heads: Uint32Array;
   readonly #earlier: Uint32Array;
-  readonly #signatures: Uint16Array;
   readonly #ids = [0];
 
   constructor(
     capacity: number,
     private readonly least: number,
+    private readonly signatures: Pick<Signatures, 'of'>,
   ) {
     // At the threshold, either width gives a pair about 99 chances in 100 of sharing a band.
     this.#bandWidth = least >= 0.9 ? 8 : 4;
@@ -40,20 +65,17 @@ export class Leaders {
     this.#buckets = capacity + 1;
     this.#heads = new Uint32Array(this.#buckets * this.#bands);
     this.#earlier = new Uint32Array(this.#buckets * this.#bands);
-    this.#signatures = new Uint16Array(this.#buckets * BINS);
   }
 
   /** Returns the most similar leader that `accepts` allows. Failing that, the text becomes a leader itself. */
-  place(
-    id: number,
-    bins: Uint16Array,
-    accepts: (leader: number) => boolean,
-  ): { id: number; similarity: number } | undefined {
-    const slots = Array.from({ length: this.#bands }, (_, band) => this.#slot(bins, band));
+  place(id: number, accepts: (leader: number) => boolean): { id: number; similarity: number } | undefined {
+    const bins = this.signatures.of(id);
+    const slots: number[] = [];
+    for (let band = 0; band < this.#bands; band++) slots.push(this.#slot(bins, band));
     let best: { id: number; similarity: number } | undefined;
     slots.forEach((slot, band) => {
       for (let leader = this.#heads[slot]!, tried = 0; leader && tried < MOST_TRIED; tried++) {
-        const alike = similarity(bins, this.#signatures.subarray(leader * BINS, (leader + 1) * BINS));
+        const alike = similarity(bins, this.signatures.of(this.#ids[leader]!));
         if (alike >= this.least && alike > (best?.similarity ?? 0) && accepts(this.#ids[leader]!))
           best = { id: this.#ids[leader]!, similarity: alike };
         leader = this.#earlier[leader * this.#bands + band]!;
@@ -62,7 +84,6 @@ export class Leaders {
     if (best) return best;
 
     const leader = this.#ids.push(id) - 1;
-    this.#signatures.set(bins, leader * BINS);
     slots.forEach((slot, band) => {
       this.#earlier[leader * this.#bands + band] = this.#heads[slot]!;
       this.#heads[slot] = leader;

@@ -9,6 +9,7 @@ import type { AuditInputs, CheckedRow, PageRow, SitemapRow, UrlRow } from '../..
 import { Alternates } from './alternates';
 import { Duplicates } from './duplicates';
 import { addTo, PackedLists, remembering } from './packed';
+import { Signatures } from './similarity';
 import { Templates } from './templates';
 import { IS, UrlIndex } from './url-index';
 import * as text from './url-text';
@@ -36,6 +37,7 @@ export interface BrokenResource extends Pick<CheckedRow, 'id' | 'url' | 'kind' |
 export class Site {
   readonly urls: UrlIndex;
   readonly alternates: Alternates;
+  readonly signatures: Signatures;
   readonly duplicates: Duplicates;
   readonly templates: Templates;
   readonly sitemaps: SitemapRow[];
@@ -67,7 +69,8 @@ export class Site {
   ) {
     const urls = (this.urls = new UrlIndex(inputs.lastUrlId() + 1));
     this.alternates = new Alternates(urls);
-    this.duplicates = new Duplicates(inputs, urls, this.alternates);
+    this.signatures = new Signatures(urls.size, inputs.pageCount());
+    this.duplicates = new Duplicates(this.signatures, urls, this.alternates);
     this.templates = new Templates(urls.size);
     this.#elementIds = new PackedLists(urls.size);
     this.listedIn = new Uint16Array(urls.size);
@@ -98,6 +101,8 @@ export class Site {
 
   readonly url = remembering((id: number) => this.inputs.url(id));
   readonly text = remembering((id: number) => this.inputs.text(id));
+  /** For an absolute URL as a page wrote it. */
+  readonly idOfWritten = remembering((href: string) => this.urls.idOf(URL.parse(href)?.href), 1000);
   readonly robots = remembering(
     (origin: string) => new RobotsFile(this.robotsFiles.find((file) => file.origin === origin)?.content ?? ''),
   );
@@ -133,7 +138,7 @@ export class Site {
     }
   }
 
-  #readPage(page: PageRow): void {
+  #readPage(page: PageRow & { signature: string }): void {
     const { urls } = this;
     const { id, url, status, facts } = page;
     this.#add('pages');
@@ -153,6 +158,7 @@ export class Site {
       return this.#add('throttled');
     }
     this.#add('answered');
+    if (page.signature) this.signatures.add(id, page.signature);
     urls.mark(page.redirectId ?? page.refreshId ?? 0, IS.redirectTarget);
     if (page.redirectId) {
       urls.redirect[id] = page.redirectId;
@@ -192,7 +198,7 @@ export class Site {
     if (text.isLaterPage(url, facts.prev?.[0]?.url)) urls.mark(id, IS.later);
     urls.nextPage[id] = urls.idOf(facts.next?.[0]?.url);
     if (facts.element_ids)
-      this.#elementIds.set(id, Uint32Array.from(facts.element_ids, (name) => hashText(name)).sort());
+      this.#elementIds.set(id, new Uint32Array(facts.element_ids.map((name) => hashText(name))).sort());
     for (const { action, method, search_parameter: name } of facts.forms ?? []) {
       if (action && name && method === 'get' && this.searchForms.size < MOST_SEARCH_FORMS)
         this.searchForms.set(action.split('?', 1)[0]!, name);

@@ -63,17 +63,25 @@ export interface Place {
   path: string;
 }
 
-export interface ImageRow {
-  urlId: number | null;
-  /** Only for a `src` that gives no http(s) URL. */
-  written: string | null;
-  lacksAlt: number;
-  altLength: number | null;
-  width: number | null;
-  height: number | null;
-  flags: number;
-  pathId: number;
-}
+type Nullable = number | null;
+
+/** What a page holds, all by id. The first four lists have an entry for each link; a fragment is 0 for none. */
+export type Contents = [
+  targets: number[],
+  anchors: number[],
+  fragments: number[],
+  places: number[],
+  resources: number[],
+  images: [
+    url: Nullable,
+    written: Nullable,
+    alt: Nullable,
+    width: Nullable,
+    height: Nullable,
+    flags: number,
+    path: number,
+  ][],
+];
 
 export interface SitemapRow extends Pick<Answer, 'id' | 'url' | 'status' | 'error' | 'skipReason' | 'size'> {
   source: SitemapSource;
@@ -83,7 +91,7 @@ export interface SitemapRow extends Pick<Answer, 'id' | 'url' | 'status' | 'erro
   fetchedAt: number | null;
 }
 
-const BATCH = 500;
+const BATCH = 100;
 
 const ANSWER = `u.id, u.url, status_code AS status, error_kind AS errorKind, error, skip_reason AS skipReason,
   content_type AS contentType, size_bytes AS size`;
@@ -103,12 +111,11 @@ export class AuditInputs {
 
   /** The highest id that a URL of any session has. */
   lastUrlId = (): number => this.db.value('SELECT coalesce(max(id), 0) FROM urls');
+  pageCount = (): number => this.db.value('SELECT count(*) FROM page_rows WHERE session_id = ?', this.sessionId);
   url = (id: number): string => this.db.value('SELECT url FROM urls WHERE id = ?', id);
   text = (id: number): string => this.db.value('SELECT text FROM texts WHERE id = ?', id);
   facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
-  signature = (id: number): Uint8Array | null => this.db.value('SELECT signature FROM page_details WHERE id = ?', id);
   place = (id: number): Place => this.db.get('SELECT flags, region, rel, path FROM link_places WHERE id = ?', id)!;
-  resourceIds = (id: number): number[] => this.db.column('SELECT url_id FROM resource_uses WHERE page_id = ?', id);
 
   pageText(id: number, field: 'title' | 'description' | 'h1'): string {
     return this.db.value(
@@ -129,13 +136,18 @@ export class AuditInputs {
 
   urlRows = (): Iterable<UrlRow> => this.#batches(`SELECT ${URL_ROW} FROM ${PAGES} ${NEXT_PAGES}`, 'id', 0);
 
-  *pages(): Generator<PageRow> {
-    const sql = `SELECT ${URL_ROW}, is_start AS isStart, is_indexable AS isIndexable, redirect_id AS redirectId,
-      indexability_reason AS indexabilityReason, refresh_id AS refreshId, pagerank, title, meta_description AS description,
-      h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs, facts
-      FROM ${PAGES} LEFT JOIN page_details d ON d.id = p.id ${NEXT_PAGES}`;
-    for (const row of this.#batches<Omit<PageRow, 'facts'> & { facts: string | null }>(sql, 'id', 0))
-      yield Object.assign(row, { facts: parseFacts(row.facts) });
+  /** `signature` is in hex, which crosses into JavaScript faster than bytes do. */
+  pages = () => this.#pages<{ signature: string }>('hex(signature) AS signature');
+
+  /** Each list is one JSON text, which is several times quicker to read than a row for each entry. */
+  *pagesWithContents(): Generator<PageRow & { contents: Contents }> {
+    const columns = `(SELECT concat_ws(',', json_group_array(target_id), json_group_array(anchor_id),
+        json_group_array(coalesce(fragment_id, 0)), json_group_array(place_id)) FROM link_rows WHERE source_id = p.id)
+      || ',' || (SELECT json_group_array(url_id) FROM resource_uses WHERE page_id = p.id)
+      || ',' || (SELECT json_group_array(json_array(url_id, written_id, alt_id, width, height, flags, path_id))
+        FROM image_rows WHERE page_id = p.id) AS contents`;
+    for (const row of this.#pages<{ contents: unknown }>(columns))
+      yield Object.assign(row, { contents: JSON.parse(`[${row.contents as string}]`) as Contents });
   }
 
   *checked(which: 'resources' | 'links'): Generator<CheckedRow> {
@@ -150,20 +162,6 @@ export class AuditInputs {
     const sql = `SELECT c.url_id AS parent, i.url_id AS child FROM checks c JOIN resource_imports i ON i.check_id = c.id
       WHERE c.session_id = ? AND is_resource = 1`;
     return this.db.all(sql, this.sessionId);
-  }
-
-  /** Four ids for each link in turn: target, anchor text, fragment (0 for none) and place. One text is far quicker than rows. */
-  links(pageId: number): number[] {
-    const sql = `SELECT group_concat(concat_ws(',', target_id, anchor_id, coalesce(fragment_id, 0), place_id))
-      FROM link_rows WHERE source_id = ?`;
-    return JSON.parse(`[${this.db.value<string | null>(sql, pageId) ?? ''}]`) as number[];
-  }
-
-  images(pageId: number): ImageRow[] {
-    const sql = `SELECT url_id AS urlId, (SELECT text FROM texts WHERE id = written_id) AS written, alt_id IS NULL AS lacksAlt,
-      (SELECT length(text) FROM texts WHERE id = alt_id) AS altLength, width, height, flags, path_id AS pathId
-      FROM image_rows WHERE page_id = ?`;
-    return this.db.all(sql, pageId);
   }
 
   /** The texts that are one of these lower-case phrases, whatever their case and the signs around them. */
@@ -222,6 +220,17 @@ export class AuditInputs {
   inspections(): TlsInspection[] {
     const sql = 'SELECT inspection FROM tls_rows WHERE session_id = ? AND is_internal ORDER BY host';
     return this.db.column<string>(sql, this.sessionId).map((json) => JSON.parse(json) as TlsInspection);
+  }
+
+  *#pages<More>(more: string): Generator<PageRow & More> {
+    const sql = `SELECT ${URL_ROW}, is_start AS isStart, is_indexable AS isIndexable, redirect_id AS redirectId,
+      indexability_reason AS indexabilityReason, refresh_id AS refreshId, pagerank, title, meta_description AS description,
+      h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs, facts, ${more}
+      FROM ${PAGES} LEFT JOIN page_details d ON d.id = p.id ${NEXT_PAGES}`;
+    for (const row of this.#batches<PageRow & More>(sql, 'id', 0)) {
+      row.facts = parseFacts(row.facts as string | null);
+      yield row;
+    }
   }
 
   *#batches<Row>(sql: string, key: keyof Row, start: unknown): Generator<Row> {
