@@ -16,6 +16,9 @@ interface Run {
 /** A thread that is deep in an analysis cannot hear a stop. Ending it by force loses nothing that was committed. */
 const STOP_GRACE_MS = 5000;
 
+/** The audit makes short-lived objects fast, and V8 would answer with hundreds of megabytes of nursery. */
+const resourceLimits = { maxYoungGenerationSizeMb: 24 };
+
 /** The crawls that this process owns, each on a thread of its own. */
 export class Runs {
   readonly #runs = new Map<number, Run>();
@@ -117,10 +120,14 @@ export class Runs {
       visitThread: join(this.threadsFolder, 'visit-thread.cjs'),
       asksRoutes: this.network.routesTo !== undefined,
     };
-    const thread: Run['thread'] = new Thread(join(this.threadsFolder, 'crawl-thread.cjs'), { workerData }, (notice) => {
-      if ('session' in notice) onProgress?.(notice.session);
-      else void this.#giveRoutes(thread, notice.routesTo);
-    });
+    const thread: Run['thread'] = new Thread(
+      join(this.threadsFolder, 'crawl-thread.cjs'),
+      { workerData, resourceLimits },
+      (notice) => {
+        if ('session' in notice) onProgress?.(notice.session);
+        else void this.#giveRoutes(thread, notice.routesTo);
+      },
+    );
     return thread;
   }
 

@@ -17,14 +17,14 @@ const more = (count: number): string[] => (count > 0 ? [`- and ${formatCount(cou
 
 /** A fix in Markdown, to paste into an issue tracker. */
 export function ticketFor(fix: FixDetail, { startUrl, startedAt }: Session): string {
-  const [action = '', ...subject] = fix.change.split(': ');
+  const [, action, subject, others = ''] = /^([^:]*)(?:: (.*?)( and (?:[\d,]+ )?more)?)?$/s.exec(fix.change) ?? [];
   const evidence = fix.evidence.map(({ detail, selector, url, pageCount }) => {
-    const others = pageCount > 1 ? ` and ${formatCount(pageCount - 1)} more` : '';
-    return `- ${code(detail)}${selector ? ` at ${code(selector)}` : ''}, on ${code(url)}${others}`;
+    const rest = pageCount > 1 ? ` and ${formatCount(pageCount - 1)} more` : '';
+    return `- ${code(detail)}${selector ? ` at ${code(selector)}` : ''}, on ${code(url)}${rest}`;
   });
   const cleared = fix.alsoClears.map(({ title, findingCount }) => `${title} (${plural(findingCount, 'finding')})`);
   return [
-    `# ${action}${subject.length ? `: ${code(subject.join(': '))}` : ''}`,
+    `# ${action}${subject ? `: ${code(subject)}${others}` : ''}`,
     '',
     `- **Severity:** ${severityLabel(fix.severity)}`,
     `- **Where:** ${code(fix.place)}`,

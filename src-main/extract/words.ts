@@ -72,11 +72,11 @@ export function hashWords(text: string): number[] {
 /** Equal for two texts with the same words in the same order. */
 export const contentHash = (words: number[]): string => hash('sha256', Int32Array.from(words), 'hex').slice(0, 16);
 
-export const BINS = 64;
+export const BINS = 128;
 const SHINGLE = 3;
 
 /**
- * A one-permutation MinHash over three-word shingles: 64 bins of 16 bits, 0 where a bin is empty. The share of
+ * A one-permutation MinHash over three-word shingles: 128 bins of a byte, 0 where a bin is empty. The share of
  * equal bins, among those filled in either of two signatures, estimates the texts' Jaccard similarity.
  */
 export function signature(words: number[]): Uint8Array {
@@ -88,7 +88,7 @@ export function signature(words: number[]): Uint8Array {
       mixed ^= mixed >>> 15;
     }
     const bin = mixed & (BINS - 1);
-    least[bin] = Math.min(least[bin]!, mixed >>> 6);
+    least[bin] = Math.min(least[bin]!, mixed >>> 7);
   }
-  return new Uint8Array(Uint16Array.from(least, (value) => (value === 0xffffffff ? 0 : value & 0xffff || 1)).buffer);
+  return new Uint8Array(least.map((value) => (value === 0xffffffff ? 0 : (value % 255) + 1)));
 }

@@ -4,6 +4,7 @@ import { decompress } from './decompress';
 import { failureOf, type Failure } from './failure';
 import { contentLengthOf, headerValues, tidyHeaders, type Headers } from './headers';
 import { requestPath } from './request-path';
+import { earliestArrival, watchForStalls } from './stalls';
 
 /** `whole`: all of the body. `size`: its length and first bytes. `none`: the headers are enough. */
 export type BodyNeed = 'whole' | 'size' | 'none';
@@ -70,11 +71,13 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
   let need: BodyNeed = 'none';
   let controller: Dispatcher.DispatchController | undefined;
   let ended = false;
+  const stopWatching = watchForStalls();
 
   function end(failure: Failure | null): void {
     if (ended) return;
     ended = true;
     clearTimeout(deadline);
+    stopWatching();
     resolve({ response: { ...response, failure, totalMs: elapsed() }, raw: Buffer.concat(chunks), need });
   }
   function abandon(failure: Failure | null): void {
@@ -108,7 +111,7 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
         response.headers = tidyHeaders(headers);
         // undici has no field for the protocol, but only its HTTP/1.1 parser gives the raw headers as a list.
         response.httpVersion = Array.isArray(own.rawHeaders) ? '1.1' : '2';
-        response.firstByteMs = elapsed() - response.connectMs;
+        response.firstByteMs = Math.max(0, earliestArrival() - started - response.connectMs);
         response.sizeBytes = contentLengthOf(response.headers) ?? null;
         if (request.method === 'HEAD') return;
         need = request.need(status, response.headers);

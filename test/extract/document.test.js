@@ -181,7 +181,7 @@ describe('text', () => {
   });
 
   test('signatures agree as far as the texts do', () => {
-    const bins = (changed) => new Uint16Array(contentOf('', words(changed)).signature.buffer);
+    const bins = (changed) => contentOf('', words(changed)).signature;
     const original = bins(() => false);
     const agreement = (changed) =>
       bins(changed).filter((value, bin) => value === original[bin]).length / original.length;

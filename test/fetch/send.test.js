@@ -90,6 +90,17 @@ test('time that the thread spends on another page is not held against a request'
   expect((await fetchRoute(stall, { timeout: 1000 })).response).toMatchObject({ status: 200, failure: null });
 });
 
+test('an answer that waits unread while the thread is busy does not make its server look slow', async () => {
+  const STALL_MS = 1000;
+  function route(_, response) {
+    response.writeHead(200, { 'content-length': 0 }).flushHeaders();
+    process.nextTick(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, STALL_MS));
+    return HANDLED;
+  }
+  const { totalMs, firstByteMs } = (await fetchRoute(route)).response;
+  expect(totalMs - firstByteMs).toBeGreaterThan(STALL_MS / 2);
+});
+
 test('early hints are passed over', async () => {
   const { response } = await fetchRoute(
     raw('HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n'),

@@ -17,6 +17,7 @@ const MOST_FIXES_FOR_A_CHECK = 4;
 const FEW = 3;
 /** A fault on this share of a template's pages is the template's. On fewer, it is the pages' own. */
 const MOST_OF = 0.5;
+const NEARLY_ALL = 0.9;
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 const sizeOf = ({ causes }: Group): number => sum(causes.map(({ count }) => count));
@@ -60,8 +61,13 @@ export function groupCauses(check: Check, causes: Cause[], site: Site): Group[] 
   const home = site.templates.of(site.home);
   const families = new Set([...templated.flatMap((group) => group.causes), ...scattered].map(({ family }) => family));
   const reachesHome = [...families].some(({ template, count }) => template === home && count === home?.[gate]);
-  const isWidespread = sum([...families].map(({ count }) => count)) >= site.count(gate) * MOST_OF;
-  if (templated.length >= FEW || (families.size > 1 && reachesHome && isWidespread)) {
+  const share = sum([...families].map(({ count }) => count)) / site.count(gate);
+  const isWidespread = share >= MOST_OF;
+  if (
+    templated.length >= FEW ||
+    (templated.length > 1 && share >= NEARLY_ALL) ||
+    (families.size > 1 && reachesHome && isWidespread)
+  ) {
     const all = [...templated.splice(0).flatMap((group) => group.causes), ...scattered.splice(0)];
     groups.push({ identity: '', place: isWidespread ? 'across the site' : undefined, causes: all });
   }

@@ -1,6 +1,6 @@
 import { plural } from '../../../src-shared/format';
 import { check, perSite } from '../audit/check';
-import { binsOf, similarity } from '../site/similarity';
+import { similarity } from '../site/similarity';
 import { isProxyPath, type Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { isRoot, pathOf, PERSONAL_PATH } from '../site/url-text';
@@ -18,7 +18,7 @@ const LEAST_ERROR_WORDS = 8;
 const errorPages = perSite((site) => {
   // A made-up path that is sent on to another page shows that page, and no error page.
   const probed = site.probes.flatMap(({ kind, url, finalUrl, signature, facts }) =>
-    kind === 'missing-page' && url === finalUrl && signature ? { bins: binsOf(signature), facts } : [],
+    kind === 'missing-page' && url === finalUrl && signature ? { bins: signature, facts } : [],
   );
   const crawled = site.notFound.map((id) => ({ bins: site.signatures.of(id), facts: site.inputs.facts(id) }));
   return [...probed, ...crawled]

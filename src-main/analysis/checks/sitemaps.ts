@@ -1,7 +1,7 @@
 import { formatBytes, formatCount, plural } from '../../../src-shared/format';
 import { LIMITS } from '../../../src-shared/limits';
 import type { SitemapRow } from '../../storage/audit/inputs';
-import { check, type Hit } from '../audit/check';
+import { check, perSite, type Hit } from '../audit/check';
 import type { Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { originOf } from '../site/url-text';
@@ -31,6 +31,26 @@ function allRead({ sitemaps }: Site): string | false {
   if (!real.some(({ format }) => format === 'urlset' || format === 'text')) return 'No sitemap was found.';
   return real.some(({ format, error }) => !format || error) && 'Some sitemaps could not be read in full.';
 }
+
+/** By sitemap, the origins that name it or its index in their robots.txt, and so vouch for it wherever it is kept. */
+const vouchers = perSite(({ sitemaps, robotsFiles, robots }) => {
+  const named = robotsFiles.flatMap(({ origin }) =>
+    robots(origin)
+      .sitemaps(origin)
+      .map((url) => ({ url, origin })),
+  );
+  const byUrl = Map.groupBy(named, ({ url }) => url);
+  const origins = new Map<number | null, string[]>();
+  // An index is found before the files that it lists.
+  for (const { id, url, parentId } of sitemaps.toSorted((a, b) => a.id - b.id))
+    origins.set(id, byUrl.get(url)?.map(({ origin }) => origin) ?? origins.get(parentId) ?? []);
+  return origins;
+});
+
+/** The usual path is tried only on the hosts where the crawl began, so another host's sitemap may be unknown. */
+const mappedOrigins = perSite(
+  ({ sitemaps, origin }) => new Set([origin, ...sitemaps.flatMap(({ format, url }) => (format ? originOf(url) : []))]),
+);
 
 /** A sitemap of old URLs, submitted after a move so that the redirects are found. */
 const MIGRATION_SITEMAP = /[/_-](?:old|legacy|redirects?|migration)[^/]*$/i;
@@ -137,11 +157,7 @@ export const SITEMAPS = [
     how: 'Set the generator’s base URL to the public address of the site.',
     needs: [sitemapsRead, liveSite],
     site: eachFile((file, site) => {
-      let root = file;
-      while (root.parentId) root = site.sitemaps.find(({ id }) => id === root.parentId)!;
-      // A host that names a sitemap in its robots.txt vouches for it, wherever it is kept.
-      const vouching = site.robotsFiles.filter(({ origin }) => site.robots(origin).sitemaps(origin).includes(root.url));
-      const own = new Set([originOf(file.url), site.origin, ...vouching.map(({ origin }) => origin)]);
+      const own = new Set([originOf(file.url), site.origin, ...vouchers(site).get(file.id)!]);
       const foreign = site.inputs.sitemapEntries(file.id).filter(({ url }) => !own.has(originOf(url)));
       return foreign[0] && `It lists ${plural(foreign.length, 'URL')} elsewhere, such as ${foreign[0].url}`;
     }),
@@ -155,10 +171,9 @@ export const SITEMAPS = [
     how: 'Have the generator include this kind of page, or make the page noindex if it should not be found.',
     needs: [sitemapsRead, allRead],
     yieldsTo: ['soft-404', 'url-variant-duplicate', 'search-results-indexable'],
-    indexable: ({ id, url }, { urls, sitemaps, origin }) =>
-      !urls.is(id, IS.inSitemap | IS.later | IS.meantAsCopy | IS.personal | IS.tracked | IS.sessioned) &&
-      // The usual path is tried only on the hosts where the crawl began.
-      (originOf(url) === origin || sitemaps.some((file) => file.format && originOf(file.url) === originOf(url))) &&
+    indexable: ({ id, url }, site) =>
+      !site.urls.is(id, IS.inSitemap | IS.later | IS.meantAsCopy | IS.personal | IS.tracked | IS.sessioned) &&
+      mappedOrigins(site).has(originOf(url)) &&
       'No sitemap lists it',
   }),
   check({

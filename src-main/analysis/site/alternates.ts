@@ -7,6 +7,9 @@ export interface Alternate {
   id: number;
 }
 
+/** Far more than there are locales. Checks compare a set with itself, so its size must be bounded. */
+const MOST_ALTERNATES = 1000;
+
 /** Each page's hreflang set, merged from its tags, its headers and the sitemaps. */
 export class Alternates {
   readonly #lists: PackedLists;
@@ -20,7 +23,8 @@ export class Alternates {
   add(id: number, declared: { code: string; url?: string }[]): void {
     if (!declared.length) return;
     const pairs = [...this.#lists.get(id)];
-    for (const { code, url } of declared) pairs.push(this.#numberOf(code.trim()), this.urls.idOf(url));
+    for (const { code, url } of declared.slice(0, MOST_ALTERNATES - pairs.length / 2))
+      pairs.push(this.#numberOf(code.trim()), this.urls.idOf(url));
     this.#lists.set(id, pairs);
   }
 

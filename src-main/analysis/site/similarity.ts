@@ -1,35 +1,28 @@
 import { BINS } from '../../extract/words';
 
-/** A stored MinHash signature as its bins. A copy, because SQLite's bytes need not be aligned. */
-export const binsOf = (signature: Uint8Array): Uint16Array => new Uint16Array(Uint8Array.from(signature).buffer);
-
-const BYTES = BINS * Uint16Array.BYTES_PER_ELEMENT;
-
 /** The signature of each page's main text, by its id. */
 export class Signatures {
-  readonly #bins: Uint16Array;
-  readonly #bytes: Buffer;
+  readonly #bins: Buffer;
   /** A page's place in `#bins`. Place 0 stays empty, and so is like no text. */
   readonly #places: Uint32Array;
   #count = 0;
 
   constructor(size: number, pages: number) {
     this.#places = new Uint32Array(size);
-    this.#bins = new Uint16Array((pages + 1) * BINS);
-    this.#bytes = Buffer.from(this.#bins.buffer);
+    this.#bins = Buffer.alloc((pages + 1) * BINS);
   }
 
   add(id: number, hex: string): void {
-    this.#bytes.write(hex, (this.#places[id] = ++this.#count) * BYTES, 'hex');
+    this.#bins.write(hex, (this.#places[id] = ++this.#count) * BINS, 'hex');
   }
 
-  of(id: number): Uint16Array {
-    return this.#bins.subarray(this.#places[id]! * BINS, (this.#places[id]! + 1) * BINS);
+  of(id: number): Uint8Array {
+    return new Uint8Array(this.#bins.buffer, this.#bins.byteOffset + this.#places[id]! * BINS, BINS);
   }
 }
 
 /** Estimates the share of three-word runs that two texts have in common. */
-export function similarity(first: Uint16Array, second: Uint16Array): number {
+export function similarity(first: Uint8Array, second: Uint8Array): number {
   let [equal, filled] = [0, 0];
   for (let bin = 0; bin < BINS; bin++) {
     if (!first[bin] && !second[bin]) continue;
@@ -60,8 +53,8 @@ export class Leaders {
     private readonly signatures: Pick<Signatures, 'of'>,
   ) {
     // At the threshold, either width gives a pair about 99 chances in 100 of sharing a band.
-    this.#bandWidth = least >= 0.9 ? 8 : 4;
-    this.#bands = BINS / this.#bandWidth;
+    this.#bandWidth = least >= 0.9 ? 10 : 5;
+    this.#bands = Math.floor(BINS / this.#bandWidth);
     this.#buckets = capacity + 1;
     this.#heads = new Uint32Array(this.#buckets * this.#bands);
     this.#earlier = new Uint32Array(this.#buckets * this.#bands);
@@ -91,7 +84,7 @@ export class Leaders {
     return undefined;
   }
 
-  #slot(bins: Uint16Array, band: number): number {
+  #slot(bins: Uint8Array, band: number): number {
     let sum = 0;
     for (let bin = band * this.#bandWidth; bin < (band + 1) * this.#bandWidth; bin++) {
       sum = Math.imul(sum ^ bins[bin]!, 0x9e3779b1);

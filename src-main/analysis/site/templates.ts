@@ -25,6 +25,8 @@ const LEAST_OVERLAP = 0.55;
 const LEAST_TO_NEST = 3;
 
 function fits(labels: string[], founder: string[]): boolean {
+  // Many generators name the kind of page in the body's class.
+  if (labels[0] !== founder[0] && [labels, founder].every(([first]) => first?.startsWith('body'))) return false;
   const shared = labels.filter((label) => founder.includes(label)).length;
   if (shared === labels.length && shared >= LEAST_TO_NEST) return true;
   return shared / (labels.length + founder.length - shared) >= LEAST_OVERLAP;

@@ -47,7 +47,7 @@ export function getFix(db: Db, sessionId: number, fixId: number): FixDetail {
     evidence: db.all(
       `SELECT detail, selector, finding_count AS pageCount,
          (SELECT ${FINDING_URL} FROM finding_rows f WHERE cause_id = c.id ORDER BY url_id LIMIT 1) AS url
-       ${own} ORDER BY finding_count DESC LIMIT ${MOST_EVIDENCE}`,
+       ${own} ORDER BY finding_count DESC, subject LIMIT ${MOST_EVIDENCE}`,
       fixId,
       row.checkId,
     ),
