@@ -1,5 +1,6 @@
 import './app/base.css';
 import './components/components.css';
+import './components/overlays.css';
 import './app/no-eval';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';

@@ -1,6 +1,6 @@
 import { escapeUTF8 } from 'entities/escape';
 import type { Cell } from '../../src-shared/tables/column';
-import type { Sheet } from './sheet';
+import type { Chunks, Sheet } from './sheet';
 import { Runs, zipChunks, type Part } from './zip';
 
 /** Excel's limits. The heading is one of a sheet's rows. */
@@ -116,5 +116,4 @@ async function* parts(sheet: Sheet, sheetRows: number): AsyncGenerator<Part> {
 }
 
 /** A workbook that goes on in a new sheet, under the same heading, whenever one is full. */
-export const xlsxChunks = (sheet: Sheet, sheetRows = SHEET_ROWS): AsyncIterable<Uint8Array> =>
-  zipChunks(parts(sheet, sheetRows));
+export const xlsxChunks = (sheet: Sheet, sheetRows = SHEET_ROWS): Chunks => zipChunks(parts(sheet, sheetRows));

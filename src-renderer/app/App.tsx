@@ -1,20 +1,35 @@
+import { useEffect, useState } from 'react';
+import { Appearance, useAppearance } from '../appearance/Appearance';
+import { Dialogs } from '../components/Dialog';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
+import { Toasts } from '../components/Toasts';
 import { NewCrawl } from '../new-crawl/NewCrawl';
+import { Keyboard } from '../palette/Keyboard';
+import { AnyRobots } from '../robots/AnyRobots';
 import { SessionScreen } from '../session/SessionScreen';
 import { Sidebar } from '../sidebar/Sidebar';
+import { subscribe } from './client';
+import { applyEvent } from './events';
 import { useSessions } from './queries';
 import { NEW_CRAWL, useRoute } from './route';
 
 export function App() {
-  const view = useRoute();
+  const route = useRoute();
   const { data: sessions, error, refetch } = useSessions();
-  const session = sessions?.find(({ id }) => id === view?.sessionId);
+  useEffect(() => subscribe(applyEvent), []);
+  useAppearance();
+
+  // The sidebar and the palette go on offering the screens of the crawl that was last open.
+  const [lastId, setLastId] = useState(route.sessionId);
+  if (route.sessionId && route.sessionId !== lastId) setLastId(route.sessionId);
+  const current = sessions?.find(({ id }) => id === lastId) ?? sessions?.[0];
 
   function screen() {
     if (error) return <LoadFailure title="Silkmap cannot show your crawls" error={error} retry={refetch} />;
     if (!sessions) return <Placeholder text="Opening your crawls…" />;
-    if (!view) return <NewCrawl />;
-    if (session) return <SessionScreen key={session.id} session={session} view={view} />;
+    if (route.sessionId === undefined)
+      return route.screen === 'robots' ? <AnyRobots /> : route.screen === 'appearance' ? <Appearance /> : <NewCrawl />;
+    if (current?.id === route.sessionId) return <SessionScreen key={current.id} session={current} route={route} />;
     return (
       <Placeholder title="This crawl is gone" text="It may have been deleted.">
         <a className="button" href={NEW_CRAWL}>
@@ -26,8 +41,13 @@ export function App() {
 
   return (
     <div className="app">
-      {sessions && sessions.length > 0 && <Sidebar sessions={sessions} currentId={view?.sessionId} />}
-      <main>{screen()}</main>
+      {sessions && (current || route.screen) && <Sidebar sessions={sessions} current={current} route={route} />}
+      <main>
+        {screen()}
+        <Toasts />
+      </main>
+      <Keyboard session={current} />
+      <Dialogs />
     </div>
   );
 }

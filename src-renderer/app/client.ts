@@ -47,6 +47,7 @@ const overHttp: Bridge = {
 };
 
 const bridge = window.silkmap ?? overHttp;
+export const isDesktop = bridge !== overHttp;
 
 export const call = async <Name extends CallName>(name: Name, input: CallInput<Name>): Promise<CallOutput<Name>> =>
   unwrap(await bridge.call(name, input)) as CallOutput<Name>;

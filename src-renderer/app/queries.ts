@@ -1,8 +1,10 @@
-import { QueryClient, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, QueryClient, queryOptions, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import type { ApiEvent } from '../../src-shared/contract';
+import type { CallInput, CallName, CallOutput } from '../../src-shared/contract';
+import { DEFAULT_PREFERENCES, type Preferences } from '../../src-shared/preferences';
 import type { Session } from '../../src-shared/session';
-import { call, subscribe } from './client';
+import { call } from './client';
+import { attempt } from './toasts';
 
 // The engine is on this computer, so it is there whether or not the computer is online.
 export const queryClient = new QueryClient({
@@ -10,51 +12,114 @@ export const queryClient = new QueryClient({
 });
 
 const SESSIONS = ['sessions'];
+const PREFERENCES = ['preferences'];
 /** Events cover this engine's own crawls. Asking now and then shows those of the command line too. */
 const POLL_MS = 2000;
-const ROWS_REFRESH_MS = 700;
+const ROWS_REFRESH_MS = 800;
 
-/** The start of the key of every query that reads a session's rows. */
-export const rowsKey = (sessionId: number) => ['rows', sessionId];
-
-export function applyEvent(event: ApiEvent): void {
-  if (event.type !== 'session' && event.type !== 'deleted') return;
-  // An answer that is still on its way is older than this event.
+export function noteSession(id: number, session: Session | undefined): void {
+  // An answer that is still on its way is older than this news.
   if (queryClient.getQueryData(SESSIONS)) void queryClient.cancelQueries({ queryKey: SESSIONS });
-  queryClient.setQueryData<Session[]>(SESSIONS, (sessions) => {
-    const changed = event.type === 'session' ? event.session.id : event.sessionId;
-    const others = sessions?.filter(({ id }) => id !== changed);
-    return event.type === 'session' ? others?.concat(event.session).sort((a, b) => b.id - a.id) : others;
-  });
+  queryClient.setQueryData<Session[]>(SESSIONS, (sessions) =>
+    sessions
+      ?.filter((each) => each.id !== id)
+      .concat(session ?? [])
+      .sort((a, b) => b.id - a.id),
+  );
 }
 
+export const knownSessions = (): Session[] => queryClient.getQueryData<Session[]>(SESSIONS) ?? [];
+
+export const rereadSessions = (): Promise<void> =>
+  queryClient.refetchQueries({ queryKey: SESSIONS }, { cancelRefetch: false });
+
 export function useSessions() {
-  useEffect(() => subscribe(applyEvent), []);
   useEffect(() => {
     // Not `refetchInterval`, whose timer starts afresh with every event.
-    const timer = setInterval(
-      () => void queryClient.refetchQueries({ queryKey: SESSIONS }, { cancelRefetch: false }),
-      POLL_MS,
-    );
+    const timer = setInterval(() => void rereadSessions(), POLL_MS);
     return () => clearInterval(timer);
   }, []);
   return useQuery({ queryKey: SESSIONS, queryFn: () => call('listSessions', {}) });
 }
 
-/** Reads a session's rows again as its crawl moves on, but never while the last reading is still under way. */
+export const notePreferences = (preferences: Preferences): void =>
+  void queryClient.setQueryData(PREFERENCES, preferences);
+
+export const usePreferences = (): Preferences =>
+  useQuery({ queryKey: PREFERENCES, queryFn: () => call('getPreferences', {}), staleTime: Infinity }).data ??
+  DEFAULT_PREFERENCES;
+
+/** Shows the change at once, and takes it back if it cannot be stored. */
+export function changePreferences(change: (preferences: Preferences) => Partial<Preferences>): void {
+  const before = queryClient.getQueryData<Preferences>(PREFERENCES) ?? DEFAULT_PREFERENCES;
+  const changes = change(before);
+  notePreferences({ ...before, ...changes });
+  attempt(() =>
+    call('setPreferences', changes).catch((error: unknown) => {
+      notePreferences(before);
+      throw error;
+    }),
+  );
+}
+
+/** The start of the key of every query that reads a session's rows. */
+export const rowsKey = (sessionId: number) => ['rows', sessionId];
+
+type Read<Name extends CallName> = CallInput<Name> & ({ sessionId: number } | { query: { sessionId: number } });
+
+/** A request that a newer one from the same viewer has ended. Its query is no longer on screen. */
+class Superseded extends Error {}
+
+export function readOptions<Name extends CallName>(name: Name, input: Read<Name>) {
+  const { viewer, ...asked } = input as { viewer?: string; sessionId?: number; query?: { sessionId: number } };
+  return queryOptions({
+    queryKey: [...rowsKey(asked.sessionId ?? asked.query!.sessionId), name, asked],
+    async queryFn() {
+      const answer = await call(name, input);
+      if (answer === null && viewer) throw new Superseded();
+      return answer as Name extends 'listRows' | 'countRows' ? NonNullable<CallOutput<Name>> : CallOutput<Name>;
+    },
+    // Tried again only if it has come back on screen meanwhile.
+    retry: (_, error) => error instanceof Superseded,
+    retryDelay: 50,
+    staleTime: Infinity,
+    gcTime: 30_000,
+  });
+}
+
+/** Reads something of a session, and again as its crawl moves on. The last answer stays until the next is in. */
+export const useRead = <Name extends CallName>(name: Name, input: Read<Name>, enabled = true) =>
+  useQuery({ ...readOptions(name, input), enabled, placeholderData: keepPreviousData });
+
+export const reread = (sessionId: number): Promise<void> =>
+  queryClient.invalidateQueries({ queryKey: rowsKey(sessionId) });
+
+const shownVersions = new Map<number, string>();
+
+/** Reads a session's rows again as it changes. While it runs, reading takes a quarter of the time at most. */
 export function useLiveRows({ id, status, analysedAt, progress }: Session): void {
-  const version = [status, analysedAt, progress.fetched, progress.queued].join();
-  const latest = useRef(version);
+  const stage = [status, analysedAt].join();
+  const version = useRef('');
   useEffect(() => {
-    latest.current = version;
-  }, [version]);
+    version.current = [stage, progress.fetched, progress.queued, progress.checked].join();
+  });
   useEffect(() => {
-    let shown = latest.current;
-    const timer = setInterval(() => {
-      if (shown === latest.current || queryClient.isFetching({ queryKey: rowsKey(id) })) return;
-      shown = latest.current;
-      void queryClient.invalidateQueries({ queryKey: rowsKey(id) });
-    }, ROWS_REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [id]);
+    let timer: number | undefined;
+    let ended = false;
+    async function refresh(first: boolean) {
+      const startedAt = performance.now();
+      const changed = (shownVersions.get(id) ?? version.current) !== version.current;
+      if (first || !queryClient.isFetching({ queryKey: rowsKey(id) })) {
+        shownVersions.set(id, version.current);
+        if (changed || (!first && stage.startsWith('running'))) await reread(id);
+      }
+      const pause = Math.max(ROWS_REFRESH_MS, 3 * (performance.now() - startedAt));
+      if (!ended) timer = window.setTimeout(() => void refresh(false), pause);
+    }
+    void refresh(true);
+    return () => {
+      ended = true;
+      clearTimeout(timer);
+    };
+  }, [id, stage]);
 }

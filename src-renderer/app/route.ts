@@ -1,35 +1,30 @@
 import { useMemo, useSyncExternalStore } from 'react';
-import { TABLES } from '../../src-shared/tables';
-import { PAGE_OUTCOME_KEYS, type PageOutcome } from '../../src-shared/session';
 
-export interface PagesView {
-  sessionId: number;
-  outcome?: PageOutcome;
-  sort?: { column: string; descending: boolean };
+export type Params = Record<string, string | number | undefined>;
+
+/** What is on screen lives in the address, so that back, forward and reload all work. */
+export interface Route {
+  sessionId?: number;
+  /** Empty for a new crawl, or for a session's first screen. */
+  screen: string;
+  params: Record<string, string>;
 }
 
 export const NEW_CRAWL = '#/';
 
-/** What is on screen lives in the address, so that back, forward and reload all work. */
-export function hrefOf({ sessionId, outcome, sort }: PagesView): string {
-  const query = new URLSearchParams({
-    ...(outcome && { outcome }),
-    ...(sort && { sort: `${sort.descending ? '-' : ''}${sort.column}` }),
-  });
-  return `#/sessions/${sessionId}${query.size ? `?${query}` : ''}`;
+export const queryString = (params: Params): string =>
+  new URLSearchParams(
+    Object.entries(params).flatMap(([key, value]) => (value ? [[key, String(value)]] : [])),
+  ).toString();
+
+export function hrefOf(sessionId: number | undefined, screen = '', params: Params = {}): string {
+  const query = queryString(params);
+  return `#/${sessionId ? `sessions/${sessionId}/` : ''}${screen}${query && `?${query}`}`;
 }
 
-function viewOf(hash: string): PagesView | undefined {
-  const [, id, search] = /^#\/sessions\/(\d+)(?:\?(.*))?$/.exec(hash) ?? [];
-  if (!id) return undefined;
-  const query = new URLSearchParams(search);
-  const sort = query.get('sort') ?? '';
-  const column = Object.keys(TABLES.pages.columns).find((key) => key === sort.replace(/^-/, ''));
-  return {
-    sessionId: Number(id),
-    outcome: PAGE_OUTCOME_KEYS.find((key) => key === query.get('outcome')),
-    sort: column ? { column, descending: sort.startsWith('-') } : undefined,
-  };
+function routeOf(hash: string): Route {
+  const [, id, screen = '', query] = /^#\/(?:sessions\/(\d+)\/?)?([\w-]*)(?:\?(.*))?$/.exec(hash) ?? [];
+  return { sessionId: id ? Number(id) : undefined, screen, params: Object.fromEntries(new URLSearchParams(query)) };
 }
 
 function onHashChange(listener: () => void): () => void {
@@ -37,12 +32,20 @@ function onHashChange(listener: () => void): () => void {
   return () => removeEventListener('hashchange', listener);
 }
 
-/** Undefined on the screen for a new crawl. */
-export function useRoute(): PagesView | undefined {
+export function useRoute(): Route {
   const hash = useSyncExternalStore(onHashChange, () => location.hash);
-  return useMemo(() => viewOf(hash), [hash]);
+  return useMemo(() => routeOf(hash), [hash]);
 }
 
-export function goTo(href: string): void {
-  location.hash = href;
+/** `replace` is for small steps, such as typing, which Back should pass over. */
+export function goTo(href: string, how: 'push' | 'replace' = 'push'): void {
+  if (how === 'push') return void (location.hash = href);
+  history.replaceState(null, '', href);
+  dispatchEvent(new HashChangeEvent('hashchange'));
+}
+
+/** The present address with some of its parameters changed. */
+export function hrefWith(changes: Params): string {
+  const { sessionId, screen, params } = routeOf(location.hash);
+  return hrefOf(sessionId, screen, { ...params, ...changes });
 }

@@ -1,15 +1,32 @@
 const LONGEST_TAIL = 28;
 
-/** Text that gives way in the middle when it does not fit, since a URL's end says most. */
-export function Address({ text }: { text: string }) {
+/** Escaped letters as people read them. Whatever could hide or reorder text stays escaped. */
+export const readable = (url: string): string =>
+  url.replace(/(?:%[89a-f][\da-f])+/gi, (escaped) => {
+    const text = new URLSearchParams(`=${escaped}`).get('')!;
+    return /^[\p{L}\p{M}\p{N}\p{P}\p{S}]+$/u.test(text) && !text.includes('\ufffd') ? text : escaped;
+  });
+
+/** A URL on the crawl's own origin is shown by its path alone. */
+export const localName = (url: string, origin: string | undefined): string =>
+  readable(origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url);
+
+/** A URL that gives way in the middle when it does not fit, since its end says most. */
+export function Address({ url, origin }: { url: string; origin?: string }) {
+  const text = localName(url, origin);
   const cut = Math.max(text.lastIndexOf('/', text.length - 2), text.length - LONGEST_TAIL, 0);
   return (
-    <span className="address">
+    <span className="address" title={url}>
       <span className="clipped">{text.slice(0, cut)}</span>
-      {text.slice(cut)}
+      <span className="clipped">{text.slice(cut)}</span>
     </span>
   );
 }
 
 /** A start URL as people say it. */
-export const siteName = (url: string): string => url.replace(/^https?:\/\/|\/$/g, '');
+export const siteName = (url: string): string => readable(url.replace(/^https?:\/\/|\/$/g, ''));
+
+export const originOf = ({ startUrl }: { startUrl: string }): string => new URL(startUrl).origin;
+
+export const isWebAddress = (value: unknown): value is string =>
+  typeof value === 'string' && /^https?:\/\//.test(value);

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { PageOutcome, SessionStatus } from '../../src-shared/session';
 
-type Tone = 'active' | 'good' | 'moved' | 'warn' | 'bad' | 'idle' | 'waiting';
+/** Each is a class that sets `--tone`. */
+export type Tone = 'active' | 'good' | 'moved' | 'warn' | 'bad' | 'idle' | 'waiting';
 
 const STATUSES: Record<SessionStatus, [string, Tone]> = {
   running: ['Running', 'active'],
@@ -12,7 +13,7 @@ const STATUSES: Record<SessionStatus, [string, Tone]> = {
   failed: ['Failed', 'bad'],
 };
 
-const OUTCOMES: Record<PageOutcome, Tone> = {
+export const OUTCOME_TONES: Record<PageOutcome, Tone> = {
   success: 'good',
   redirect: 'moved',
   'client-error': 'warn',
@@ -22,11 +23,14 @@ const OUTCOMES: Record<PageOutcome, Tone> = {
   queued: 'waiting',
 };
 
-export function StatusMark({ status }: { status: SessionStatus }) {
-  const [label, tone] = STATUSES[status];
-  return <span className={`mark ${tone}`}>{label}</span>;
+export const toneOfStatus = (status: number | null): Tone =>
+  status === null || status >= 500 ? 'bad' : status >= 400 ? 'warn' : status >= 300 ? 'moved' : 'good';
+
+export function Mark({ tone, children }: { tone: Tone; children: ReactNode }) {
+  return <span className={`mark ${tone}`}>{children}</span>;
 }
 
-export function OutcomeMark({ outcome, children }: { outcome: PageOutcome; children: ReactNode }) {
-  return <span className={`mark ${OUTCOMES[outcome]}`}>{children}</span>;
+export function StatusMark({ status }: { status: SessionStatus }) {
+  const [label, tone] = STATUSES[status];
+  return <Mark tone={tone}>{label}</Mark>;
 }

@@ -1,6 +1,10 @@
 import { useId, useState } from 'react';
 import { defaultText, SETTING_KEYS, SETTINGS, type Setting, type SettingKey } from '../../src-shared/settings';
-import type { Draft, ReadDraft } from './draft';
+import { SearchBox } from '../components/controls';
+import { projectNames } from '../session/actions';
+import { changeForm, form, type Draft, type ReadDraft } from './draft';
+import { Profiles } from './Profiles';
+import { USER_AGENTS } from './user-agents';
 
 interface FieldProps {
   name: SettingKey;
@@ -9,7 +13,25 @@ interface FieldProps {
   onChange: (value: string | boolean) => void;
 }
 
-function Field({ name, value, problem, onChange }: FieldProps) {
+function UserAgentPresets({ value, onChange }: { value: string; onChange: (value: string) => void }) {
+  const isCustom = !Object.values(USER_AGENTS).includes(value);
+  return (
+    <select aria-label="Preset" value={isCustom ? '' : value} onChange={(event) => onChange(event.target.value)}>
+      {Object.entries(USER_AGENTS).map(([name, text]) => (
+        <option key={name} value={text}>
+          {name}
+        </option>
+      ))}
+      {isCustom && (
+        <option value="" disabled>
+          Custom
+        </option>
+      )}
+    </select>
+  );
+}
+
+export function Field({ name, value, problem, onChange }: FieldProps) {
   const id = useId();
   const setting: Setting = SETTINGS[name];
   const initial = defaultText(name);
@@ -54,22 +76,44 @@ function Field({ name, value, problem, onChange }: FieldProps) {
       <p id={`${id}-help`} className={problem ? 'problem' : 'soft'}>
         {problem ?? setting.help}
       </p>
-      {control()}
+      <div>
+        {name === 'userAgent' && <UserAgentPresets value={String(value || initial)} onChange={onChange} />}
+        {control()}
+      </div>
     </div>
   );
 }
 
 const GROUPS = [...new Set(SETTING_KEYS.map((key) => SETTINGS[key].group))];
 
-export function SettingsPanel({
-  draft,
-  problems,
-  onChange,
-}: {
-  draft: Draft;
-  problems: ReadDraft['problems'];
-  onChange: (draft: Draft) => void;
-}) {
+function ProjectField() {
+  const id = useId();
+  return (
+    <div className="field text">
+      <label htmlFor={id}>Project</label>
+      <p className="soft">Crawls are grouped by project. A new name makes a new one.</p>
+      <div>
+        <input
+          id={id}
+          list={`${id}-names`}
+          maxLength={100}
+          placeholder="That of the site’s last crawl"
+          value={form.useValue().project}
+          onChange={(event) => changeForm({ project: event.target.value })}
+        />
+        <datalist id={`${id}-names`}>
+          {projectNames().map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+      </div>
+    </div>
+  );
+}
+
+export function SettingsPanel({ problems }: { problems: ReadDraft['problems'] }) {
+  const { draft } = form.useValue();
+  const onChange = (changed: Draft) => changeForm({ draft: changed });
   const [search, setSearch] = useState('');
   const wanted = search.trim().toLowerCase();
   // A setting that holds up the crawl stays in sight.
@@ -78,14 +122,15 @@ export function SettingsPanel({
   );
   return (
     <div className="settings">
-      <input
-        type="search"
-        aria-label="Find a setting"
-        placeholder="Find a setting"
-        value={search}
-        onChange={(event) => setSearch(event.target.value)}
-        onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
-      />
+      <div className="settings-tools">
+        <SearchBox
+          name="Find a setting"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+          onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+        />
+        <Profiles draft={draft} onChange={onChange} />
+      </div>
       {GROUPS.map((group) => {
         const keys = shown.filter((key) => SETTINGS[key].group === group);
         return (
@@ -105,7 +150,8 @@ export function SettingsPanel({
           )
         );
       })}
-      {shown.length === 0 && <p className="soft">No setting matches “{search}”.</p>}
+      {'project'.includes(wanted) && <ProjectField />}
+      {shown.length === 0 && !'project'.includes(wanted) && <p className="soft">No setting matches “{search}”.</p>}
     </div>
   );
 }

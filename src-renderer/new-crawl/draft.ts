@@ -1,4 +1,7 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../../src-shared/errors';
+import { formatBytes } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
 import {
   DEFAULT_SETTINGS,
   readSetting,
@@ -7,6 +10,7 @@ import {
   type SettingKey,
   type Settings,
 } from '../../src-shared/settings';
+import { createStore } from '../app/store';
 
 /** The settings that the user has touched, as they stand in the form. */
 export type Draft = Partial<Record<SettingKey, string | boolean>>;
@@ -35,4 +39,27 @@ export function readDraft(draft: Draft): ReadDraft {
     }
   }
   return { settings, problems };
+}
+
+interface Form {
+  url: string;
+  pasted: string;
+  /** A long list is kept out of the text box, where it would make the window slow. */
+  file: { name: string; text: string } | undefined;
+  project: string;
+  draft: Draft;
+}
+
+/** The form for a new crawl, which keeps what was typed while the user looks at other screens. */
+export const form = createStore<Form>({ url: '', pasted: '', file: undefined, project: '', draft: {} });
+
+export const changeForm = (changes: Partial<Form>): void => form.set({ ...form.get(), ...changes });
+
+export const takeListFile = (file: Form['file']): void =>
+  changeForm({ file, draft: { ...form.get().draft, mode: 'list' } });
+
+export async function openListFile(file: File): Promise<void> {
+  if (file.size > LIMITS.urlListBytes)
+    throw new Error(`${file.name} is over the limit of ${formatBytes(LIMITS.urlListBytes)}.`);
+  takeListFile({ name: file.name, text: legacyHookDecode(await file.bytes()) });
 }

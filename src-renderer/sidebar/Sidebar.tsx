@@ -1,46 +1,109 @@
 import './sidebar.css';
-import { Plus } from 'lucide-react';
-import { plural } from '../../src-shared/format';
+import { Command, FlaskConical, Palette, Pencil, Plus } from 'lucide-react';
+import { formatBytes, plural } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
-import { hrefOf, NEW_CRAWL } from '../app/route';
+import { MOD, runCommand } from '../app/commands';
+import { hrefOf, NEW_CRAWL, type Route } from '../app/route';
+import { screenOf, SCREENS } from '../app/screens';
+import { Logo } from '../appearance/Appearance';
 import { siteName } from '../components/Address';
 import { StatusMark } from '../components/marks';
-import logo from '../logo.svg';
+import { useContextMenu } from '../components/Menu';
+import { renameProject, sessionMenu } from '../session/actions';
 
-const day = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' });
-const time = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const when = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' });
 
-function when(iso: string): string {
-  const date = new Date(iso);
-  return (date.toDateString() === new Date().toDateString() ? time : day).format(date);
+export const startedAt = (session: Session): string => when.format(new Date(session.startedAt));
+
+interface Props {
+  sessions: Session[];
+  /** The session whose screens are offered. */
+  current: Session | undefined;
+  route: Route;
 }
 
-export function Sidebar({ sessions, currentId }: { sessions: Session[]; currentId: number | undefined }) {
+export function Sidebar({ sessions, current, route }: Props) {
+  const [menu, openMenu] = useContextMenu('Crawl');
+  const screen = route.sessionId ? screenOf(route.screen, current).key : undefined;
+  const tool = (key: string) => ({
+    href: hrefOf(undefined, key),
+    'aria-current': (!screen && route.screen === key) || undefined,
+  });
   return (
-    <nav className="sidebar" aria-label="Crawls">
+    <aside className="sidebar" aria-label="Sidebar">
       <div className="brand">
-        <img src={logo} alt="" width={22} height={22} />
-        Silkmap
+        <Logo />
+        <span>Silkmap</span>
+        <button
+          className="quiet icon"
+          aria-label="Command palette"
+          title={`Command palette (${MOD} K)`}
+          onClick={() => runCommand('palette')}
+        >
+          <Command />
+        </button>
       </div>
       <a className="button" href={NEW_CRAWL}>
         <Plus /> New crawl
       </a>
-      <ul>
-        {sessions.map(({ id, startUrl, startedAt, status, progress }) => (
-          <li key={id}>
-            <a href={hrefOf({ sessionId: id })} aria-current={id === currentId ? 'page' : undefined} title={startUrl}>
-              <span className="line">
-                <strong className="clipped">{siteName(startUrl)}</strong>
-                <time dateTime={startedAt}>{when(startedAt)}</time>
-              </span>
-              <span className="line">
-                <StatusMark status={status} />
-                <span>{plural(progress.fetched, 'page')}</span>
-              </span>
+      {current && (
+        <nav className="places" aria-label="Screens">
+          {SCREENS.map(({ key, label, Icon }) => (
+            <a key={key} href={hrefOf(current.id, key)} aria-current={key === screen || undefined}>
+              <Icon /> {label}
             </a>
-          </li>
+          ))}
+        </nav>
+      )}
+      <nav className="crawls" aria-label="Crawls">
+        {[...Map.groupBy(sessions, ({ projectId }) => projectId)].map(([projectId, members]) => (
+          <section key={projectId}>
+            <header>
+              <h2 className="clipped">{members[0]!.project}</h2>
+              <button
+                className="quiet icon small"
+                aria-label={`Rename the project ${members[0]!.project}`}
+                onClick={() => renameProject(members[0]!)}
+              >
+                <Pencil />
+              </button>
+            </header>
+            {members.map((session) => (
+              <a
+                key={session.id}
+                href={hrefOf(session.id, route.sessionId ? route.screen : '')}
+                aria-current={session.id === current?.id || undefined}
+                title={session.startUrl}
+                onContextMenu={(event) => openMenu(event, sessionMenu(session))}
+              >
+                <span className="line">
+                  <strong className="clipped">{session.name ?? startedAt(session)}</strong>
+                  {formatBytes(session.sizeBytes)}
+                </span>
+                {members.some(({ startUrl }) => startUrl !== session.startUrl) && (
+                  <span className="line">
+                    <span className="clipped">{siteName(session.startUrl)}</span>
+                  </span>
+                )}
+                <span className="line">
+                  {' '}
+                  <StatusMark status={session.status} />
+                  {plural(session.progress.fetched, 'page')}
+                </span>
+              </a>
+            ))}
+          </section>
         ))}
-      </ul>
-    </nav>
+      </nav>
+      <nav className="places" aria-label="Tools">
+        <a {...tool('robots')}>
+          <FlaskConical /> Test any robots.txt
+        </a>
+        <a {...tool('appearance')}>
+          <Palette /> Appearance
+        </a>
+      </nav>
+      {menu}
+    </aside>
   );
 }

@@ -19,12 +19,12 @@ const column =
     header,
     label,
     type,
-    width: Math.max(width, Math.ceil(label.length * 6.6) + 38),
+    width: Math.max(width, Math.ceil(label.length * 6.6) + 46),
     ...more,
   });
 
-export const text = column('text', 280);
-export const url = column('url', 320);
+export const text = column('text', 260);
+export const url = column('url', 300);
 export const number = column('number', 70);
 export const choice = column('choice', 130);
 export const flag = column('flag', 76);
@@ -32,7 +32,7 @@ export const id = column('id', 0)('');
 
 /** The columns that say what a request came to. `outcome` is a key of `PAGE_OUTCOMES`. */
 export const STATUS = {
-  status_code: number('Status Code', 'Status', { unit: 'status', width: 160 }),
+  status_code: number('Status Code', 'Status', { unit: 'status', width: 146 }),
   status: choice('Status', 'Status text', { width: 160 }),
   outcome: id,
 };

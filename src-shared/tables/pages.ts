@@ -77,28 +77,34 @@ export const pages = table({
 
 export const HOPS = Array.from({ length: LIMITS.redirects }, (_, hop) => hop + 1);
 
+type HopKey = `${'status_code' | 'redirect_url'}_${number}`;
+
 const hopColumns = Object.fromEntries(
   HOPS.flatMap((hop) => [
     [`status_code_${hop}`, number(`Status Code ${hop}`, `Status ${hop}`)],
     [`redirect_url_${hop}`, url(`Redirect URL ${hop}`, `Redirect ${hop}`)],
   ]),
-) as Record<`${'status_code' | 'redirect_url'}_${number}`, Column>;
+) as Record<HopKey, Column>;
 
-export const redirects = table({
+const CHAIN = {
+  page_id: id,
+  redirect_count: number('Number of Redirects', 'Hops'),
+  is_loop: flag('Loop'),
+  source_url: url('Source', 'Linked from'),
+  has_temporary: flag('Temp Redirect in Chain', 'Temporary'),
+  url: url('Address'),
+  final_url: url('Final Address', 'Ends at'),
+  final_indexability: choice('Final Indexability', 'Final indexability'),
+  final_status_code: number('Final Status Code', 'Final status'),
+  verdict: choice('Result'),
+};
+
+export const redirects = table<HopKey | keyof typeof CHAIN>({
   noun: 'redirect',
   address: 'url',
   searched: ['url', 'final_url'],
   columns: {
-    page_id: id,
-    redirect_count: number('Number of Redirects', 'Hops'),
-    is_loop: flag('Loop'),
-    source_url: url('Source', 'Linked from'),
-    has_temporary: flag('Temp Redirect in Chain', 'Temporary'),
-    url: url('Address'),
-    final_url: url('Final Address', 'Ends at'),
-    final_indexability: choice('Final Indexability', 'Final indexability'),
-    final_status_code: number('Final Status Code', 'Final status'),
-    verdict: choice('Result'),
+    ...CHAIN,
     ...hopColumns,
   },
 });

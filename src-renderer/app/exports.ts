@@ -1,0 +1,54 @@
+import type { ExportRequest, ExportStatus } from '../../src-shared/exports';
+import { formatCount, plural } from '../../src-shared/format';
+import { call, isDesktop, save } from './client';
+import { attempt, dismiss, show } from './toasts';
+
+export const FILE_FORMATS = { csv: 'CSV', xlsx: 'Excel', jsonl: 'JSON Lines' } as const;
+export type FileFormat = keyof typeof FILE_FORMATS;
+
+/** The exports that this window began; other tabs hear of them too. */
+const own = new Map<number, ExportStatus>();
+
+export function noteExport(status: ExportStatus): void {
+  const { id, fileName, state, rows, total, problem } = status;
+  if (!own.has(id)) return;
+  own.set(id, status);
+  const key = `export ${id}`;
+  if (state === 'cancelled') return dismiss(key);
+  if (state === 'failed') return show({ key, tone: 'bad', text: `${fileName} could not be made: ${problem}` });
+  if (state === 'done') {
+    // The desktop app says more once the file is in its place.
+    if (!isDesktop)
+      show({ key, tone: 'good', text: `Exported ${fileName}${total === null ? '' : ` (${plural(total, 'row')})`}` });
+    return;
+  }
+  show({
+    key,
+    tone: 'busy',
+    text: `Exporting ${fileName}${total ? `: ${formatCount(rows)} of ${formatCount(total)}` : '…'}`,
+    share: total ? rows / total : undefined,
+    onCancel: () => attempt(() => call('cancelExport', { exportId: id })),
+  });
+}
+
+export const startExport = (request: ExportRequest, as?: 'pdf'): void =>
+  attempt(async () => {
+    const status = await call('prepareExport', request);
+    const key = `export ${status.id}`;
+    own.set(status.id, status);
+    noteExport(status);
+    try {
+      const path = await save(status.id, as);
+      if (path) show({ key, tone: 'good', text: `Saved to ${path}` });
+    } catch (error) {
+      dismiss(key);
+      if (!/cancelled/.test(String(error))) throw error;
+    }
+  });
+
+/** Saves something that the window itself has made. */
+export function saveBlob(blob: Blob, fileName: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

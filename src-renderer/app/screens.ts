@@ -1,0 +1,31 @@
+import { Bot, ChartColumn, LayoutDashboard, ListTree, Table2, Wrench, type LucideIcon } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { Session } from '../../src-shared/session';
+import { AuditScreen } from '../audit/AuditScreen';
+import { Explorer } from '../explorer/Explorer';
+import { Overview } from '../overview/Overview';
+import { PageRank } from '../pagerank/PageRank';
+import { CrawledRobots } from '../robots/CrawledRobots';
+import { Sitemaps } from '../sitemaps/Sitemaps';
+import type { Route } from './route';
+
+export interface ScreenProps {
+  session: Session;
+  params: Route['params'];
+}
+
+/** A session's screens, in the sidebar's order. */
+export const SCREENS: { key: string; label: string; Icon: LucideIcon; Screen: ComponentType<ScreenProps> }[] = [
+  { key: 'fixes', label: 'Fixes', Icon: Wrench, Screen: AuditScreen },
+  { key: 'overview', label: 'Overview', Icon: ChartColumn, Screen: Overview },
+  { key: 'pages', label: 'Pages', Icon: Table2, Screen: Explorer },
+  { key: 'pagerank', label: 'PageRank', Icon: LayoutDashboard, Screen: PageRank },
+  { key: 'robots', label: 'robots.txt', Icon: Bot, Screen: CrawledRobots },
+  { key: 'sitemaps', label: 'Sitemaps', Icon: ListTree, Screen: Sitemaps },
+];
+
+/** With no screen named, a crawl shows its progress until it ends, and then its fixes. */
+export function screenOf(wanted: string, session: Session | undefined) {
+  const named = (name: string) => SCREENS.find(({ key }) => key === name);
+  return named(wanted) ?? named(session?.status === 'completed' ? 'fixes' : 'overview')!;
+}

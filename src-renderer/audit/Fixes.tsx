@@ -1,0 +1,150 @@
+import { ClipboardCopy } from 'lucide-react';
+import { SEVERITIES, severityLabel, type Fix, type FixDetail } from '../../src-shared/audit/model';
+import { reachOf } from '../../src-shared/audit/wording';
+import { formatCount, plural } from '../../src-shared/format';
+import type { Session } from '../../src-shared/session';
+import { all, is } from '../../src-shared/tables/query';
+import { call } from '../app/client';
+import { useRead } from '../app/queries';
+import { hrefWith } from '../app/route';
+import type { ScreenProps } from '../app/screens';
+import { attempt, copyText } from '../app/toasts';
+import { Address, originOf, readable } from '../components/Address';
+import { Choices } from '../components/controls';
+import { LoadFailure, Placeholder } from '../components/Placeholder';
+import { checkHref, FindingsTable } from './Findings';
+import { Advice, SeverityBadge, Split, SplitEntry, SplitHeader } from './Split';
+
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+function Evidence({ session, fix }: { session: Session; fix: FixDetail }) {
+  const { evidence, causeCount, alsoClears, checkId, title } = fix;
+  return (
+    <div className="sections single prose" tabIndex={0}>
+      <Advice {...fix} />
+      <section>
+        <h3>
+          Evidence
+          {causeCount > evidence.length && `: the ${evidence.length} most widespread of ${formatCount(causeCount)}`}
+        </h3>
+        <ul className="evidence">
+          {evidence.map(({ detail, selector, url, pageCount }, at) => (
+            <li key={at}>
+              <p>{readable(detail) || title}</p>
+              {selector && <code>{selector}</code>}
+              <p className="soft on">
+                On {pageCount > 1 && `${plural(pageCount, 'page')}, such as`}{' '}
+                <Address url={url} origin={originOf(session)} />
+              </p>
+            </li>
+          ))}
+        </ul>
+      </section>
+      <section>
+        <h3>Found by</h3>
+        {[{ checkId, title, findingCount: fix.findingCount }, ...alsoClears].map((check, at) => (
+          <p key={check.checkId}>
+            <a className="link" href={checkHref(session.id, check.checkId)}>
+              {check.title}
+            </a>
+            {at > 0 && (
+              <span className="soft"> ({plural(check.findingCount, 'finding')}, which this fix also clears)</span>
+            )}
+          </p>
+        ))}
+      </section>
+    </div>
+  );
+}
+
+function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; showsPages: boolean }) {
+  const about = { sessionId: session.id, fixId: fix.id };
+  const { data: detail, error, refetch } = useRead('getFix', about);
+  const copyTicket = () => attempt(async () => copyText(await call('getFixTicket', about), 'the ticket, in Markdown'));
+  return (
+    <>
+      <SplitHeader
+        title={readable(fix.change)}
+        beneath={
+          <>
+            <SeverityBadge severity={fix.severity} /> {capitalised(readable(fix.place))} · {reachOf(fix)}
+          </>
+        }
+      >
+        <button onClick={copyTicket}>
+          <ClipboardCopy /> Copy ticket
+        </button>
+      </SplitHeader>
+      <Choices
+        name="Parts of the fix"
+        look="tabs"
+        choices={[
+          { label: 'What to do', href: hrefWith({ show: undefined }), isCurrent: !showsPages },
+          { label: 'Pages', href: hrefWith({ show: 'pages' }), isCurrent: showsPages, count: fix.pageCount },
+        ]}
+      />
+      {showsPages ? (
+        <FindingsTable
+          key={fix.key}
+          session={session}
+          name={`Fix ${fix.rank}`}
+          filter={all(is('fix_id', fix.id), is('check_id', fix.checkId))}
+        />
+      ) : error ? (
+        <LoadFailure title="This fix could not be read" error={error} retry={refetch} />
+      ) : (
+        detail && <Evidence session={session} fix={detail} />
+      )}
+    </>
+  );
+}
+
+export function Fixes({ session, params }: ScreenProps) {
+  const { data: fixes, error, refetch } = useRead('listFixes', { sessionId: session.id });
+  if (error) return <LoadFailure title="The fixes could not be read" error={error} retry={refetch} />;
+  if (!fixes) return <Placeholder text="Reading the fixes…" />;
+  if (!fixes.length)
+    return (
+      <Placeholder
+        title="Nothing to fix"
+        text="No check that ran found more than information. “All checks” shows what was looked at."
+      />
+    );
+
+  const bySeverity = Map.groupBy(fixes, ({ severity }) => severity as string);
+  const shown = bySeverity.get(params.severity ?? '') ?? fixes;
+  const current = shown.find(({ key }) => key === params.fix) ?? shown[0]!;
+  const choice = (label: string, severity: string | undefined, members: Fix[]) => ({
+    label,
+    count: members.length,
+    isCurrent: members === shown,
+    href: hrefWith({ severity, fix: undefined }),
+  });
+  return (
+    <>
+      <Choices
+        name="Severity"
+        look="chips"
+        choices={[
+          choice('All', undefined, fixes),
+          ...SEVERITIES.flatMap((each) =>
+            bySeverity.has(each) ? choice(severityLabel(each), each, bySeverity.get(each)!) : [],
+          ),
+        ]}
+      />
+      <Split
+        name="Fixes"
+        list={shown.map((fix) => (
+          <SplitEntry key={fix.key} href={hrefWith({ fix: fix.key, page: undefined })} isCurrent={fix === current}>
+            <strong className="two-lines">{readable(fix.change)}</strong>
+            <SeverityBadge severity={fix.severity} />
+            <span className="soft clipped">{capitalised(readable(fix.place))}</span>
+            <span className="soft">{plural(fix.pageCount, fix.pagerankShare ? 'page' : 'URL')}</span>
+          </SplitEntry>
+        ))}
+      >
+        <ChosenFix session={session} fix={current} showsPages={params.show === 'pages'} />
+      </Split>
+    </>
+  );
+}

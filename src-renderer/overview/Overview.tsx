@@ -1,0 +1,83 @@
+import './overview.css';
+import { formatBytes, formatCount, formatDuration } from '../../src-shared/format';
+import { isLive, PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../../src-shared/session';
+import { useRead } from '../app/queries';
+import type { ScreenProps } from '../app/screens';
+import { Mark, OUTCOME_TONES } from '../components/marks';
+import { rowsHref } from '../explorer/tabs';
+import { ContentTypes, Depths, Indexability, ResponseTimes, Skipped, Statuses } from './charts';
+
+const seconds = (ms: number): string => formatDuration(Math.max(1, Math.ceil(ms / 1000)) * 1000);
+
+function figures({
+  id,
+  status,
+  progress,
+  sizeBytes,
+}: Session): { label: string; value: string; note: string; href?: string }[] {
+  const { fetched, queued, checked, unchecked, rate, elapsedMs, slowedBy } = progress;
+  const waiting = queued + unchecked;
+  const isRunning = status === 'running';
+  const shownRate = isRunning ? rate : (fetched + checked) / (elapsedMs / 1000 || Infinity);
+  return [
+    {
+      label: 'Rate',
+      value: `${shownRate < 10 ? shownRate.toFixed(1) : formatCount(Math.round(shownRate))}/s`,
+      note: isRunning ? (slowedBy ? 'slowed by the site' : 'requests, lately') : 'requests, on average',
+    },
+    {
+      label: 'Queue',
+      value: formatCount(queued),
+      note: unchecked ? `and ${formatCount(unchecked)} links and files` : 'pages to request',
+      href: rowsHref(id, 'responses', [], { preset: 'queued' }),
+    },
+    isLive(status)
+      ? {
+          label: 'Time left',
+          value: isRunning && rate && waiting ? seconds((waiting / rate) * 1000) : '–',
+          note: 'for what is queued so far',
+        }
+      : { label: 'Time taken', value: seconds(elapsedMs), note: 'without pauses' },
+    { label: 'Size on disk', value: formatBytes(sizeBytes), note: 'in the database' },
+  ];
+}
+
+export function Overview({ session }: ScreenProps) {
+  const { id: sessionId } = session;
+  const { data: counts } = useRead('countPages', { sessionId });
+  const total = counts && PAGE_OUTCOME_KEYS.reduce((sum, key) => sum + counts[key], 0);
+  const figure = (count: number | undefined) => (
+    <strong className={count ? undefined : 'soft'}>{count === undefined ? '–' : formatCount(count)}</strong>
+  );
+  return (
+    <div className="overview dashboard">
+      <nav className="card outcomes" aria-label="Pages by outcome">
+        <a href={rowsHref(sessionId, 'overview')}>
+          <span>All pages</span> {figure(total)}
+        </a>
+        {PAGE_OUTCOME_KEYS.map((key) => (
+          <a key={key} href={rowsHref(sessionId, 'responses', [], { preset: key })}>
+            <Mark tone={OUTCOME_TONES[key]}>{PAGE_OUTCOMES[key]}</Mark> {figure(counts?.[key])}
+          </a>
+        ))}
+      </nav>
+      <div className="figures">
+        {figures(session).map(({ label, value, note, href }) => {
+          const Tag = href ? 'a' : 'div';
+          return (
+            <Tag key={label} className="card" href={href}>
+              <span className="soft">{label}</span>
+              <strong>{value}</strong>
+              <span className="soft clipped">{note}</span>
+            </Tag>
+          );
+        })}
+      </div>
+      <div className="charts">
+        {[Statuses, Indexability, Depths, ResponseTimes, ContentTypes, Skipped].map((Each, at) => (
+          <Each key={at} sessionId={sessionId} />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { SilkmapError } from '../../src-shared/errors';
+import { formatCount, inert, plural } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
+import { tableNamed } from '../../src-shared/tables';
+import type { Cell } from '../../src-shared/tables/column';
+import type { Query } from '../../src-shared/tables/query';
+import { call } from '../app/client';
+import { attempt, copyText } from '../app/toasts';
+
+/** Stretches of rows by position, both ends included. They are in order, and never overlap. */
+export type Spans = [from: number, to: number][];
+
+export const includes = (spans: Spans, index: number): boolean =>
+  spans.some(([from, to]) => from <= index && index <= to);
+
+export const sizeOf = (spans: Spans): number => spans.reduce((sum, [from, to]) => sum + to - from + 1, 0);
+
+export function toggled(spans: Spans, index: number): Spans {
+  if (!includes(spans, index)) return [...spans, [index, index] as Spans[0]].sort(([a], [b]) => a - b);
+  return spans
+    .flatMap(([from, to]): Spans =>
+      from <= index && index <= to
+        ? [
+            [from, index - 1],
+            [index + 1, to],
+          ]
+        : [[from, to]],
+    )
+    .filter(([from, to]) => from <= to);
+}
+
+const MOST_COPIED = 100_000;
+
+/** A spreadsheet reads pasted text much as it reads CSV: it honours quotation marks, and runs formulas. */
+export function pastedCell(value: Cell | undefined): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  return /^"|[\t\r\n]/.test(value) ? `"${inert(value).replaceAll('"', '""')}"` : inert(value);
+}
+
+/** Copies rows as cells, whether or not they have been scrolled to. */
+export const copyRows = (query: Query, columns: string[], spans: Spans, withHeadings = false): void =>
+  attempt(async () => {
+    const count = sizeOf(spans);
+    if (count > MOST_COPIED)
+      throw new SilkmapError(
+        'usage',
+        `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`,
+      );
+    const lines = withHeadings ? [columns.map((key) => tableNamed(query.table).columns[key]!.header).join('\t')] : [];
+    for (const [from, to] of spans) {
+      for (let offset = from; offset <= to; offset += LIMITS.rowsAtOnce) {
+        const limit = Math.min(LIMITS.rowsAtOnce, to - offset + 1);
+        for (const row of (await call('listRows', { query, columns, offset, limit }))!.rows)
+          lines.push(columns.map((key) => pastedCell(row[key])).join('\t'));
+      }
+    }
+    copyText(lines.join('\n'), plural(count, 'row'));
+  });
