@@ -101,7 +101,7 @@ export const SETTINGS = {
   staging: {
     group: 'What to crawl',
     label: 'Staging site',
-    help: 'The site is meant to be closed to search engines, so the audit does not report that.',
+    help: 'Audit it as if it were live, passing over whatever closes the whole site to search engines.',
     ...toggle(false),
   },
   workers: {

@@ -43,7 +43,7 @@ class StringTable {
   }
 }
 
-const UNFOLLOWED = /(?:^|[ ,])(?:nofollow|sponsored|ugc)(?:[ ,]|$)/;
+export const UNFOLLOWED = /(?:^|[ ,])(?:nofollow|sponsored|ugc)(?:[ ,]|$)/;
 const MISWRITTEN = /^\s*https?:\/*https?:?\/\/|\{\{|\$\{|<%|<\?php|\{%/i;
 const DESCENDS = /^\s*(?:\.\/)?[^\s./:?#][^/:?#]*\//;
 const SCRIPTED_URL =

@@ -7,7 +7,7 @@ import { hashWords, signature } from '../../src-main/extract/words';
 import { getAudit, listClusters } from '../../src-main/storage/audit/results';
 import { saveRule } from '../../src-main/storage/audit/rules';
 import { auditSite, canonicalTo, links, page, prose, sharedDatabase, SITE } from '../support/audit';
-import { plain, times } from '../support/site';
+import { plain, times, urlset } from '../support/site';
 
 const db = sharedDatabase();
 const MADE_UP = `${SITE}/silkmap-no-such-page`;
@@ -141,4 +141,30 @@ test('among thousands of texts, planted near copies are found and no others are'
     (index) => place(count + index + 1, `${textOf(index)} with four more words`) === index + 1,
   );
   expect(found.filter(Boolean).length).toBeGreaterThan(count * 0.99);
+});
+
+test('a staging site is audited as it will be when live; otherwise its checks of indexable pages are not run', async () => {
+  const staged = (parts) => (url) =>
+    page({
+      canonical: canonicalTo(url.replace('shop', 'live')),
+      headers: { 'x-robots-tag': 'noindex, nofollow' },
+      ...parts,
+    })(url);
+  const routes = {
+    '/robots.txt': plain('User-agent: *\nDisallow: /'),
+    '/sitemap.xml': urlset('https://live.example/', 'https://live.example/a'),
+    '/': staged({ main: links('/a', '/login') }),
+    '/a': staged({ title: '', head: '<link rel="alternate" hreflang="en" href="https://live.example/a">' }),
+    '/login': staged({ title: '', head: '<meta name="robots" content="noindex">' }),
+  };
+  const options = { db, robots: false, external: false };
+  const { fixes } = await auditSite(routes, { ...options, staging: true });
+  const serious = fixes().filter(
+    ({ severity, checkId }) => severity !== 'low' && !/text-uncompressed|slow-ttfb/.test(checkId),
+  );
+  expect(serious.map(({ summary }) => summary)).toEqual(['Add a title, on /a']);
+  expect((await auditSite(routes, options)).result('title-missing')).toMatchObject({
+    outcome: 'not-run',
+    reason: 'No page is indexable.',
+  });
 });

@@ -4,11 +4,12 @@ import { checksReference } from '../../scripts/checks-reference';
 import { CATALOGUE, TOPICS } from '../../src-main/analysis/checks';
 import { auditSite, sharedDatabase } from '../support/audit';
 import content from './cases/content';
+import indexing from './cases/indexing';
 import links from './cases/links';
 import responses from './cases/responses';
 import site from './cases/site';
 
-const CASES = { ...responses, ...content, ...links, ...site };
+const CASES = { ...responses, ...content, ...links, ...indexing, ...site };
 const IDS = CATALOGUE.map(({ id }) => id);
 const db = sharedDatabase();
 

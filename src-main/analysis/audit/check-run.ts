@@ -44,6 +44,12 @@ function condensed(hits: Hit[]): { hit: Hit; standsFor?: Hit[] }[] {
   });
 }
 
+/** A check that saw no page has not passed. */
+function nothingToTest({ page, indexable, url }: Check, { count }: Site): string | undefined {
+  if (page && !url && !count('html')) return 'No HTML page was read.';
+  return indexable && !count('indexable') ? 'No page is indexable.' : undefined;
+}
+
 /** One check's part in one audit: it runs the tests, and files each hit under its cause. */
 export class CheckRun {
   readonly causes: Cause[] = [];
@@ -68,7 +74,7 @@ export class CheckRun {
   ) {
     this.tuning = new Tuning(check, rules);
     try {
-      const reason = check.needs?.map((need) => need(site)).find(Boolean);
+      const reason = check.needs?.map((need) => need(site)).find(Boolean) || nothingToTest(check, site);
       if (reason) this.#stop('not-run', reason);
       else check.prepare?.(site, this.tuning.limits);
     } catch (error) {

@@ -6,9 +6,9 @@ import type { Page } from '../site/page';
 import { similarity } from '../site/similarity';
 import type { Site } from '../site/site';
 import { follow, IS } from '../site/url-index';
-import { isLocaleRoot, isRoot } from '../site/url-text';
+import { isHome, isRoot } from '../site/url-text';
 import { listed, quoted } from './evidence';
-import { liveSite, wholeCrawl } from './needs';
+import { wholeCrawl } from './needs';
 
 const declared = ({ facts }: Page): Canonical[] => facts.canonicals?.filter(({ source }) => source !== 'body') ?? [];
 
@@ -164,7 +164,6 @@ export const CANONICALS = [
     title: 'Canonical names another domain',
     why: 'The other site is listed in place of this page.',
     how: 'Keep it for syndicated content. Otherwise name your own URL.',
-    needs: [liveSite],
     page: ({ url, canonical }) =>
       canonical && canonical !== url && domainOf(canonical) !== domainOf(url) && `The canonical is ${canonical}`,
   }),
@@ -179,7 +178,7 @@ export const CANONICALS = [
     page({ id, url, canonical, contentHash }, { urls, signatures }, limits) {
       const home = urls.canonical[id]!;
       if (!urls.is(home, IS.html) || !isRoot(canonical!) || urls.is(home, IS.parameterised)) return undefined;
-      if (isRoot(url) || isLocaleRoot(url) || urls.is(id, IS.shell | IS.later)) return undefined;
+      if (isHome(url) || urls.is(id, IS.shell | IS.later)) return undefined;
       const alike = Math.round(similarity(signatures.of(id), signatures.of(home)) * 100);
       return contentHash && alike < limits.similarity && `Its text is about ${alike}% like the home page’s`;
     },

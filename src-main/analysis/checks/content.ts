@@ -2,7 +2,7 @@ import { formatBytes, plural } from '../../../src-shared/format';
 import { check } from '../audit/check';
 import type { Page } from '../site/page';
 import { IS } from '../site/url-index';
-import { pathOf } from '../site/url-text';
+import { isHome, pathOf } from '../site/url-text';
 import { NO_CONTENT, WHOLE_PAGE_COPIED } from './evidence';
 
 const CONTACT_PATH = /contact|kontakt|impressum|imprint|thank-?you/i;
@@ -64,9 +64,9 @@ export const CONTENT = [
     how: 'Add what a visitor would want to know, or fold the page into a fuller one.',
     thresholds: { words: { label: 'Fewest words of main text', value: 200 } },
     yieldsTo: [...NO_CONTENT, ...WHOLE_PAGE_COPIED],
-    indexable(page, { urls, home }, limits) {
+    indexable(page, { urls }, limits) {
       const words = page.facts.main_word_count ?? 0;
-      if (words >= limits.words || page.id === home || urls.is(page.id, IS.personal | IS.later)) return undefined;
+      if (words >= limits.words || isHome(page.url) || urls.is(page.id, IS.personal | IS.later)) return undefined;
       return !needsNoProse(page) && `${plural(words, 'word')} of main text`;
     },
   }),

@@ -3,7 +3,7 @@ import type { RobotsDirective } from '../../extract/facts';
 import type { Facts } from '../../storage/audit/inputs';
 import { check } from '../audit/check';
 import { IS } from '../site/url-index';
-import { isLocaleRoot, isRoot } from '../site/url-text';
+import { isHome } from '../site/url-text';
 import { liveSite } from './needs';
 
 const written = ({ agent, content, source }: RobotsDirective): string =>
@@ -35,8 +35,8 @@ export const DIRECTIVES = [
     how: 'Remove the directive, or switch off the setting that discourages search engines.',
     needs: [liveSite],
     site({ home, urls, url, inputs }) {
-      const isHome = urls.is(home, IS.noindex) && (isRoot(url(home)) || isLocaleRoot(url(home)));
-      return isHome && { url: url(home), detail: saying(inputs.facts(home), 'noindex', 'none')! };
+      const isHidden = urls.is(home, IS.noindex) && isHome(url(home));
+      return isHidden && { url: url(home), detail: saying(inputs.facts(home), 'noindex', 'none')! };
     },
   }),
   check({

@@ -108,7 +108,7 @@ export const LINKS = [
     how: 'Link to where the page has moved or to an archived copy, or remove the link.',
     needs: [externalsChecked],
     page: ({ links }, site) =>
-      linksTo(links, IS.broken, IS.internal).map((link) =>
+      linksTo(links, IS.broken, site.crawl.isPrivate ? IS.internal : IS.internal | IS.development).map((link) =>
         aboutLink(link, site, link.flags & IS.dead ? 'names no known host' : site.urls.fault(link.target)!),
       ),
   }),

@@ -3,9 +3,9 @@ import { refreshOf } from '../../extract/directives';
 import { check } from '../audit/check';
 import type { Site } from '../site/site';
 import { IS, type Chain } from '../site/url-index';
-import { isLocaleRoot, isRoot, isVisitorRedirect } from '../site/url-text';
+import { isHome, isRoot, isVisitorRedirect } from '../site/url-text';
 import { hops, listed } from './evidence';
-import { liveSite, publicSite } from './needs';
+import { publicSite } from './needs';
 
 /** The chain from a URL that something other than a redirect leads to. Middle hops would only repeat it. */
 function chainFrom(id: number, { urls }: Site): Chain | undefined {
@@ -93,10 +93,7 @@ export const REDIRECTS = [
     why: 'The old URL leaves the index, and nothing takes its place.',
     action: 'Redirect to indexable pages',
     how: 'Redirect to a page that may be indexed, or take noindex off the target.',
-    needs: [
-      liveSite,
-      ({ count }) => count('html') > 0 && count('noindex') === count('html') && 'Every page is noindex.',
-    ],
+    needs: [({ count }) => count('html') > 0 && count('noindex') === count('html') && 'Every page is noindex.'],
     url({ id, status }, site) {
       const chain = isPermanent(status ?? 0) && chainFrom(id, site);
       const { urls } = site;
@@ -116,7 +113,7 @@ export const REDIRECTS = [
         const { end } = urls.chain(id);
         const [from, to] = [url(id), url(end)];
         const endsAtHome = urls.is(end, IS.internal) && isRoot(to) && !urls.is(end, IS.parameterised);
-        return endsAtHome && !isRoot(from) && !isLocaleRoot(from) && !isVisitorRedirect(from, to);
+        return endsAtHome && !isHome(from) && !isVisitorRedirect(from, to);
       });
       const detail = `${formatCount(deep.length)} URLs end at the home page: ${listed(deep.map(show))}`;
       return deep.length >= limits.urls && { url: `${origin}/`, detail };

@@ -3,7 +3,7 @@ import { check, perSite } from '../audit/check';
 import { similarity } from '../site/similarity';
 import { isProxyPath, type Site } from '../site/site';
 import { IS } from '../site/url-index';
-import { isRoot, pathOf, PERSONAL_PATH } from '../site/url-text';
+import { isHome, pathOf, PERSONAL_PATH } from '../site/url-text';
 import { linkedFrom, quoted } from './evidence';
 
 const isLinked = (id: number, { urls }: Site) => urls.is(id, IS.linked | IS.start);
@@ -128,7 +128,7 @@ export const RESPONSES = [
       similarity: { label: 'Likeness to the error page (%)', value: 90, min: 50, max: 100 },
     },
     indexable({ id, url, title, h1, facts }, site, limits) {
-      if (id === site.home || isRoot(url) || site.urls.is(id, IS.shell)) return undefined;
+      if (isHome(url) || site.urls.is(id, IS.shell)) return undefined;
       const words = facts.main_word_count ?? 0;
       const says = words < limits.words && [title, h1].find((text) => text && SAYS_NOT_FOUND.test(text.slice(0, 200)));
       if (says) return `It says ${quoted(says)}, and has ${plural(words, 'word')}`;

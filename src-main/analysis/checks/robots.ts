@@ -19,7 +19,7 @@ const eachFile = (test: (file: RobotsRow, site: Site) => string | false | undefi
 /** The rule that closes a URL to a crawler, as the file has it. */
 function closingRule(url: string, site: Site, token = SEARCH_BOT): Hit | undefined {
   const { allowed, rule } = site.robots(originOf(url)).verdict(url, token);
-  if (allowed || !rule) return undefined;
+  if (allowed || !rule || site.staging?.isClosed) return undefined;
   const subject = `Disallow: ${rule.pattern}`;
   return { subject, detail: `Line ${rule.line} of robots.txt (${subject}) applies to ${token}` };
 }

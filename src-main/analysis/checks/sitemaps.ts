@@ -113,6 +113,7 @@ export const SITEMAPS = [
     action: 'Take broken URLs out of the sitemap',
     how: 'Generate the sitemap from published pages only, or restore these.',
     needs: [sitemapsRead],
+    partOf: ['internal-5xx'],
     url: ({ id, status }, { urls }) =>
       status && urls.is(id, IS.inSitemap) && urls.fault(id) && `Listed, but answers ${status}`,
   }),
@@ -137,7 +138,7 @@ export const SITEMAPS = [
     why: 'The sitemap asks for the page to be indexed, and the page or robots.txt forbids it. One of them is wrong.',
     action: 'Take non-indexable URLs out of the sitemap',
     how: 'Leave the URL out, or open the page to indexing if it should be found.',
-    needs: [sitemapsRead, liveSite],
+    needs: [sitemapsRead],
     partOf: [
       ...['error', 'redirect', 'non-indexable', 'http', 'home'].map((target) => `canonical-to-${target}`),
       'canonical-loop',

@@ -21,7 +21,7 @@ export class Alternates {
   }
 
   add(id: number, declared: { code: string; url?: string }[]): void {
-    if (!declared.length) return;
+    if (!id || !declared.length) return;
     const pairs = [...this.#lists.get(id)];
     for (const { code, url } of declared.slice(0, MOST_ALTERNATES - pairs.length / 2))
       pairs.push(this.#numberOf(code.trim()), this.urls.idOf(url));

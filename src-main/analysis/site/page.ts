@@ -1,4 +1,4 @@
-import { LINK_FLAGS } from '../../extract/links';
+import { LINK_FLAGS, UNFOLLOWED } from '../../extract/links';
 import type { PageRow, Place } from '../../storage/audit/inputs';
 import { remembering } from './packed';
 import type { Site } from './site';
@@ -36,10 +36,17 @@ export interface Page extends PageRow {
 /** The site's HTML pages. Reading them also marks what each links to and loads. */
 export function* htmlPages(site: Site): Generator<Page> {
   const { inputs, urls } = site;
-  const placeOf = remembering(inputs.place);
+  const asStored = remembering(inputs.place);
+  // Links were stored as unfollowed on a page whose nofollow is only the staging site's.
+  const asIfFollowed = remembering((id: number) => {
+    const place = inputs.place(id);
+    return UNFOLLOWED.test(place.rel) ? place : { ...place, flags: place.flags | LINK_FLAGS.followed };
+  });
   for (const row of inputs.pagesWithContents()) {
     const { id } = row;
     if (!row.status || row.wordCount === null || urls.is(id, IS.throttled)) continue;
+    site.staging?.unveil(row);
+    const placeOf = site.staging && !row.facts.nofollow ? asIfFollowed : asStored;
     const isIndexable = urls.is(id, IS.indexable);
     const [targets, anchors, fragments, places, resourceIds, imageRows] = row.contents;
     const links: Link[] = [];

@@ -10,6 +10,7 @@ import { Alternates } from './alternates';
 import { Duplicates } from './duplicates';
 import { addTo, PackedLists, remembering } from './packed';
 import { Signatures } from './similarity';
+import { Staging } from './staging';
 import { Templates } from './templates';
 import { IS, UrlIndex } from './url-index';
 import * as text from './url-text';
@@ -58,6 +59,7 @@ export class Site {
   /** Where the first start URL's redirects end; 0 if there is none. */
   home = 0;
   readonly origin: string;
+  readonly staging: Staging | undefined;
   /** For a URL in a sitemap, that sitemap's place in `sitemaps`. */
   readonly listedIn: Uint16Array;
   readonly #elementIds: PackedLists;
@@ -79,11 +81,18 @@ export class Site {
     this.probes = inputs.probes();
 
     this.#readUrls();
+    const landing = settings.staging && inputs.landingUrl();
+    if (landing) {
+      const isClosed = !this.robots(text.originOf(landing)).verdict(landing, SEARCH_BOT).allowed;
+      this.staging = new Staging({ url: landing, facts: inputs.facts(urls.idOf(landing)) }, isClosed);
+      urls.localise = this.staging.localise;
+    }
     for (const page of inputs.pages()) this.#readPage(page);
     for (const link of inputs.checked('links')) this.#readExternal(link);
     this.#readResources();
     for (const [index, { id: sitemapId }] of this.sitemaps.entries()) {
-      for (const { id, alternates } of inputs.sitemapEntries(sitemapId)) {
+      for (const { url, alternates } of inputs.sitemapEntries(sitemapId)) {
+        const id = urls.idOf(url);
         urls.mark(id, IS.inSitemap);
         this.listedIn[id] = index;
         this.alternates.add(id, alternates);
@@ -139,6 +148,7 @@ export class Site {
   }
 
   #readPage(page: PageRow & { signature: string }): void {
+    this.staging?.unveil(page);
     const { urls } = this;
     const { id, url, status, facts } = page;
     this.#add('pages');

@@ -75,6 +75,8 @@ export class UrlIndex {
   /** The first page that links to it. */
   readonly linker: Uint32Array;
   readonly rank: Float32Array;
+  /** Gives the URL that stands for another when it is looked up. */
+  localise = (url: string): string => url;
   readonly #ids = new Map<number, number>();
 
   constructor(readonly size: number) {
@@ -89,7 +91,7 @@ export class UrlIndex {
   }
 
   idOf(url: string | null | undefined): number {
-    return (url && this.#ids.get(fingerprint(url))) || 0;
+    return (url && this.#ids.get(fingerprint(this.localise(url)))) || 0;
   }
 
   /** True if any of the flags is set. */

@@ -28,7 +28,9 @@ const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?|jsp)$/i;
 const LOCALE_ONLY = /^\/[a-z]{2}(?:[-_][a-z]{2,4})?\/?$/i;
 
 export const isRoot = (url: string): boolean => pathOf(url).replace(INDEX_FILE, '/') === '/';
-export const isLocaleRoot = (url: string): boolean => LOCALE_ONLY.test(pathOf(url).replace(INDEX_FILE, '/'));
+const isLocaleRoot = (url: string): boolean => LOCALE_ONLY.test(pathOf(url).replace(INDEX_FILE, '/'));
+/** The home page of the site, or of one of its languages. */
+export const isHome = (url: string): boolean => isRoot(url) || isLocaleRoot(url);
 
 const LOCALE_SWITCH =
   /[?&](?:lang|language|locale|hl|currency|country)=|\/(?:set-?)?(?:lang|language|locale)(?:[/?]|$)/i;

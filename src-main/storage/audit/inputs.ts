@@ -8,7 +8,7 @@ import type { Headers } from '../../fetch/headers';
 import type { CheckKind } from '../check-queue';
 import type { Db } from '../database';
 import type { SitemapSource } from '../sitemap-queue';
-import type { Probe } from './observations';
+import { landingUrl, type Probe } from './observations';
 
 /** Empty lists and false values are not stored, so any fact may be absent. */
 export type Facts = Partial<PageFacts>;
@@ -112,6 +112,7 @@ export class AuditInputs {
   /** The highest id that a URL of any session has. */
   lastUrlId = (): number => this.db.value('SELECT coalesce(max(id), 0) FROM urls');
   pageCount = (): number => this.db.value('SELECT count(*) FROM page_rows WHERE session_id = ?', this.sessionId);
+  landingUrl = () => landingUrl(this.db, this.sessionId);
   url = (id: number): string => this.db.value('SELECT url FROM urls WHERE id = ?', id);
   text = (id: number): string => this.db.value('SELECT text FROM texts WHERE id = ?', id);
   facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
@@ -202,11 +203,10 @@ export class AuditInputs {
     return this.db.all(sql, this.sessionId);
   }
 
-  sitemapEntries(sitemapId: number): (SitemapEntry & { id: number })[] {
-    const sql =
-      'SELECT id, url, lastmod, alternates FROM sitemap_entries JOIN urls ON id = url_id WHERE sitemap_id = ?';
+  sitemapEntries(sitemapId: number): SitemapEntry[] {
+    const sql = 'SELECT url, lastmod, alternates FROM sitemap_entries JOIN urls ON id = url_id WHERE sitemap_id = ?';
     return this.db
-      .all<{ id: number; url: string; lastmod: string | null; alternates: string | null }>(sql, sitemapId)
+      .all<{ url: string; lastmod: string | null; alternates: string | null }>(sql, sitemapId)
       .map((row) => ({ ...row, alternates: JSON.parse(row.alternates ?? '[]') as SitemapEntry['alternates'] }));
   }
 

@@ -19,3 +19,4 @@ export function pages(trips, misses, more = {}) {
 export const sites = (trips, misses) => ({ trips: [trips].flat(), misses: [misses].flat() });
 export const status = (code, headers) => ({ status: code, headers, body: '' });
 export const CHALLENGE = status(403, { 'cf-mitigated': 'challenge' });
+export const main = (markup) => ({ main: markup });

@@ -1,8 +1,7 @@
 import { canonicalTo, links, page, robotsMeta, SITE } from '../../support/audit';
 import { file, moved, plain, times, urlset } from '../../support/site';
-import { CHALLENGE, pages, quiet, site, sites, status } from './case';
+import { CHALLENGE, main, pages, quiet, site, sites, status } from './case';
 
-const main = (markup) => ({ main: markup });
 const linking = (...hrefs) => main(links(...hrefs));
 const home = (...hrefs) => page(linking(...hrefs));
 const NOINDEX = { head: robotsMeta('noindex') };
