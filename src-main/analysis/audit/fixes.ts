@@ -11,8 +11,6 @@ import type { Cause, CheckRun } from './check-run';
 import { changeOf, groupCauses } from './grouping';
 
 const TOP_PAGES = 20;
-/** A pattern is named from no more URLs than this, spread evenly over the fix. */
-const PATTERN_SAMPLE = 1000;
 
 type Location = number | string;
 
@@ -20,19 +18,38 @@ const worst = (severities: Severity[]): Severity =>
   severities.reduce((a, b) => (severityRank(b) < severityRank(a) ? b : a));
 
 function patternOf(locations: Location[], site: Site): string {
-  if (locations.length <= 2)
-    return `on ${locations
-      .map((each) => shorten(site.show(each), 90))
-      .sort()
-      .join(' and ')}`;
+  const urlOf = (location: Location) => (typeof location === 'number' ? site.inputs.url(location) : location);
+  const named = (location: Location) => shorten(site.show(location), 90);
+  if (locations.length <= 2) return `on ${locations.map(named).sort().join(' and ')}`;
   const pattern = new UrlPattern();
-  const step = Math.ceil(locations.length / PATTERN_SAMPLE);
-  for (let at = 0; at < locations.length; at += step) {
-    const location = locations[at]!;
-    pattern.add(requestPath(typeof location === 'number' ? site.url(location) : location));
+  for (const [at, location] of locations.entries()) {
+    pattern.add(requestPath(urlOf(location)));
+    // A pattern only ever widens, so the rest cannot make it telling again.
+    if (at % 1000 === 999 && !pattern.isTelling) break;
   }
   if (pattern.isTelling) return `on ${shorten(String(pattern), 90)}`;
   return locations.length * 2 >= site.count('html') ? 'across the site' : 'in several places';
+}
+
+/** Returns a function that drops repeats. A mark for each id takes a tenth of the memory that a Set would. */
+function repeatDropper(size: number): (lists: Location[][]) => Location[] {
+  const seenInRound = new Uint32Array(size);
+  let round = 0;
+  return (lists) => {
+    round++;
+    const ids: number[] = [];
+    const urls = new Set<string>();
+    for (const list of lists) {
+      for (const location of list) {
+        if (typeof location === 'string') urls.add(location);
+        else if (seenInRound[location] !== round) {
+          seenInRound[location] = round;
+          ids.push(location);
+        }
+      }
+    }
+    return [...ids, ...urls];
+  };
 }
 
 /** Makes the fixes, most important first, and the health score that they add up to. */
@@ -47,6 +64,7 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
     return { pagerankShare, reach: check.site ? 1 : (pageShare + pagerankShare) / 2 };
   }
 
+  const distinct = repeatDropper(site.urls.size);
   const live = new Set(runs.flatMap(({ causes }) => causes));
   const rootOf = (cause: Cause): Cause => (cause.host && live.has(cause.host) ? rootOf(cause.host) : cause);
   const guests = new Map<Cause, Cause[]>();
@@ -56,12 +74,12 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
   const deductions: Health['deductions'] = [];
   for (const { check, causes } of runs) {
     const roots = causes.filter((cause) => rootOf(cause) === cause && cause.severity !== 'information');
-    const affected = new Set<Location>();
+    const affected: Location[][] = [];
     const firstFix = fixes.length;
     for (const [severity, alike] of Map.groupBy(roots, (cause) => cause.severity)) {
       for (const group of groupCauses(check, alike, site)) {
-        const locations = [...new Set(group.causes.flatMap(writer.locations))];
-        for (const location of locations) affected.add(location);
+        const locations = distinct(group.causes.map(writer.locations));
+        affected.push(locations);
         const cleared = group.causes.flatMap((cause) => [cause, ...(guests.get(cause) ?? [])]);
         const change = changeOf(check, group);
         const isLocal = locations.length <= 2 && !group.place?.startsWith('in the');
@@ -82,9 +100,9 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
         });
       }
     }
-    if (!affected.size) continue;
+    if (!affected.length) continue;
     const severity = worst(fixes.slice(firstFix).map((fix) => fix.severity));
-    const { reach } = extent(check, [...affected]);
+    const { reach } = extent(check, distinct(affected));
     deductions.push({
       checkId: check.id,
       title: check.title,
