@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import isNewer from 'semver/functions/gt';
 import validVersion from 'semver/functions/valid';
 import { version } from '../../package.json';
@@ -14,6 +15,8 @@ const FEED = { darwin: 'latest-mac.yml', win32: 'latest.yml' }[process.platform 
 
 async function latestVersion(feed: string): Promise<string> {
   try {
+    // A company that inspects its traffic has its authority in the system's store.
+    setDefaultCACertificates([...getCACertificates('default'), ...getCACertificates('system')]);
     const response = await fetch(feed, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     const text = await response.text();
     if (!response.ok) throw new Error(`it answered ${response.status}`);

@@ -1,12 +1,14 @@
 import { mkdirSync } from 'node:fs';
+import { createServer } from 'node:https';
 import { join } from 'node:path';
+import { generate } from 'selfsigned';
 import { expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { copyWithReleases, FILES, serveRelease } from '../support/release';
-import { launch } from '../support/silkmap';
+import { launch, scratchFile } from '../support/silkmap';
 import { html, moved, serveSite } from '../support/site';
 
-const update = (root) => launch(['update'], { script: join(root, 'bin/silkmap.js') }).done;
+const update = (root, env) => launch(['update'], { env, script: join(root, 'bin/silkmap.js') }).done;
 
 test('a newer release is named, with the way to get it for a package and for a checkout', async () => {
   const [release, files] = [await serveRelease('99.0.0'), await serveSite()];
@@ -40,6 +42,19 @@ test.each([
   spoil(release);
   const { code, stdout, stderr } = await update(copyWithReleases(release.page));
   expect([code, stdout, stderr]).toEqual([1, '', expect.stringMatching(new RegExp(`^The newest .*${cause}.*\n$`))]);
+});
+
+// Only OpenSSL lets a test name the system's store.
+test.runIf(process.platform === 'linux')("the server is trusted if the system's store vouches for it", async () => {
+  const { cert, private: key } = await generate([{ name: 'commonName', value: 'Releases' }], {
+    algorithm: 'sha256',
+    keyType: 'ec',
+    extensions: [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }],
+  });
+  const site = await serveSite({ other: 'version: 99.0.0' }, { scheme: 'https', server: createServer({ cert, key }) });
+  const root = copyWithReleases(site.origin);
+  expect((await update(root)).stderr).toContain('self-signed');
+  expect((await update(root, { SSL_CERT_FILE: scratchFile('store.pem', cert) })).stdout).toContain('99.0.0 is');
 });
 
 test('with no release address, it says where one is set', async () => {
