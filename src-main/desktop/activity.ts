@@ -1,7 +1,8 @@
-import { Notification, powerSaveBlocker } from 'electron';
+import { app, Notification, powerSaveBlocker } from 'electron';
 import { plural } from '../../src-shared/format';
 import { shareDone, type SessionStatus } from '../../src-shared/session';
 import type { Crawls } from './crawls';
+import { log } from './log';
 import type { MainWindow } from './window';
 
 const NO_BAR = -1;
@@ -53,6 +54,11 @@ export function announceEndings(crawls: Crawls, window: MainWindow): void {
     const body = `${new URL(session.startUrl).host}: ${plural(session.progress.fetched, 'page')}`;
     const notification = new Notification({ title, body, silent: window.current?.isFocused() });
     shown.set(session.id, notification);
+    // macOS refuses an app whose signature it does not accept.
+    notification.on('failed', (_, reason) => {
+      log.warn('No notification:', reason);
+      if (process.platform === 'darwin') app.dock?.bounce();
+    });
     notification.on('click', () => window.order({ type: 'show-session', sessionId: session.id })).show();
   });
 }

@@ -1,4 +1,4 @@
-import { app, dialog, shell } from 'electron';
+import { dialog, shell } from 'electron';
 import { messageOf } from '../../src-shared/errors';
 import { Engine } from '../api/engine';
 import { log } from './log';
@@ -16,13 +16,6 @@ export async function chooseDatabase(current: string): Promise<string | undefine
     ],
   });
   return filePaths[0];
-}
-
-/** Has the app start again on another database, once it has quit. */
-export function relaunchOn(database: string): void {
-  const args = [...process.argv.slice(1).filter((arg) => !arg.startsWith('--db=')), `--db=${database}`];
-  // An AppImage's own executable is unmounted when it ends.
-  app.relaunch({ args, execPath: process.env.APPIMAGE ?? process.execPath });
 }
 
 async function openUsable(database: string, threadsFolder: string): Promise<Engine> {

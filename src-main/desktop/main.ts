@@ -1,13 +1,14 @@
 import { app, dialog } from 'electron';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
 import { defaultDatabase } from '../api/data-folder';
 import { releasesPage } from '../api/releases';
 import { announceEndings, keepAwake, showProgress } from './activity';
 import { Crawls } from './crawls';
-import { chooseDatabase, openEngine, relaunchOn } from './database';
+import { chooseDatabase, openEngine } from './database';
 import { handleDownloads, openUrlList } from './files';
 import { connectIpc } from './ipc';
+import { givenDatabase, relaunchOn } from './launch';
 import { log } from './log';
 import { setMenu } from './menu';
 import { Quitting } from './quitting';
@@ -17,9 +18,6 @@ import { MainWindow, registerAppScheme, serveAppScheme } from './window';
 
 /** As in electron-builder.yml. Windows shows notifications only from the id of an installed shortcut. */
 const APP_ID = 'org.silkmap.crawler';
-
-const dbFlag = app.commandLine.getSwitchValue('db');
-const givenDatabase = dbFlag ? resolve(dbFlag) : undefined;
 
 async function start(): Promise<void> {
   log.info(

@@ -7,7 +7,8 @@ import type { MainWindow } from './window';
 /** Every way out of the app: it asks first if a crawl is under way, and stops the crawls so that they can be resumed. */
 export class Quitting {
   #agreed = false;
-  #question: Promise<boolean> | undefined;
+  #isAsking = false;
+  #last: (() => void) | undefined;
 
   constructor(
     engine: Engine,
@@ -30,7 +31,12 @@ export class Quitting {
       opened.on('session-end', withoutAsking);
       if (process.platform !== 'darwin') opened.on('close', guard).on('closed', () => app.quit());
     });
-    powerMonitor.on('shutdown', withoutAsking);
+    // Electron's types leave out this event's argument.
+    powerMonitor.on('shutdown', (event?: Electron.Event) => {
+      // Linux waits a few seconds for an app that asks it to. On macOS, quitting is itself the answer.
+      if (process.platform === 'linux') event?.preventDefault();
+      withoutAsking();
+    });
 
     let closing: Promise<void> | undefined;
     app.on('will-quit', (event) => {
@@ -39,20 +45,20 @@ export class Quitting {
       closing ??= engine
         .close()
         .catch((error: unknown) => log.error('Closing:', error))
-        .then(() => app.exit(0));
+        .then(() => this.#last?.())
+        .finally(() => app.exit(0));
     });
   }
 
-  /** Quits if the user agrees, and runs `first` just before. */
-  async quit(first?: () => void): Promise<void> {
+  /** Quits if the user agrees, and runs `last` once the database is closed. */
+  async quit(last?: () => void): Promise<void> {
     if (this.crawls.live.length) {
-      if (this.#question) return;
-      const agreed = await (this.#question = this.#ask());
-      this.#question = undefined;
-      if (!agreed) return;
+      if (this.#isAsking) return;
+      this.#isAsking = true;
+      if (!(await this.#ask().finally(() => (this.#isAsking = false)))) return;
     }
     this.#agreed = true;
-    first?.();
+    this.#last = last;
     app.quit();
   }
 

@@ -64,7 +64,7 @@ test('a damaged database that is moved away makes room for a new one', async () 
 
 test('another database can be opened in place of a refused one, and later from the menu', async () => {
   const [second, third] = [emptyDatabase(), emptyDatabase()];
-  const desktop = await startDesktop(damaged());
+  const desktop = await startDesktop(damaged(), { platform: 'darwin' });
   desktop.openPath = second;
   (await desktop.dialog()).press('Open Another…');
   await expect.poll(() => desktop.windows[0]?.loads).toBe(1);
@@ -73,5 +73,5 @@ test('another database can be opened in place of a refused one, and later from t
 
   desktop.openPath = third;
   desktop.menuItem('Open Database…').click();
-  expect([await desktop.exited, desktop.relaunch.args]).toEqual([0, [`--db=${third}`]]);
+  expect([await desktop.exited, desktop.relaunch.args.at(-1)]).toEqual([0, `--db=${third}`]);
 });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startDesktop } from '../support/electron';
+import { cancellable } from '../support/electron-window';
 import { serveProxy } from '../support/proxy';
 import { openEngine, query, scratchDatabase, scratchFolder } from '../support/silkmap';
 import { serveHeldTree, serveSite, treeRoutes } from '../support/site';
@@ -67,19 +68,21 @@ test.each([
   expect([await desktop.exited, status(), desktop.notifications]).toEqual([0, 'stopped', []]);
 });
 
-test('a computer that shuts down is not kept waiting by a question', async () => {
+test('a computer that shuts down waits for the crawl to stop, but not for a question', async () => {
   const { desktop, status } = await midCrawl();
-  desktop.powerMonitor.emit('shutdown');
+  expect(cancellable(desktop.powerMonitor, 'shutdown')).toBe(false);
   desktop.app.emit('second-instance', {}, [], '', {});
   expect([await desktop.exited, status(), desktop.dialogs, desktop.windows]).toEqual([0, 'stopped', [], []]);
 });
 
-test('on macOS a crawl outlives the window, and the dock brings the window back', async () => {
+test('on macOS a crawl outlives the window, a refused notification bounces the dock, and that brings the window back', async () => {
   const { desktop, window, site, status } = await midCrawl({ platform: 'darwin' });
   window.close();
   expect([desktop.windows, desktop.dialogs, window.progress]).toEqual([[], [], -1]);
   site.release();
-  await expect.poll(status).toBe('completed');
+  await expect.poll(() => desktop.notifications).toHaveLength(1);
+  desktop.notifications[0].emit('failed', {}, 'Not allowed');
+  expect([status(), desktop.hasBounced]).toEqual(['completed', true]);
   desktop.app.emit('activate');
   expect(desktop.windows).toMatchObject([{ options: { name: 'main', windowStatePersistence: true } }]);
 });
@@ -102,7 +105,7 @@ test('a crashed window reloads while the crawl goes on, but not for ever', async
 
 test('a second instance opens no database, and the first comes forward', async () => {
   const other = scratchDatabase();
-  const first = await startDesktop(scratchDatabase());
+  const first = await startDesktop(scratchDatabase(), { platform: 'win32' });
   const second = await startDesktop(other, { isFirst: false });
   expect([await second.exited, second.windows, existsSync(other)]).toEqual([0, [], false]);
 
@@ -110,7 +113,24 @@ test('a second instance opens no database, and the first comes forward', async (
   first.app.emit('second-instance', {}, [], '', {});
   expect(first.windows).toMatchObject([{ minimized: false }]);
   first.app.emit('second-instance', {}, [], '', second.lockData);
-  expect([await first.exited, first.relaunch.args]).toEqual([0, [`--db=${other}`]]);
+  expect([await first.exited, first.relaunch.args.at(-1)]).toEqual([0, `--db=${other}`]);
+});
+
+test("the last --db counts, in either spelling and among Chromium's switches", async () => {
+  const [unused, database] = [scratchDatabase(), join(scratchFolder(), 'My Crawls.db')];
+  await startDesktop(undefined, { args: [`--db=${unused}`, '--no-sandbox', '--db', database] });
+  expect([existsSync(unused), existsSync(database)]).toEqual([false, true]);
+});
+
+test.skipIf(process.platform === 'win32')('an AppImage starts itself again, once its crawl has stopped', async () => {
+  const appImage = join(scratchFolder(), 'Silkmap.AppImage');
+  writeFileSync(appImage, '#!/bin/sh\necho "$@" > "$0.args"\n', { mode: 0o755 });
+  const { desktop, status } = await midCrawl({ env: { APPIMAGE: appImage } });
+  desktop.openPath = scratchDatabase();
+  desktop.menuItem('Open Database…').click();
+  (await desktop.dialog()).press('Stop and Quit');
+  expect([await desktop.exited, status(), desktop.lockData]).toEqual([0, 'stopped', undefined]);
+  await expect.poll(() => readFileSync(`${appImage}.args`, 'utf8')).toContain(` --db=${desktop.openPath}\n`);
 });
 
 test.each([

@@ -15,11 +15,11 @@ const obstacle = executablePath
   : 'Electron\'s binary is not installed; "node node_modules/electron/install.js" downloads it';
 
 // This runs the unpacked build: the installed app's fuses keep a debugger out, and Playwright with it.
-test('the real app crawls a site, exports it and quits', async ({ skip }) => {
+test('the real app crawls a site, exports a CSV and a PDF, and quits', async ({ skip }) => {
   if (obstacle && process.env.SILKMAP_NEEDS_ELECTRON) throw new Error(`The real app cannot start: ${obstacle}.`);
   if (obstacle) skip(obstacle);
   const [site, folder] = [await serveSite(treeRoutes(9)), scratchFolder()];
-  const [database, csv] = [join(folder, 'crawls.db'), join(folder, 'pages.csv')];
+  const database = join(folder, 'crawls.db');
   const app = await _electron.launch({
     executablePath: resolve(executablePath),
     args: ['.', `--db=${database}`, `--user-data-dir=${join(folder, 'profile')}`],
@@ -36,18 +36,24 @@ test('the real app crawls a site, exports it and quits', async ({ skip }) => {
   await page.getByRole('main').getByText('Completed').first().waitFor();
   expect(await page.evaluate('[location.origin, typeof require]')).toEqual(['app://silkmap', 'undefined']);
 
-  // Playwright cannot reach a native dialog.
-  await app.evaluate(({ dialog }, filePath) => void (dialog.showSaveDialog = async () => ({ filePath })), csv);
+  async function save(path, request, as) {
+    // Playwright cannot reach a native dialog.
+    await app.evaluate(({ dialog }, filePath) => void (dialog.showSaveDialog = async () => ({ filePath })), path);
+    const saved = await page.evaluate(
+      async ([request, as]) => {
+        const { silkmap } = globalThis;
+        return silkmap.save((await silkmap.call('prepareExport', request)).value.id, as);
+      },
+      [request, as],
+    );
+    expect(saved).toEqual({ ok: true, value: path });
+    return readFileSync(path);
+  }
   const [{ id }] = query(database, 'SELECT id FROM crawl_sessions');
-  const saved = await page.evaluate(
-    async (request) => {
-      const { silkmap } = globalThis;
-      return silkmap.save((await silkmap.call('prepareExport', request)).value.id);
-    },
-    reportExport(id, 'pages', 'csv'),
-  );
-  expect(saved).toEqual({ ok: true, value: csv });
-  expect(parse(readFileSync(csv), { columns: true, bom: true })).toHaveLength(9);
+  const csv = await save(join(folder, 'pages.csv'), reportExport(id, 'pages', 'csv'));
+  expect(parse(csv, { columns: true, bom: true })).toHaveLength(9);
+  const pdf = await save(join(folder, 'report.pdf'), { kind: 'client-report', sessionId: id }, 'pdf');
+  expect(pdf.toString('latin1')).toMatch(/^%PDF-.*%%EOF\s*$/s);
 
   await app.close();
   await expect.poll(() => child.exitCode).toBe(0);

@@ -93,8 +93,8 @@ export async function startDesktop(database, options = {}) {
   const app = (desktop.app = Object.assign(new EventEmitter(), {
     name: 'Silkmap',
     isPackaged: resources !== undefined,
-    commandLine: { getSwitchValue: (name) => (name === 'db' ? database : '') },
     whenReady: () => new Promise(setImmediate).then(() => void (isReady = true)),
+    dock: { bounce: () => (desktop.hasBounced = true) },
     getLocaleCountryCode: () => 'GB',
     getName: () => app.name,
     getVersion: () => version,
@@ -189,7 +189,8 @@ export async function startDesktop(database, options = {}) {
   const own = {
     platform,
     resourcesPath: resources,
-    argv: ['silkmap-desktop', `--db=${database}`],
+    execPath: join(home, 'silkmap-desktop'),
+    argv: ['silkmap-desktop', ...(options.args ?? [`--db=${database}`])],
     env: { ...process.env, XDG_CACHE_HOME: join(home, 'cache'), ...env },
     on: (...args) => events.on(...args),
   };
