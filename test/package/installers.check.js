@@ -4,8 +4,10 @@ import { SENTINEL } from '@electron/fuses/dist/constants';
 import { getConfig, validateConfiguration } from 'app-builder-lib/out/util/config/config';
 import { Arch, build, Platform } from 'electron-builder';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { releaseConfig } from '../../scripts/dist';
 import { drawIcons } from '../../scripts/icons';
 import { startDesktop } from '../support/electron';
@@ -41,24 +43,31 @@ const SYSTEMS = {
   linux: { platform: Platform.LINUX, runtime: { electron: BINARY }, binary: 'silkmap-desktop', resources: 'resources' },
 };
 
+const work = await mkdtemp(join(tmpdir(), 'silkmap-test-'));
+afterAll(() => rm(work, { recursive: true, force: true }));
+
 /** Packs the app around a placeholder for Electron, outside the checkout. It stops short of any installer's own tool. */
-async function pack(system, arch, { target = 'dir', releases = '' } = {}) {
+async function pack(
+  system,
+  arch,
+  { targets = system === 'linux' ? ['deb', 'AppImage'] : ['dir'], releases = '' } = {},
+) {
   const { platform, runtime, binary, resources, without } = SYSTEMS[system];
-  const electronDist = scratchFolder();
+  const electronDist = await mkdtemp(join(work, 'runtime-'));
   for (const [name, content] of Object.entries(runtime)) {
     mkdirSync(dirname(join(electronDist, name)), { recursive: true });
     writeFileSync(join(electronDist, name), content);
   }
   const packed = {};
   await build({
-    targets: platform.createTarget(target, Arch[arch]),
+    targets: platform.createTarget(targets, Arch[arch]),
     publish: 'never',
-    effectiveOptionComputed: async (options) => (packed.installer = options),
+    effectiveOptionComputed: async (options) => (packed[Array.isArray(options) ? 'deb' : 'appImage'] = options),
     config: {
       ...releaseConfig({ releases }, {}),
       ...without,
       electronDist,
-      directories: { output: scratchFolder() },
+      directories: { output: await mkdtemp(join(work, 'packed-')) },
       async afterPack({ appOutDir, packager }) {
         packed.binary = join(appOutDir, binary);
         packed.resources = join(appOutDir, resources);
@@ -68,6 +77,10 @@ async function pack(system, arch, { target = 'dir', releases = '' } = {}) {
   });
   return { ...packed, archive: join(packed.resources, 'app.asar') };
 }
+
+const packings = {};
+/** With no release address. Packing takes seconds, so the tests share what they only read. */
+const packedFor = (system, arch) => (packings[system + arch] ??= pack(system, arch));
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -103,7 +116,7 @@ test.each([
   ['win32', 'arm64', 'icon.ico'],
   ['linux', 'x64', undefined],
 ])('the %s %s app holds the build and one SQLite binary, and its fuses are set', async (system, arch, icon) => {
-  const packed = await pack(system, arch);
+  const packed = await packedFor(system, arch);
   const sqlite = `node_modules/better-sqlite3/prebuilds/${system}-${arch}.node`;
   const folder = scratchFolder();
   extractAll(packed.archive, folder);
@@ -129,8 +142,8 @@ test.each([
 });
 
 test('the deb has its icons and a launcher under the name that the app expects', async () => {
-  const { installer, resources } = await pack('linux', 'x64', { target: 'deb', releases: 'https://releases.test/' });
-  const paths = installer[0].map((argument) => argument.split('=')[1]);
+  const { deb, resources } = await pack('linux', 'x64', { targets: ['deb'], releases: 'https://releases.test/' });
+  const paths = deb[0].map((argument) => argument.split('=')[1]);
   expect(paths).toContain(`/usr/share/applications/${JSON.parse(readFileSync('package.json')).desktopName}`);
   for (const size of ['16x16', '512x512'])
     expect(paths).toContain(`/usr/share/icons/hicolor/${size}/apps/silkmap-desktop.png`);
@@ -140,13 +153,13 @@ test('the deb has its icons and a launcher under the name that the app expects',
 });
 
 test("with no release address, a deb is still built, and the AppImage keeps Chromium's sandbox", async () => {
-  expect((await pack('linux', 'x64', { target: 'deb' })).installer[0]).toContain('--maintainer');
-  const { installer } = await pack('linux', 'x64', { target: 'AppImage' });
-  expect(installer.desktop).toMatch(/^Exec=AppRun +%U$/m);
+  const { deb, appImage } = await packedFor('linux', 'x64');
+  expect(deb[0]).toContain('--maintainer');
+  expect(appImage.desktop).toMatch(/^Exec=AppRun +%U$/m);
 });
 
 test('unpacked outside the checkout, the app starts and crawls through IPC on its own threads', async () => {
-  const { archive, resources } = await pack(process.platform, process.arch);
+  const { archive, resources } = await packedFor(process.platform, process.arch);
   const root = scratchFolder();
   extractAll(archive, root);
   const [site, database] = [await serveSite(treeRoutes(31)), scratchDatabase()];
