@@ -29,6 +29,13 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react()],
-    build: { license, minify: true, assetsInlineLimit: 0, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      license,
+      minify: true,
+      assetsInlineLimit: 0,
+      // In kB. The page is read from disk, so splitting it would gain nothing.
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: 'src-renderer/index.html' },
+    },
   },
 });

@@ -88,6 +88,8 @@ jobs:
         with:
           path: files
           merge-multiple: true
+      - name: Check that each system's updater will find its feed
+        run: ls files/latest.yml files/latest-mac.yml files/latest-linux.yml
       - name: Make a draft release
         run: gh release create "$GITHUB_REF_NAME" files/* --draft --verify-tag --generate-notes
         env:
