@@ -31,8 +31,10 @@ export function attempt(work: () => unknown): void {
   Promise.try(work).catch((error: unknown) => show({ key: 'news', tone: 'bad', text: messageOf(error) }));
 }
 
-export const copyText = (text: string, what: string): void =>
+/** A browser lets a page copy only just after a click or a key, so text that is still to come is promised to it. */
+export const copyText = (text: string | Promise<string>, what: string): void =>
   attempt(async () => {
-    await navigator.clipboard.writeText(text);
+    const content = Promise.resolve(text).then((ready) => new Blob([ready], { type: 'text/plain' }));
+    await Promise.all([content, navigator.clipboard.write([new ClipboardItem({ 'text/plain': content })])]);
     tell(`Copied ${what}`);
   });

@@ -8,7 +8,7 @@ import { call } from '../app/client';
 import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
-import { attempt, copyText } from '../app/toasts';
+import { copyText } from '../app/toasts';
 import { Address, originOf, readable } from '../components/Address';
 import { Choices } from '../components/controls';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
@@ -60,7 +60,7 @@ function Evidence({ session, fix }: { session: Session; fix: FixDetail }) {
 function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; showsPages: boolean }) {
   const about = { sessionId: session.id, fixId: fix.id };
   const { data: detail, error, refetch } = useRead('getFix', about);
-  const copyTicket = () => attempt(async () => copyText(await call('getFixTicket', about), 'the ticket, in Markdown'));
+  const copyTicket = () => copyText(call('getFixTicket', about), 'the ticket, in Markdown');
   return (
     <>
       <SplitHeader

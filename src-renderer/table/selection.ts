@@ -5,7 +5,7 @@ import { tableNamed } from '../../src-shared/tables';
 import type { Cell } from '../../src-shared/tables/column';
 import type { Query } from '../../src-shared/tables/query';
 import { call } from '../app/client';
-import { attempt, copyText } from '../app/toasts';
+import { copyText } from '../app/toasts';
 
 /** Stretches of rows by position, both ends included. They are in order, and never overlap. */
 export type Spans = [from: number, to: number][];
@@ -37,22 +37,20 @@ export function pastedCell(value: Cell | undefined): string {
   return /^"|[\t\r\n]/.test(value) ? `"${inert(value).replaceAll('"', '""')}"` : inert(value);
 }
 
+async function rowsAsText(query: Query, columns: string[], spans: Spans, withHeadings: boolean): Promise<string> {
+  if (sizeOf(spans) > MOST_COPIED)
+    throw new SilkmapError('usage', `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`);
+  const lines = withHeadings ? [columns.map((key) => tableNamed(query.table).columns[key]!.header).join('\t')] : [];
+  for (const [from, to] of spans) {
+    for (let offset = from; offset <= to; offset += LIMITS.rowsAtOnce) {
+      const limit = Math.min(LIMITS.rowsAtOnce, to - offset + 1);
+      for (const row of (await call('listRows', { query, columns, offset, limit }))!.rows)
+        lines.push(columns.map((key) => pastedCell(row[key])).join('\t'));
+    }
+  }
+  return lines.join('\n');
+}
+
 /** Copies rows as cells, whether or not they have been scrolled to. */
 export const copyRows = (query: Query, columns: string[], spans: Spans, withHeadings = false): void =>
-  attempt(async () => {
-    const count = sizeOf(spans);
-    if (count > MOST_COPIED)
-      throw new SilkmapError(
-        'usage',
-        `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`,
-      );
-    const lines = withHeadings ? [columns.map((key) => tableNamed(query.table).columns[key]!.header).join('\t')] : [];
-    for (const [from, to] of spans) {
-      for (let offset = from; offset <= to; offset += LIMITS.rowsAtOnce) {
-        const limit = Math.min(LIMITS.rowsAtOnce, to - offset + 1);
-        for (const row of (await call('listRows', { query, columns, offset, limit }))!.rows)
-          lines.push(columns.map((key) => pastedCell(row[key])).join('\t'));
-      }
-    }
-    copyText(lines.join('\n'), plural(count, 'row'));
-  });
+  copyText(rowsAsText(query, columns, spans, withHeadings), plural(sizeOf(spans), 'row'));
