@@ -6,7 +6,10 @@ import { productToken, RobotsFile } from './robots-file';
 /** Tests URLs or paths as typed. Given the file's origin, it refuses a URL on another, where the file has no say. */
 export function testUrls(text: string, agent: string, urls: string[], origin?: string): RobotsResult[] {
   const [file, token] = [new RobotsFile(text), productToken(agent)];
-  return urls.map((typed) => {
+  return urls.map((line) => {
+    // A row from a spreadsheet has other cells beside its URL.
+    const cells = line.split('\t').map((cell) => cell.trim());
+    const typed = cells.find((cell) => /^(?:\/|https?:)/i.test(cell)) ?? cells[0]!;
     try {
       const { url, schemeGuessed } = parseStartUrl(
         typed.startsWith('/') ? `${origin ?? 'https://any.invalid'}${typed}` : typed,

@@ -43,9 +43,9 @@ export function exploreApi(scanner: Scanner): Handlers<typeof EXPLORE_CALLS> {
   const { db } = scanner;
   const [listings, viewers] = [new Listings(scanner), new Viewers()];
   return {
-    listRows: ({ query, columns, offset, limit, viewer }) =>
+    listRows: ({ query, columns, offset, limit, isHeld, viewer }) =>
       viewers.serve(viewer, query, async (signal) => {
-        const listing = await listings.get(query, signal);
+        const listing = await listings.get(query, isHeld, signal);
         return { total: listing.total, rows: listing.reader(columns)(offset, limit) };
       }),
     countRows: (input) => viewers.serve(input.viewer, input, (signal) => countRows(scanner, input, signal)),

@@ -13,6 +13,9 @@ import { applyEvent } from './events';
 import { useSessions } from './queries';
 import { NEW_CRAWL, useRoute } from './route';
 
+const skipToContent = () =>
+  (document.querySelector<HTMLElement>('[role=grid]') ?? document.querySelector('main'))?.focus();
+
 export function App() {
   const route = useRoute();
   const { data: sessions, error, refetch } = useSessions();
@@ -41,8 +44,13 @@ export function App() {
 
   return (
     <div className="app">
+      <nav aria-label="Shortcut">
+        <button className="skip" onClick={skipToContent}>
+          Skip to the content
+        </button>
+      </nav>
       {sessions && (current || route.screen) && <Sidebar sessions={sessions} current={current} route={route} />}
-      <main>
+      <main tabIndex={-1}>
         {screen()}
         <Toasts />
       </main>

@@ -71,12 +71,16 @@ type Read<Name extends CallName> = CallInput<Name> & ({ sessionId: number } | { 
 class Superseded extends Error {}
 
 export function readOptions<Name extends CallName>(name: Name, input: Read<Name>) {
-  const { viewer, ...asked } = input as { viewer?: string; sessionId?: number; query?: { sessionId: number } };
+  const asked = input as { viewer?: string; sessionId?: number; query?: { sessionId: number } };
   return queryOptions({
-    queryKey: [...rowsKey(asked.sessionId ?? asked.query!.sessionId), name, asked],
+    queryKey: [
+      ...rowsKey(asked.sessionId ?? asked.query!.sessionId),
+      name,
+      { ...asked, viewer: undefined, isHeld: undefined },
+    ],
     async queryFn() {
       const answer = await call(name, input);
-      if (answer === null && viewer) throw new Superseded();
+      if (answer === null && asked.viewer) throw new Superseded();
       return answer as Name extends 'listRows' | 'countRows' ? NonNullable<CallOutput<Name>> : CallOutput<Name>;
     },
     // Tried again only if it has come back on screen meanwhile.

@@ -40,7 +40,7 @@ export function useRoute(): Route {
 /** `replace` is for small steps, such as typing, which Back should pass over. */
 export function goTo(href: string, how: 'push' | 'replace' = 'push'): void {
   if (how === 'push') return void (location.hash = href);
-  history.replaceState(null, '', href);
+  history.replaceState(history.state, '', href);
   dispatchEvent(new HashChangeEvent('hashchange'));
 }
 

@@ -17,6 +17,8 @@ import { Advice, SeverityBadge, Split, SplitEntry, SplitHeader } from './Split';
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+const reachedBy = ({ pageCount, pagerankShare }: Fix): string => plural(pageCount, pagerankShare ? 'page' : 'URL');
+
 function Evidence({ session, fix }: { session: Session; fix: FixDetail }) {
   const { evidence, causeCount, alsoClears, checkId, title } = fix;
   return (
@@ -80,7 +82,11 @@ function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; s
         look="tabs"
         choices={[
           { label: 'What to do', href: hrefWith({ show: undefined }), isCurrent: !showsPages },
-          { label: 'Pages', href: hrefWith({ show: 'pages' }), isCurrent: showsPages, count: fix.pageCount },
+          {
+            label: `${plural(fix.findingCount, 'finding')} on ${reachedBy(fix)}`,
+            href: hrefWith({ show: 'pages' }),
+            isCurrent: showsPages,
+          },
         ]}
       />
       {showsPages ? (
@@ -139,7 +145,7 @@ export function Fixes({ session, params }: ScreenProps) {
             <strong className="two-lines">{readable(fix.change)}</strong>
             <SeverityBadge severity={fix.severity} />
             <span className="soft clipped">{capitalised(readable(fix.place))}</span>
-            <span className="soft">{plural(fix.pageCount, fix.pagerankShare ? 'page' : 'URL')}</span>
+            <span className="soft">{reachedBy(fix)}</span>
           </SplitEntry>
         ))}
       >

@@ -1,5 +1,5 @@
 import './detail.css';
-import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import { useEffect, useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import type { Row } from '../../src-shared/tables/column';
 import { goTo, hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
@@ -31,6 +31,13 @@ export function WithDetail({ session, params, children }: ScreenProps & { childr
   }
 
   const isOpen = pageId > 0 || resourceId > 0;
+  useEffect(() => {
+    const screen = frame.current;
+    if (!isOpen) return;
+    return () =>
+      void (document.activeElement === document.body && screen?.querySelector<HTMLElement>('[role=grid]')?.focus());
+  }, [isOpen]);
+
   return (
     <div
       ref={frame}

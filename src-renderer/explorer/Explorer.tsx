@@ -29,8 +29,8 @@ const menuFor = (row: Row) => [
 export function Explorer({ session, params }: ScreenProps) {
   const tabKey = chosen(TABS, params.tab);
   const tab = TABS[tabKey];
-  const { folder } = params;
   const origin = originOf(session);
+  const folder = params.folder?.startsWith('/') ? origin + params.folder : params.folder;
   const [view, onView] = viewInAddress(tab.table, params);
   const [showsTree, setShowsTree] = useKept('folder tree', false);
   const [viewer] = useState(() => crypto.randomUUID());
@@ -47,6 +47,11 @@ export function Explorer({ session, params }: ScreenProps) {
     filters: presets.map(([, [, filter]]) => filter),
     viewer,
   });
+
+  // On a tab of links or files, the tree counts the pages that they are on, which is far quicker.
+  const { filter, search } =
+    tab.table === 'pages' ? narrowed({ ...whole, filter: all(tab.filter, preset) }, view) : ({} as Partial<Query>);
+  const counted = { sessionId: session.id, filter, search };
 
   // The search and the folder go along to another tab. So do the filter and the order, if it has the same columns.
   const tabHref = (key: TabKey) =>
@@ -89,7 +94,7 @@ export function Explorer({ session, params }: ScreenProps) {
               <FolderIcon />
             </button>
           }
-          toolsAfter={<SavedViews sessionId={session.id} tabKey={tabKey} params={params} />}
+          toolsAfter={<SavedViews sessionId={session.id} origin={origin} tabKey={tabKey} params={params} />}
           above={
             <div className="presets">
               <Choices
@@ -118,7 +123,7 @@ export function Explorer({ session, params }: ScreenProps) {
               )}
             </div>
           }
-          beside={showsTree && <FolderTree sessionId={session.id} current={folder} />}
+          beside={showsTree && <FolderTree among={counted} current={folder} />}
         />
       </WithDetail>
     </>

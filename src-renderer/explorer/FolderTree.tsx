@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import type { FolderEntry } from '../../src-shared/calls/explore';
 import { formatCount, plural } from '../../src-shared/format';
+import type { Query } from '../../src-shared/tables/query';
 import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
 import { readable, siteName } from '../components/Address';
@@ -11,7 +12,8 @@ const ERRORS: unknown[] = ['client-error', 'server-error', 'failed'];
 const INDENT = 12;
 
 interface Place {
-  sessionId: number;
+  /** The pages to count. */
+  among: Pick<Query, 'sessionId' | 'filter' | 'search'>;
   current: string | undefined;
   parent: string;
   level: number;
@@ -59,9 +61,9 @@ function Branch({ entry: { path, count, mix }, isAlone, ...place }: Place & { en
 }
 
 function Branches(place: Place) {
-  const { sessionId, parent, level } = place;
+  const { among, parent, level } = place;
   const [limit, setLimit] = useState(100);
-  const { data, error } = useRead('listFolder', { sessionId, folder: parent, foldersOnly: true, limit });
+  const { data, error } = useRead('listFolder', { ...among, folder: parent, foldersOnly: true, limit });
   const indent = { paddingLeft: level * INDENT + 24 };
   if (error) return <p className="problem">{error.message}</p>;
   if (!data)
@@ -90,13 +92,13 @@ function Branches(place: Place) {
 }
 
 /** The crawl's folders, each with its number of pages and of errors. Choosing one narrows the table. */
-export function FolderTree({ sessionId, current }: Pick<Place, 'sessionId' | 'current'>) {
+export function FolderTree({ among, current }: Pick<Place, 'among' | 'current'>) {
   return (
     <nav className="tree" aria-label="Folders">
       <h2>
         Folder <span>Pages</span>
       </h2>
-      <Branches sessionId={sessionId} current={current} parent="" level={0} />
+      <Branches among={among} current={current} parent="" level={0} />
     </nav>
   );
 }

@@ -18,16 +18,20 @@ const without = (views: Preferences['views'], name: string) => views.filter((eac
 /** A view is a tab with its preset, folder, search, filter, order and columns. It can be opened on any crawl. */
 export function SavedViews({
   sessionId,
+  origin,
   tabKey,
   params,
 }: {
   sessionId: number;
+  origin: string;
   tabKey: TabKey;
   params: Route['params'];
 }) {
   const { views } = usePreferences();
   const { shown, pinned, widths } = useLayout(tabKey, TABS[tabKey].table, TABS[tabKey].columns);
-  const { preset, folder, q, filter, sort } = params;
+  const { preset, q, filter, sort } = params;
+  // By its path alone, so that the view suits a crawl of another host.
+  const folder = params.folder?.startsWith(`${origin}/`) ? params.folder.slice(origin.length) : params.folder;
   const view = {
     address: queryString({ tab: tabKey, preset, folder, q, filter, sort }),
     layout: { shown, pinned, widths },

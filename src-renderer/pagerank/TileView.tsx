@@ -29,6 +29,9 @@ function fitted(text: string, room: number): string {
   return kept.length > 3 ? `${kept.join('')}…` : '';
 }
 
+/** A right-to-left name must not draw the figure beside it into its own order. */
+const isolated = (name: string): string => (/[\u0590-\u08ff]/.test(name) ? `\u2068${name}\u2069` : name);
+
 export const shareOf = ({ sum }: Tile, totalRank: number): string => formatPercent((100 * sum) / totalRank);
 
 function hrefOf({ kind, path, pageId }: Tile, { sessionId, measure }: Look): string {
@@ -91,7 +94,7 @@ export function TileView({ tile, level, ...shared }: Props) {
         />
         {name && (
           <text x={x + 6} y={y + 14.5} className={kind}>
-            {name}
+            {isolated(name)}
             {contents && widthOf(`${name}  ${amount}`) < width - 14 && (
               <tspan dx={4} className="amount">
                 {' '}

@@ -83,7 +83,9 @@ export function Sitemaps({ session, params }: ScreenProps) {
     const why =
       session.settings.mode === 'list'
         ? 'A crawl of a URL list reads no sitemaps.'
-        : `${siteName(originOf(session))} names none in its robots.txt, and has none at /sitemap.xml.`;
+        : !data.some(({ status }) => status)
+          ? 'The crawl got no answer about sitemaps.'
+          : `${siteName(originOf(session))} names none in its robots.txt, and has none at /sitemap.xml.`;
     const isLooking =
       isLive(session.status) &&
       session.settings.mode !== 'list' &&

@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react';
-import { useId } from 'react';
+import { useEffect, useId, useRef } from 'react';
 import { LIMITS } from '../../src-shared/limits';
 import { tableNamed } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
@@ -29,6 +29,13 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
   const problemId = useId();
   const validity = { 'aria-invalid': problem !== undefined, 'aria-describedby': problem && problemId };
 
+  // Only as the row appears: changing its column or test by keyboard must leave the focus there.
+  const row = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const input = row.current?.querySelector('input');
+    if (input?.value === '') input.focus();
+  }, []);
+
   function operand() {
     if ('values' in condition)
       return (
@@ -44,7 +51,6 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
         <input
           {...validity}
           aria-label={isRegex ? 'Regular expression' : 'Text'}
-          autoFocus={!condition.text}
           spellCheck={false}
           value={condition.text}
           onChange={({ target }) => onChange({ ...condition, text: target.value })}
@@ -76,7 +82,7 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
     table.columns[a]!.label.localeCompare(table.columns[b]!.label, 'en', { numeric: true }),
   );
   return (
-    <div className="condition" role="group" aria-label={`${lead} ${column.label}`}>
+    <div ref={row} className="condition" role="group" aria-label={`${lead} ${column.label}`}>
       <span className={lead === 'or' ? 'or' : 'soft'}>{lead}</span>
       <select
         aria-label="Column"

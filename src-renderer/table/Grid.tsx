@@ -63,12 +63,13 @@ export function Grid({
   const queryKey = JSON.stringify(query);
   const [known, setKnown] = useState<{ queryKey: string; total?: number }>({ queryKey });
   const total = known.queryKey === queryKey ? known.total : undefined;
-  const sight = useRowWindow(scroller, total ?? PLACEHOLDER_ROWS);
+  const sight = useRowWindow(scroller, total ?? PLACEHOLDER_ROWS, total === undefined ? undefined : queryKey);
   const ids = Object.keys(table.columns).filter((key) => table.columns[key]!.type === 'id' && key !== 'outcome');
   const fields = [
     ...new Set([...ids, table.address, ...layout.shown.flatMap((key) => fieldsFor(key, table.columns[key]!))]),
   ].sort();
-  const { rows, error, total: latest = total } = useRows(query, fields, sight.first, sight.last);
+  const [isHeld, setHeld] = useState(false);
+  const { rows, error, total: latest = total } = useRows(query, fields, sight.first, sight.last, isHeld);
   if (known.queryKey !== queryKey || latest !== known.total) setKnown({ queryKey, total: latest });
   useEffect(() => onError(error), [error, onError]);
 
@@ -76,8 +77,13 @@ export function Grid({
     [...ids, table.address].map((key) => row[key]).join(),
   );
   const { spans, cursor, chosen } = selection;
+  if (isHeld !== sizeOf(spans) > 1) setHeld(!isHeld);
   const announce = useEffectEvent(() => cursor !== undefined && onChoose?.(rows.get(cursor)!));
   useEffect(() => void (chosen && announce()), [chosen]);
+
+  // Details that open for a row must not cover it.
+  const keepInSight = useEffectEvent(() => chosen && cursor !== undefined && sight.reveal(cursor));
+  useEffect(() => void keepInSight(), [sight.rowsInView]);
 
   const positions = Array.from(
     { length: Math.max(0, Math.min(sight.last + 1, total ?? PLACEHOLDER_ROWS) - sight.first) },

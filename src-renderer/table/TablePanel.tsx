@@ -10,6 +10,7 @@ import { startExport, type FileFormat } from '../app/exports';
 import { SearchBox } from '../components/controls';
 import { Popover } from '../components/Menu';
 import { Placeholder } from '../components/Placeholder';
+import { asShown } from './cells';
 import { ColumnChooser } from './ColumnChooser';
 import { conditionOn, describe, isBlank, problemWith } from './conditions';
 import { ExportPanel } from './ExportPanel';
@@ -137,7 +138,7 @@ export function TablePanel({ view, onView, ...props }: TableProps & { view: View
         >
           <ExportPanel
             entriesFor={(format) => [
-              exporting('These rows, with the columns shown', format, layout.shown),
+              exporting('These rows, with the columns shown', format, asShown(table, layout.shown)),
               exporting('These rows, with every column', format),
             ]}
           />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatBytes, formatCount } from '../../src-shared/format';
 import { SKIP_REASONS, type PageOutcome } from '../../src-shared/session';
-import type { Cell, Column, Row } from '../../src-shared/tables/column';
+import type { Cell, Column, Row, Table } from '../../src-shared/tables/column';
 import { Address } from '../components/Address';
 import { Mark, OUTCOME_TONES, type Tone } from '../components/marks';
 
@@ -51,6 +51,11 @@ export const isRightAligned = ({ type, unit }: Column): boolean => type === 'num
 /** A status code is shown with its words and its colour, which are columns of their own. */
 export const fieldsFor = (key: string, { unit }: Column): string[] =>
   unit === 'status' ? [key, 'status', 'outcome'] : [key];
+
+/** What a file or the clipboard needs to say as much as these columns do on screen. */
+export const asShown = (table: Table, keys: string[]): string[] => [
+  ...new Set(keys.flatMap((key) => fieldsFor(key, table.columns[key]!)).filter((key) => key !== 'outcome')),
+];
 
 export function StatusCell({ row }: { row: Row }) {
   return (

@@ -6,6 +6,7 @@ import type { Cell } from '../../src-shared/tables/column';
 import type { Query } from '../../src-shared/tables/query';
 import { call } from '../app/client';
 import { copyText } from '../app/toasts';
+import { asShown } from './cells';
 
 /** Stretches of rows by position, both ends included. They are in order, and never overlap. */
 export type Spans = [from: number, to: number][];
@@ -39,12 +40,15 @@ export function pastedCell(value: Cell | undefined): string {
 
 async function rowsAsText(query: Query, columns: string[], spans: Spans, withHeadings: boolean): Promise<string> {
   if (sizeOf(spans) > MOST_COPIED)
-    throw new SilkmapError('usage', `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`);
+    throw new SilkmapError(
+      'usage',
+      `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`,
+    );
   const lines = withHeadings ? [columns.map((key) => tableNamed(query.table).columns[key]!.header).join('\t')] : [];
   for (const [from, to] of spans) {
     for (let offset = from; offset <= to; offset += LIMITS.rowsAtOnce) {
       const limit = Math.min(LIMITS.rowsAtOnce, to - offset + 1);
-      for (const row of (await call('listRows', { query, columns, offset, limit }))!.rows)
+      for (const row of (await call('listRows', { query, columns, offset, limit, isHeld: true }))!.rows)
         lines.push(columns.map((key) => pastedCell(row[key])).join('\t'));
     }
   }
@@ -53,4 +57,7 @@ async function rowsAsText(query: Query, columns: string[], spans: Spans, withHea
 
 /** Copies rows as cells, whether or not they have been scrolled to. */
 export const copyRows = (query: Query, columns: string[], spans: Spans, withHeadings = false): void =>
-  copyText(rowsAsText(query, columns, spans, withHeadings), plural(sizeOf(spans), 'row'));
+  copyText(
+    rowsAsText(query, asShown(tableNamed(query.table), columns), spans, withHeadings),
+    plural(sizeOf(spans), 'row'),
+  );

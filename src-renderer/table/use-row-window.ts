@@ -1,4 +1,4 @@
-import { useRef, useState, type UIEvent } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef, useState, type UIEvent } from 'react';
 import { useSize } from '../app/hooks';
 
 export const ROW_HEIGHT = 28;
@@ -11,6 +11,8 @@ const TRUE_ENDS = 50_000;
 /** A longer move than this is a drag of the thumb, or Home or End. */
 const LONGEST_STEP = 3000;
 
+const places = () => (history.state ?? {}) as Record<string, number>;
+
 /** Carries a position from one range to another: evenly in the middle, and one to one near the ends. */
 function rescale(position: number, from: number, to: number): number {
   if (from === to || position <= TRUE_ENDS) return position;
@@ -21,8 +23,9 @@ function rescale(position: number, from: number, to: number): number {
 /**
  * Which rows are in sight. Where the rows are too many to lay out, the scrollbar stands for a share of them; the
  * wheel still moves pixel for pixel, and the thumb catches up when it stops.
+ * `rowsKey` names the rows once they are counted. Their place is kept in the history, for Back to return to.
  */
-export function useRowWindow(scroller: HTMLElement | null, rowCount: number) {
+export function useRowWindow(scroller: HTMLElement | null, rowCount: number, rowsKey: string | undefined) {
   const view = Math.max(0, useSize(scroller).height - HEAD_HEIGHT);
   const height = Math.min(TALLEST, rowCount * ROW_HEIGHT);
   const [scrollRange, rowRange] = [Math.max(0, height - view), Math.max(0, rowCount * ROW_HEIGHT - view)];
@@ -48,6 +51,15 @@ export function useRowWindow(scroller: HTMLElement | null, rowCount: number) {
     );
   }
 
+  const restore = useEffectEvent((key: string) => scrollTo(places()[key] ?? 0));
+  const isMeasured = view > 0;
+  useLayoutEffect(() => void (rowsKey && isMeasured && restore(rowsKey)), [rowsKey, isMeasured]);
+
+  function onScrollEnd() {
+    if (isScaled) scrollTo(place.current.offset);
+    if (rowsKey) history.replaceState({ ...places(), [rowsKey]: place.current.offset }, '');
+  }
+
   const top = Math.max(0, Math.min(offset, rowRange));
   return {
     height,
@@ -57,7 +69,7 @@ export function useRowWindow(scroller: HTMLElement | null, rowCount: number) {
     rowsInView: Math.max(1, Math.floor(view / ROW_HEIGHT)),
     topOf: (index: number) => index * ROW_HEIGHT - (isScaled ? top - scrollTop : 0),
     onScroll,
-    onScrollEnd: () => isScaled && scrollTo(place.current.offset),
+    onScrollEnd,
     reveal: (index: number) => scrollTo(Math.min(index * ROW_HEIGHT, Math.max(top, (index + 1) * ROW_HEIGHT - view))),
   };
 }

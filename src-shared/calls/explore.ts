@@ -89,6 +89,8 @@ export const EXPLORE_CALLS = {
       columns: z.array(z.string()).min(1).max(200),
       offset: z.int().nonnegative().default(0),
       limit: z.int().min(1).max(LIMITS.rowsAtOnce).default(100),
+      /** Keep the rows where the last answer had them, though a running crawl has added others. */
+      isHeld: z.boolean().default(false),
       viewer,
     }),
   ),
@@ -101,14 +103,15 @@ export const EXPLORE_CALLS = {
   countPages: returning<PageCounts>().from(oneSession),
   /** `folder` ends in "/", or is empty for the list of origins. `mix` names a column of pages to total by. */
   listFolder: returning<Folder>().from(
-    z.strictObject({
-      sessionId,
-      folder: folderPath,
-      order: z.enum(['count', 'sum']).default('count'),
-      mix: z.string().default('outcome'),
-      foldersOnly: z.boolean().default(false),
-      limit: z.int().min(1).max(1000).default(200),
-    }),
+    querySchema
+      .pick({ sessionId: true, filter: true, search: true })
+      .extend({
+        folder: folderPath,
+        order: z.enum(['count', 'sum']).default('count'),
+        mix: z.string().default('outcome'),
+        foldersOnly: z.boolean().default(false),
+        limit: z.int().min(1).max(1000).default(200),
+      }),
   ),
 
   getPage: returning<PageDetail>().from(onePage),

@@ -31,9 +31,9 @@ test('a sound file has no warning', () => {
 });
 
 test('paths and URLs are tested as typed, and a file has no say on another origin', () => {
-  const urls = ['/a', 's.test/a', 'http://s.test/b', 'https://s.test/a', 'ftp://s.test/'];
+  const urls = ['7\t/a\t200', 's.test/a', 'http://s.test/b', 'https://s.test/a', 'ftp://s.test/'];
   expect(testUrls('User-agent: *\nDisallow: /a', 'Bingbot', urls, 'http://s.test')).toMatchObject([
-    { allowed: false, rule: { line: 2 } },
+    { url: '/a', allowed: false, rule: { line: 2 } },
     { allowed: false },
     { allowed: true },
     { problem: 'This file covers only http://s.test.' },

@@ -1,9 +1,9 @@
 import readWorkbook from 'read-excel-file/node';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser';
-import { linking, serveSite, times } from '../support/site';
+import { linking, serveHeldTree, serveSite, times } from '../support/site';
 import { HOSTILE_TITLE, serveUntidySite } from '../support/untidy-site';
-import { openCrawl } from '../support/window';
+import { openCrawl, openWindow } from '../support/window';
 
 const newPage = useBrowser();
 const openUntidy = async (screen, options) =>
@@ -74,16 +74,16 @@ test('search, filters, folders and order narrow the table, and a view of it is s
   await button('Export this table').click();
   await page.getByRole('radio', { name: 'Excel' }).check();
   const { bytes } = await download(() => choose(undefined, 'These rows, with the columns shown'));
-  expect((await readWorkbook(bytes))[0].data.map((cells) => cells.slice(1, 3))).toEqual([
-    ['Status Code', 'Title 1'],
-    [404, 'A page'],
-    [200, 'Hat'],
+  expect((await readWorkbook(bytes))[0].data.map((cells) => cells.slice(1, 4))).toEqual([
+    ['Status Code', 'Status', 'Title 1'],
+    [404, 'Not Found', 'A page'],
+    [200, 'OK', 'Hat'],
   ]);
 
   await button('Folders').click();
   await link('Folders', 'shop').click();
   await lists('Address', ['/shop/hat']);
-  expect(await link('Folders', 'shop').textContent()).toBe('shop4');
+  expect(await link('Folders', 'shop').textContent()).toBe('shop1');
   await choose('Views', 'Save this view…');
   await answer('Hats');
   await link('Tables', 'Redirects').click();
@@ -210,4 +210,30 @@ test('one scrollbar reaches every row of a table that is too tall to lay out, an
   expect(await page.getByRole('row').count()).toBeLessThan(60);
   await grid().press('Home');
   await expect.poll(topRow).toBe(1);
+});
+
+test('rows that are chosen stay put while a crawl adds others, and Back returns to the same place', async () => {
+  const site = await serveHeldTree(300, 15);
+  const { page, button, grid, row, shows, open, set, clipboard } = await openWindow(await newPage());
+  await set('Delay', '0');
+  await page.getByLabel('Start URL').fill(site.home);
+  await button('Start crawl').click();
+  await shows('15 pages');
+  await page.goto(page.url().replace(/\/$/, '/pages?tab=titles&sort=-title'));
+  await expect.poll(() => grid().getAttribute('aria-rowcount')).toBe('16');
+  await row(1).click({ modifiers: ['ControlOrMeta'] });
+  await row(2).click({ modifiers: ['ControlOrMeta'] });
+  site.release();
+  await shows('Completed');
+  await page.keyboard.press('ControlOrMeta+c');
+  await expect.poll(clipboard).toMatch(/^\S+\tPage 9\t.*\n\S+\tPage 8\t/);
+  await page.keyboard.press('Home');
+  await expect.poll(() => row(1).textContent()).toContain('Page 99');
+
+  await grid().evaluate(
+    (element) => new Promise((resolve) => Object.assign(element, { onscrollend: resolve }).scrollTo({ top: 3000 })),
+  );
+  await open('Overview');
+  await page.goBack();
+  await expect.poll(() => grid().evaluate((element) => element.scrollTop)).toBe(3000);
 });

@@ -139,8 +139,8 @@ test('a fix opens to its evidence, pages and ticket, and its check is muted or r
   await row(1).click();
   await link('Parts of the details', 'Findings').click();
   await page.getByRole('link', { name: 'Broken internal link' }).click();
-  await link('Parts of the fix', 'Pages').click();
-  await shows('7 findings');
+  await link('Parts of the fix', '7 findings on 7 pages').click();
+  await expect.poll(() => page.getByRole('grid').getAttribute('aria-rowcount')).toBe('8');
 });
 
 test('an untrusted certificate stops a crawl, is shown, and is crawled through only by choice', async () => {

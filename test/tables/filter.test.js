@@ -76,7 +76,9 @@ test('any filter lists the rows that a plain reading of it gives, and counts the
 test('search and regular expressions ignore case, and a URL is found as it reads', async () => {
   const { values } = await titledSite();
   expect(await values('pages', 'title', { search: ' Été ' })).toEqual(['ÉTÉ', 'été chaud']);
-  expect(await values('pages', 'url', { search: 'café' })).toEqual(['/caf%C3%A9']);
+  expect(await values('pages', 'url', { search: 'CAFÉ' })).toEqual(['/caf%C3%A9']);
+  for (const text of ['é$', '%A9$'])
+    expect(await values('pages', 'url', { filter: { column: 'url', test: 'matches', text } })).toEqual(['/caf%C3%A9']);
   const filter = all(
     { column: 'title', test: 'matches', text: '^shoes' },
     { column: 'title', test: 'fails', text: 'socks$' },

@@ -60,16 +60,20 @@ export class FilterWriter {
         return `instr(${value}, ${this.bind(condition.text)}) = 1`;
       case 'matches':
       case 'fails':
-        return `${condition.test === 'fails' ? 'NOT ' : ''}regexp(${this.bind(condition.text)}, ${value})`;
+        return `${condition.test === 'fails' ? 'NOT ' : ''}regexp(${this.bind(condition.text)}, ${this.#asTyped(condition)})`;
       default: {
-        const { test, text, column } = condition;
-        const isUrl = tableNamed(this.table).columns[column]!.type === 'url';
-        // URLs are stored escaped, and people type them as they read.
-        const forms = new Set([text, isUrl ? text.toWellFormed().replace(/[^!-~]+/g, encodeURI) : text]);
-        const found = [...forms].map((form) => this.#text(value, form, ANCHORS[test])).join(' OR ');
-        return `${test === 'lacks' || test === 'is-not' ? 'NOT ' : ''}(${found})`;
+        const { test, text } = condition;
+        return `${test === 'lacks' || test === 'is-not' ? 'NOT ' : ''}(${this.#text(this.#asTyped(condition), text, ANCHORS[test])})`;
       }
     }
+  }
+
+  /** URLs are stored escaped. Text that no stored URL could hold is looked for in the URL as people read it. */
+  #asTyped({ column, text }: { column: string; text: string }): string {
+    const value = columnSql(this.table, column);
+    return tableNamed(this.table).columns[column]!.type === 'url' && /[^!-~]/.test(text)
+      ? `unescaped(${value})`
+      : value;
   }
 
   /** LIKE is several times quicker, but knows the letter case of ASCII alone. */

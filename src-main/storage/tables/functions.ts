@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { pixelWidth, type SnippetLine } from '../../../src-shared/pixels';
 import type { Cell } from '../../../src-shared/tables/column';
 import type { Db } from '../database';
@@ -19,6 +20,8 @@ export function addTableFunctions(db: Db): void {
     status_text: statusText,
     pixel_width: (text: string | null, line: SnippetLine) => (text === null ? null : pixelWidth(text, line)),
     folder_depth: (url: string) => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3,
+    folded: (text: string | null) => text?.toLowerCase() ?? null,
+    unescaped: (url: string | null) => url && unescape(url),
     folder_entry: entryOf,
     regexp: (source: string, value: Cell) =>
       Number(patterns.get(source, () => new RegExp(source, 'i')).test(String(value ?? ''))),

@@ -73,13 +73,15 @@ export class Listings {
 
   constructor(private readonly scanner: Scanner) {}
 
-  get(query: Query, signal?: AbortSignal): Promise<Listing> {
+  get(query: Query, isHeld: boolean, signal?: AbortSignal): Promise<Listing> {
     const key = JSON.stringify(query);
     const stamp = this.scanner.stamp(query.sessionId);
     const old = this.#kept.get(key);
     const isRunning = stamp.startsWith('["running"');
     const usable =
-      old && !old.wanted?.aborted && (old.stamp === stamp || (isRunning && performance.now() < old.freshUntil));
+      old &&
+      !old.wanted?.aborted &&
+      (isHeld || old.stamp === stamp || (isRunning && performance.now() < old.freshUntil));
     if (!usable) this.#forget(key);
     const kept = usable ? old : this.#make(key, query, stamp, signal);
     this.#kept.delete(key);

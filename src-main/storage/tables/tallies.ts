@@ -1,7 +1,7 @@
 import type { Folder, FolderEntry, Tally, ValueTally } from '../../../src-shared/calls/explore';
 import type { CheckedInput } from '../../../src-shared/contract';
 import { PAGE_OUTCOME_KEYS, type PageCounts } from '../../../src-shared/session';
-import { inFolder, type Query } from '../../../src-shared/tables/query';
+import { all, inFolder, type Query } from '../../../src-shared/tables/query';
 import { columnSql } from '.';
 import type { Db } from '../database';
 import { FilterWriter } from './filter';
@@ -51,8 +51,8 @@ export function countValues(
 }
 
 export function listFolder(scanner: Scanner, input: CheckedInput<'listFolder'>): Promise<Folder> {
-  const { sessionId, folder, order, mix, foldersOnly, limit } = input;
-  const query: Query = { sessionId, table: 'pages', filter: inFolder('pages', folder) };
+  const { sessionId, filter, search, folder, order, mix, foldersOnly, limit } = input;
+  const query: Query = { sessionId, table: 'pages', search, filter: all(inFolder('pages', folder), filter) };
   const writer = new FilterWriter('pages');
   const columns = {
     path: `folder_entry(u.url, ${writer.bind(folder)})`,
