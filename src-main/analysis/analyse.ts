@@ -39,8 +39,8 @@ function measureLinks(db: Db, sessionId: number): void {
   saveMetrics(db, sessionId, results);
 }
 
-/** Measures the link graph and audits the crawl. The measures hold until the crawl goes on, so a change of rules repeats only the audit. */
+/** Measures the link graph and audits the crawl. A completed crawl keeps its measures, so a change of rules repeats only the audit. */
 export function analyse(db: Db, sessionId: number): void {
-  if (!getSession(db, sessionId).analysedAt) measureLinks(db, sessionId);
+  if (getSession(db, sessionId).status !== 'completed') measureLinks(db, sessionId);
   audit(db, sessionId);
 }

@@ -78,7 +78,19 @@ export class Runs {
     return this.#runs.get(id)?.ended ?? this.store.call('getSession', id);
   }
 
+  /** A crawl that runs here waits while its own thread analyses what it has so far. */
   async analyse(id: number): Promise<Session> {
+    const run = this.#runs.get(id);
+    if (run) {
+      const isDone = await run.thread.call('analyse').then(
+        () => true,
+        (error: unknown) => {
+          if (!run.thread.isDead) throw error;
+          return false;
+        },
+      );
+      return isDone ? this.announce(id) : run.ended;
+    }
     await this.store.call('take', id);
     const thread = this.#thread(id);
     try {

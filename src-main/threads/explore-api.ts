@@ -60,7 +60,7 @@ export function exploreApi(scanner: Scanner): Handlers<typeof EXPLORE_CALLS> {
     getRobots: ({ sessionId, origin }) => getRobots(db, sessionId, origin),
     testRobots: ({ text, isCut, agent, urls, origin }) => ({
       warnings: robotsWarnings(text, isCut),
-      results: withinTime(() => testUrls(text, agent, urls, origin), SLOW_ROBOTS),
+      results: withinTime(() => testUrls(text, agent, urls, origin), SLOW_ROBOTS, text + urls.length),
     }),
     readUrlList: ({ text }) => readUrlList(text),
   };

@@ -97,7 +97,7 @@ export function Grid({
   const copy = useEffectEvent((event: Event) => {
     if (document.activeElement !== scroller || !spans.length) return;
     event.preventDefault();
-    copyRows(query, layout.shown, spans);
+    copyRows({ query, rows }, layout.shown, spans);
   });
   useEffect(() => {
     const listener = (event: Event) => copy(event);
@@ -112,7 +112,7 @@ export function Grid({
     // Safari fires no copy event while no text is selected.
     if (event.key === 'c' && hasMod(event) && spans.length) {
       event.preventDefault();
-      copyRows(query, layout.shown, spans);
+      copyRows({ query, rows }, layout.shown, spans);
     }
     const index = selection.onKey(event, sight.rowsInView);
     if (index !== undefined) sight.reveal(index);
@@ -137,9 +137,17 @@ export function Grid({
       },
       null,
       { label: 'Copy cell', Icon: Copy, run: () => copyText(pastedCell(value), 'the cell') },
-      count > 1 && { label: `Copy “${column.label}” of ${what}`, Icon: Copy, run: () => copyRows(query, [key], acted) },
-      { label: `Copy ${what}`, Icon: Copy, run: () => copyRows(query, layout.shown, acted) },
-      { label: `Copy ${what} with headings`, Icon: Copy, run: () => copyRows(query, layout.shown, acted, true) },
+      count > 1 && {
+        label: `Copy “${column.label}” of ${what}`,
+        Icon: Copy,
+        run: () => copyRows({ query, rows }, [key], acted),
+      },
+      { label: `Copy ${what}`, Icon: Copy, run: () => copyRows({ query, rows }, layout.shown, acted) },
+      {
+        label: `Copy ${what} with headings`,
+        Icon: Copy,
+        run: () => copyRows({ query, rows }, layout.shown, acted, true),
+      },
       null,
       {
         label: `Filter: ${column.label} is ${shorten(cellText(key, column, value), 28) || 'empty'}`,

@@ -2,7 +2,7 @@ import { SilkmapError } from '../../src-shared/errors';
 import { formatCount, inert, plural } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
 import { tableNamed } from '../../src-shared/tables';
-import type { Cell } from '../../src-shared/tables/column';
+import type { Cell, Row } from '../../src-shared/tables/column';
 import type { Query } from '../../src-shared/tables/query';
 import { call } from '../app/client';
 import { copyText } from '../app/toasts';
@@ -38,26 +38,37 @@ export function pastedCell(value: Cell | undefined): string {
   return /^"|[\t\r\n]/.test(value) ? `"${inert(value).replaceAll('"', '""')}"` : inert(value);
 }
 
-async function rowsAsText(query: Query, columns: string[], spans: Spans, withHeadings: boolean): Promise<string> {
+/** A query's rows, and those of them that are on screen, by position. */
+export interface Shown {
+  query: Query;
+  rows: Map<number, Row>;
+}
+
+async function* rowsIn({ query, rows }: Shown, columns: string[], [from, to]: Spans[0]): AsyncGenerator<Row> {
+  for (let offset = from; offset <= to;) {
+    // What is on screen is copied as it is seen, whatever a running crawl has done since.
+    const seen = rows.get(offset);
+    const limit = Math.min(LIMITS.rowsAtOnce, to - offset + 1);
+    yield* seen ? [seen] : (await call('listRows', { query, columns, offset, limit, isHeld: true }))!.rows;
+    offset += seen ? 1 : limit;
+  }
+}
+
+async function rowsAsText(shown: Shown, keys: string[], spans: Spans, withHeadings: boolean): Promise<string> {
   if (sizeOf(spans) > MOST_COPIED)
     throw new SilkmapError(
       'usage',
       `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`,
     );
-  const lines = withHeadings ? [columns.map((key) => tableNamed(query.table).columns[key]!.header).join('\t')] : [];
-  for (const [from, to] of spans) {
-    for (let offset = from; offset <= to; offset += LIMITS.rowsAtOnce) {
-      const limit = Math.min(LIMITS.rowsAtOnce, to - offset + 1);
-      for (const row of (await call('listRows', { query, columns, offset, limit, isHeld: true }))!.rows)
-        lines.push(columns.map((key) => pastedCell(row[key])).join('\t'));
-    }
-  }
+  const table = tableNamed(shown.query.table);
+  const columns = asShown(table, keys);
+  const lines = withHeadings ? [columns.map((key) => table.columns[key]!.header).join('\t')] : [];
+  for (const span of spans)
+    for await (const row of rowsIn(shown, columns, span))
+      lines.push(columns.map((key) => pastedCell(row[key])).join('\t'));
   return lines.join('\n');
 }
 
 /** Copies rows as cells, whether or not they have been scrolled to. */
-export const copyRows = (query: Query, columns: string[], spans: Spans, withHeadings = false): void =>
-  copyText(
-    rowsAsText(query, asShown(tableNamed(query.table), columns), spans, withHeadings),
-    plural(sizeOf(spans), 'row'),
-  );
+export const copyRows = (shown: Shown, keys: string[], spans: Spans, withHeadings = false): void =>
+  copyText(rowsAsText(shown, keys, spans, withHeadings), plural(sizeOf(spans), 'row'));

@@ -103,15 +103,13 @@ export const EXPLORE_CALLS = {
   countPages: returning<PageCounts>().from(oneSession),
   /** `folder` ends in "/", or is empty for the list of origins. `mix` names a column of pages to total by. */
   listFolder: returning<Folder>().from(
-    querySchema
-      .pick({ sessionId: true, filter: true, search: true })
-      .extend({
-        folder: folderPath,
-        order: z.enum(['count', 'sum']).default('count'),
-        mix: z.string().default('outcome'),
-        foldersOnly: z.boolean().default(false),
-        limit: z.int().min(1).max(1000).default(200),
-      }),
+    querySchema.pick({ sessionId: true, filter: true, search: true }).extend({
+      folder: folderPath,
+      order: z.enum(['count', 'sum']).default('count'),
+      mix: z.string().default('outcome'),
+      foldersOnly: z.boolean().default(false),
+      limit: z.int().min(1).max(1000).default(200),
+    }),
   ),
 
   getPage: returning<PageDetail>().from(onePage),

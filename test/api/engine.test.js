@@ -147,3 +147,19 @@ test('a new pace takes hold at once, and is kept', async () => {
   const { progress, settings } = await engine.ended(id);
   expect([progress.fetched, settings.delay, settings.workers, settings.rate]).toEqual([40, 0, 3, undefined]);
 });
+
+test('a running crawl is analysed as it stands, and afresh when it ends', async () => {
+  const site = await serveHeldTree(15, 3);
+  const engine = await openEngine();
+  const { id: sessionId } = await engine.call('startCrawl', { urls: [site.home], settings: { delay: 0 } });
+  const ranked = () => query(engine.database, 'SELECT * FROM page_link_metrics').length;
+  await expect.poll(() => engine.call('countPages', { sessionId })).toMatchObject({ success: 3 });
+  expect(await engine.call('analyseSession', { sessionId })).toMatchObject({
+    status: 'running',
+    analysedAt: expect.any(String),
+  });
+  expect([ranked(), (await engine.call('getAudit', { sessionId })).trust.level]).toEqual([3, 'low']);
+  site.release();
+  await engine.ended(sessionId);
+  expect([ranked(), (await engine.call('getAudit', { sessionId })).trust.level]).toEqual([15, 'full']);
+});

@@ -77,6 +77,16 @@ test('search and regular expressions ignore case, and a URL is found as it reads
   const { values } = await titledSite();
   expect(await values('pages', 'title', { search: ' Été ' })).toEqual(['ÉTÉ', 'été chaud']);
   expect(await values('pages', 'url', { search: 'CAFÉ' })).toEqual(['/caf%C3%A9']);
+  for (const [test, text] of [
+    ['is', '/CAFÉ'],
+    ['starts', '/caf'],
+    ['matches', '^/caf'],
+    ['matches', '^(/x|/c)'],
+    ['starts', 'http'],
+  ])
+    expect(await values('pages', 'url', { search: 'caf', filter: { column: 'url', test, text } })).toEqual([
+      '/caf%C3%A9',
+    ]);
   for (const text of ['é$', '%A9$'])
     expect(await values('pages', 'url', { filter: { column: 'url', test: 'matches', text } })).toEqual(['/caf%C3%A9']);
   const filter = all(

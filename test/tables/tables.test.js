@@ -12,7 +12,7 @@ test("a page's columns hold its facts", async () => {
   const body = `<h1>One</h1><h2>Two</h2><h1>Again</h1><h2>More</h2>${linking('/a/b/', '/a/b/', '/twin', 'https://out.test/')}`;
   const site = await serveSite({
     '/': file('text/html', html(body, head), { link: '</twin>; rel=prev', 'x-robots-tag': 'noarchive' }),
-    '/a/b/': html('', '<title>Wide Wool</title>'),
+    '/a/b/': html('', '<title>WIDE wool</title>'),
     '/twin': html('', '<title>Wide Wool</title><meta http-equiv=refresh content="0;url=/">'),
   });
   const [home, deep, twin] = await (await crawlTables(site)).rows('pages');

@@ -9,6 +9,8 @@ const ANCHORS = { contains: '', lacks: '', is: '^$', 'is-not': '^$', starts: '^'
 /** Turns filters into SQL. What the user typed goes into `values`, never into the text. */
 export class FilterWriter {
   readonly values: Record<string, unknown> = {};
+  /** The user's own regular expressions among them. */
+  readonly patterns: string[] = [];
   #bound = 0;
 
   constructor(private readonly table: TableName) {}
@@ -60,6 +62,7 @@ export class FilterWriter {
         return `instr(${value}, ${this.bind(condition.text)}) = 1`;
       case 'matches':
       case 'fails':
+        this.patterns.push(condition.text);
         return `${condition.test === 'fails' ? 'NOT ' : ''}regexp(${this.bind(condition.text)}, ${this.#asTyped(condition)})`;
       default: {
         const { test, text } = condition;
@@ -68,12 +71,16 @@ export class FilterWriter {
     }
   }
 
-  /** URLs are stored escaped. Text that no stored URL could hold is looked for in the URL as people read it. */
-  #asTyped({ column, text }: { column: string; text: string }): string {
+  /**
+   * URLs are stored whole and escaped, and shown by their paths, readably. Text that starts as a path does is held
+   * against the path, and text that no stored URL could hold against the readable form.
+   */
+  #asTyped({ column, test, text }: { column: string; test: string; text: string }): string {
     const value = columnSql(this.table, column);
-    return tableNamed(this.table).columns[column]!.type === 'url' && /[^!-~]/.test(text)
-      ? `unescaped(${value})`
-      : value;
+    if (tableNamed(this.table).columns[column]!.type !== 'url') return value;
+    const isPath = (test === 'matches' || test === 'fails' ? /^[(?:]*\^[(?:\\]*\// : /^\/(?!\/)/).test(text);
+    const part = isPath ? `substr(${value}, instr(substr(${value}, 9), '/') + 8)` : value;
+    return /[^!-~]/.test(text) ? `unescaped(${part})` : part;
   }
 
   /** LIKE is several times quicker, but knows the letter case of ASCII alone. */

@@ -5,8 +5,8 @@ export const DESERVES_LISTING = `p.is_indexable AND p.content_type IN ('text/htm
 
 const copiesOf = (column: string) => ({
   columns: 'id, copies',
-  fill: `SELECT ${column}, count(*) FROM page_rows WHERE session_id = @sessionId AND is_indexable AND ${column} <> ''
-    GROUP BY ${column} HAVING count(*) > 1`,
+  fill: `SELECT folded(${column}), count(*) FROM page_rows WHERE session_id = @sessionId AND is_indexable AND ${column} <> ''
+    GROUP BY 1 HAVING count(*) > 1`,
 });
 
 /**

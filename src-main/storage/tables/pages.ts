@@ -21,7 +21,7 @@ const outlinks = (counted: string, condition = 'true') => `iif(p.link_count IS N
   (SELECT count(${counted}) FROM link_rows WHERE source_id = p.id AND ${condition}))`;
 const LEAVES_SITE = 'NOT (SELECT is_internal FROM urls WHERE id = target_id)';
 const copies = (lookup: string, column: string) =>
-  `iif(p.is_indexable AND ${column} <> '', coalesce(${lookUp(lookup, 'copies - 1', column)}, 0), NULL)`;
+  `iif(p.is_indexable AND ${column} <> '', coalesce(${lookUp(lookup, 'copies - 1', `folded(${column})`)}, 0), NULL)`;
 
 export const pages: Source<ColumnKey<'pages'>> = {
   lead: 'page_rows',

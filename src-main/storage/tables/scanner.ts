@@ -61,13 +61,15 @@ export class Scanner {
     const { sessionId, draft } = scan.query;
     const statement = this.db.sqlite.prepare(sql);
     const judge = draft && this.judgeFor(sessionId, draft);
-    const slow = judge ? SLOW_ROBOTS : sql.includes('regexp(') && SLOW_REGEX;
+    const { patterns } = scan.writer;
+    const slow = judge ? SLOW_ROBOTS : patterns.length > 0 && SLOW_REGEX;
+    const asked = JSON.stringify([draft, patterns]);
     this.#fillLookups(sessionId, sql);
     return (more) => {
       const values = { ...scan.writer.values, sessionId, ...more };
       const run = () => (statement.reader ? (statement.all(values) as Row[]) : (statement.run(values), []));
       this.#judge = judge;
-      return slow ? withinTime(run, slow) : run();
+      return slow ? withinTime(run, slow, asked) : run();
     };
   }
 
@@ -84,10 +86,12 @@ export class Scanner {
     );
     const lastOf = `SELECT p.id FROM ${lead} p WHERE ${inSlice} ORDER BY p.id LIMIT 1 OFFSET ${slice - 1}`;
     for (let after: number | undefined = 0; after !== undefined;) {
+      // Before the first slice too, so that of several requests in the queue only the newest does any work.
+      await nextTurn();
       signal?.throwIfAborted();
       const last: number | undefined = this.db.value(lastOf, { sessionId: query.sessionId, after });
       yield run({ after, last: last ?? Number.MAX_SAFE_INTEGER });
-      if ((after = last) !== undefined) await nextTurn();
+      after = last;
     }
   }
 
