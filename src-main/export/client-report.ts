@@ -12,7 +12,7 @@ import {
 } from '../../src-shared/audit/model';
 import { formatShare, reachOf } from '../../src-shared/audit/wording';
 import { exportFileName } from '../../src-shared/exports';
-import { formatCount, plural, shorten } from '../../src-shared/format';
+import { formatCount, plural, readable, shorten } from '../../src-shared/format';
 import { DEFAULT_ACCENT, type Preferences } from '../../src-shared/preferences';
 import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type PageCounts, type Session } from '../../src-shared/session';
 import { reportStyle } from './client-report-style';
@@ -147,7 +147,8 @@ function fixArticle(fix: FixDetail): Html {
   const examples = fix.evidence
     .slice(0, EXAMPLES)
     .map(
-      ({ detail, url }) => html`<li>${shorten(detail, 240)}<br /><span class="soft">${shorten(url, 140)}</span></li>`,
+      ({ detail, url }) =>
+        html`<li>${shorten(detail, 240)}<br /><span class="soft">${shorten(readable(url), 140)}</span></li>`,
     );
   return html`<article>
     <b>${fix.rank}</b>
@@ -224,7 +225,7 @@ export function clientReport(material: ReportMaterial): Download {
         <header>
           <div>
             <h1>SEO audit of ${session.project}</h1>
-            <p class="soft">${shorten(session.startUrl, 100)} · crawled on ${date}</p>
+            <p class="soft">${shorten(readable(session.startUrl), 100)} · crawled on ${date}</p>
           </div>
           ${brand.logo && html`<img src="${brand.logo}" alt="" />`}
         </header>

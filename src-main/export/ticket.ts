@@ -1,6 +1,6 @@
 import { severityLabel, type FixDetail } from '../../src-shared/audit/model';
 import { reachOf } from '../../src-shared/audit/wording';
-import { formatCount, plural, printable } from '../../src-shared/format';
+import { formatCount, plural, printable, readable } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
 
 /** In a code span, crawled text can make no link, image, mention or HTML in an issue tracker. */
@@ -20,7 +20,7 @@ export function ticketFor(fix: FixDetail, { startUrl, startedAt }: Session): str
   const [, action, subject, others = ''] = /^([^:]*)(?:: (.*?)( and (?:[\d,]+ )?more)?)?$/s.exec(fix.change) ?? [];
   const evidence = fix.evidence.map(({ detail, selector, url, pageCount }) => {
     const rest = pageCount > 1 ? ` and ${formatCount(pageCount - 1)} more` : '';
-    return `- ${code(detail)}${selector ? ` at ${code(selector)}` : ''}, on ${code(url)}${rest}`;
+    return `- ${code(detail)}${selector ? ` at ${code(selector)}` : ''}, on ${code(readable(url))}${rest}`;
   });
   const cleared = fix.alsoClears.map(({ title, findingCount }) => `${title} (${plural(findingCount, 'finding')})`);
   return [
@@ -33,9 +33,15 @@ export function ticketFor(fix: FixDetail, { startUrl, startedAt }: Session): str
     ...['', '## Why it matters', '', prose(fix.why)],
     ...['', '## How to fix it', '', prose(fix.how)],
     ...['', '## Evidence', '', ...evidence, ...more(fix.causeCount - evidence.length)],
-    ...['', '## Pages', '', ...fix.pages.map(({ url }) => `- ${code(url)}`), ...more(fix.pageCount - fix.pages.length)],
+    ...[
+      '',
+      '## Pages',
+      '',
+      ...fix.pages.map(({ url }) => `- ${code(readable(url))}`),
+      ...more(fix.pageCount - fix.pages.length),
+    ],
     '',
-    `Found by Silkmap's ${code(fix.checkId)} check (fix ${code(fix.key)}), in a crawl of ${code(startUrl)} on ${startedAt.slice(0, 10)}.`,
+    `Found by Silkmap's ${code(fix.checkId)} check (fix ${code(fix.key)}), in a crawl of ${code(readable(startUrl))} on ${startedAt.slice(0, 10)}.`,
     '',
   ].join('\n');
 }

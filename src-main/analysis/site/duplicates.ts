@@ -1,3 +1,4 @@
+import { folded } from '../../../src-shared/format';
 import type { PageRow } from '../../storage/audit/inputs';
 import type { ClusterRecord } from '../../storage/audit/writer';
 import type { Alternates } from './alternates';
@@ -8,8 +9,6 @@ import { variantKey } from './url-text';
 
 /** Texts shorter than these match by chance. */
 const LEAST_WORDS = { exact: 20, near: 50 };
-
-const folded = (text: string | null | undefined) => text?.toLowerCase().replaceAll('\u00a0', ' ');
 
 /** The pages that share one value, such as a title. Each set is in order of rank. */
 class Twins {

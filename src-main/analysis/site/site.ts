@@ -1,4 +1,5 @@
 import { getDomain } from 'tldts';
+import { readable } from '../../../src-shared/format';
 import type { Settings } from '../../../src-shared/settings';
 import { RobotsFile } from '../../crawl/robots-file';
 import { challengeOf } from '../../extract/sniff';
@@ -119,7 +120,7 @@ export class Site {
   /** A URL as findings show it: by its path alone if it is on the home page's host. */
   show = (target: number | string): string => {
     const url = typeof target === 'number' ? this.url(target) : target;
-    return url.startsWith(`${this.origin}/`) ? url.slice(this.origin.length) : url;
+    return readable(url.startsWith(`${this.origin}/`) ? url.slice(this.origin.length) : url);
   };
 
   count = (what: string): number => this.tally[what] ?? 0;

@@ -1,3 +1,5 @@
+import { readable } from '../../../src-shared/format';
+
 /** Sums up URL paths as one pattern, in which `*` stands for whatever varies. */
 export class UrlPattern {
   #start: string | undefined;
@@ -16,12 +18,12 @@ export class UrlPattern {
   }
 
   toString(): string {
-    if (!this.#varies) return this.#start ?? '';
+    if (!this.#varies) return readable(this.#start ?? '');
     // Cut at separators: pages that happen to share a letter share no part of their name.
     const start = /^.*[/?=]/.exec(this.#start!)?.[0] ?? '/';
     const end = /[/.].+$/.exec(this.#end)?.[0] ?? '';
     const isFolderSaid = !this.#folder || start.includes(this.#folder) || end.includes('/');
-    return `${start}*${isFolderSaid ? '' : `${this.#folder}*`}${end}`;
+    return readable(`${start}*${isFolderSaid ? '' : `${this.#folder}*`}${end}`);
   }
 
   /** False for a pattern that fits any page, such as `/*.html`. */
