@@ -7,6 +7,17 @@ export type Inspector = (inspection: TlsInspection) => void;
 
 const MOST_CERTIFICATES = 10;
 
+/** Each has a remedy of its own. */
+const CAUSES: [codes: RegExp, cause: string][] = [
+  [/^DEPTH_ZERO_SELF_SIGNED_CERT$/, 'The TLS certificate is self-signed'],
+  [/^SELF_SIGNED_CERT_IN_CHAIN$/, 'The TLS certificate is from an unknown authority'],
+  [
+    /^UNABLE_TO_(?:VERIFY_LEAF|GET_ISSUER)/,
+    'The TLS certificate lacks an intermediate, or is from an unknown authority',
+  ],
+  [/^CERT_NOT_YET_VALID$/, 'The TLS certificate is not valid yet'],
+];
+
 const nameOf = (parts: Partial<Record<string, string | string[]>> = {}): string =>
   [...new Set([parts.CN ?? [], parts.O ?? []].flat())].join(', ');
 
@@ -45,7 +56,8 @@ function inspect(
   code: unknown,
 ): TlsInspection {
   const failure = failureOf({ code });
-  const cause = failure.kind === 'certificate' ? failure.message : 'The TLS certificate is not trusted';
+  const general = failure.kind === 'certificate' ? failure.message : 'The TLS certificate is not trusted';
+  const cause = CAUSES.find(([codes]) => codes.test(String(code)))?.[1] ?? general;
   return {
     host: host ?? hostname,
     protocol: socket?.getProtocol() ?? null,

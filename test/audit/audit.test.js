@@ -4,6 +4,7 @@ import { audit } from '../../src-main/analysis/audit/audit';
 import { TOPICS } from '../../src-main/analysis/checks';
 import { Leaders, Signatures } from '../../src-main/analysis/site/similarity';
 import { hashWords, signature } from '../../src-main/extract/words';
+import { inspecting } from '../../src-main/fetch/inspection';
 import { getAudit, listClusters } from '../../src-main/storage/audit/results';
 import { saveRule } from '../../src-main/storage/audit/rules';
 import { auditSite, canonicalTo, links, page, prose, sharedDatabase, SITE } from '../support/audit';
@@ -167,4 +168,15 @@ test('a staging site is audited as it will be when live; otherwise its checks of
     outcome: 'not-run',
     reason: 'No page is indexable.',
   });
+});
+
+test.each([
+  ['DEPTH_ZERO_SELF_SIGNED_CERT', 'is self-signed'],
+  ['UNABLE_TO_VERIFY_LEAF_SIGNATURE', 'lacks an intermediate'],
+  ['CERT_HAS_EXPIRED', 'has expired'],
+])('a certificate refused with %s %s', (code, words) => {
+  const problems = [];
+  const refuse = (_, callback) => callback({ code }, null);
+  inspecting(refuse, ({ problem }) => problems.push(problem))({ host: 'shop.example' }, () => undefined);
+  expect(problems).toEqual([expect.stringContaining(`The TLS certificate ${words}`)]);
 });
