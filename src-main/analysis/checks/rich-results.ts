@@ -36,6 +36,15 @@ function lackingInParts(graph: Graph, node: Node, kind: string): string[] {
       ]);
     });
   }
+  if (kind === 'Event') {
+    const places = graph.children(node, 'location').filter((place) => graph.types(place).includes('Place'));
+    return places.flatMap((place) => lacking(graph, place, 'The event’s location', ['address']));
+  }
+  if (kind === 'Review') {
+    // In a graph, what is reviewed may name the review instead.
+    const isNamed = (other: Node) => graph.children(other, 'review').some((review) => review['@id'] === node['@id']);
+    return node['@id'] && graph.nodes.some(isNamed) ? [] : lacking(graph, node, kind, ['itemReviewed']);
+  }
   const offers = kind === 'Product' || kind === 'SoftwareApplication' ? graph.children(node, 'offers') : [];
   return [
     ...offers.flatMap((offer) =>
@@ -43,6 +52,7 @@ function lackingInParts(graph: Graph, node: Node, kind: string): string[] {
         ? lacking(graph, offer, 'AggregateOffer', ['lowPrice', 'priceCurrency'])
         : lacking(graph, offer, 'Offer', ['price|priceSpecification']),
     ),
+    ...graph.children(node, 'review').flatMap((review) => lacking(graph, review, 'Review', ['author'])),
     ...graph
       .children(node, 'aggregateRating')
       .flatMap((rating) => lacking(graph, rating, 'AggregateRating', ['ratingValue', 'ratingCount|reviewCount'])),
@@ -50,12 +60,16 @@ function lackingInParts(graph: Graph, node: Node, kind: string): string[] {
 }
 
 export function missingProperties(graph: Graph): string[] {
-  return graph.subjects.flatMap((node) =>
+  // A group of variants is sold as the products in it, which may take their name from the group.
+  const variants = graph.subjects.flatMap((node) => graph.children(node, 'hasVariant'));
+  const inVariants = variants.flatMap((variant) => lackingInParts(graph, variant, 'Product'));
+  const inSubjects = graph.subjects.flatMap((node) =>
     graph
       .kinds(node)
       .filter((kind) => Object.hasOwn(REQUIRED, kind))
       .flatMap((kind) => [...lacking(graph, node, kind, REQUIRED[kind]!), ...lackingInParts(graph, node, kind)]),
   );
+  return [...inSubjects, ...inVariants];
 }
 
 /** A relative URL is valid in JSON-LD, so only what can be no URL at all is refused. */

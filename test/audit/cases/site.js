@@ -81,6 +81,10 @@ export default {
       { '@type': 'Product', name: 'Boot' },
       { '@type': 'Product', name: 'Boot', offers: { '@type': 'Offer' } },
       { '@graph': [{ '@type': 'Bakery', name: 'Crumbs' }] },
+      { '@type': 'ProductGroup', name: 'Boot', hasVariant: [{ '@type': 'Product', offers: { '@type': 'Offer' } }] },
+      { '@type': 'Product', name: 'Boot', review: { '@type': 'Review', reviewRating: { ratingValue: 4 } } },
+      { '@type': 'Review', author: 'A walker', reviewRating: { ratingValue: 4 } },
+      { '@type': 'Event', name: 'Walk', startDate: '2030-05-01', location: { '@type': 'Place', name: 'The fell' } },
       {
         '@type': 'BreadcrumbList',
         itemListElement: [
@@ -99,6 +103,14 @@ export default {
       },
       { '@type': 'Article', about: { '@type': 'Product', name: 'Boot' } },
       { '@type': 'HowTo' },
+      { '@type': 'ProductGroup', name: 'Boot', hasVariant: [{ '@type': 'Product', offers: OFFER }, { url: '/red' }] },
+      { '@type': 'Event', name: 'Talk', startDate: '2030-05-01', location: { '@type': 'VirtualLocation', url: '/' } },
+      {
+        '@graph': [
+          { '@type': 'Product', name: 'Boot', review: { '@id': '#r' } },
+          { '@type': 'Review', '@id': '#r', author: 'A walker', reviewRating: { ratingValue: 4 } },
+        ],
+      },
       {
         '@type': 'BreadcrumbList',
         itemListElement: [
