@@ -51,6 +51,16 @@ export async function applyGate(engine: Engine, sessionId: number, { failOn }: G
   const errored = checks.find(({ outcome, severity }) => outcome === 'errored' && counts(severity));
   if (errored) throw new SilkmapError('failed', `The check ${errored.id} ended with an error: ${errored.reason}.`);
   if (!audit?.htmlPages) throw new SilkmapError('failed', 'No HTML page could be read, so there is nothing to pass.');
+  // A limit or an exclusion is the user's choice. These are not.
+  const unseen = audit.trust.notes.reduce(
+    (sum, { kind, count }) => sum + (kind === 'queued' || kind === 'throttled' ? count : 0),
+    0,
+  );
+  if (unseen > audit.htmlPages)
+    throw new SilkmapError(
+      'failed',
+      `Only ${plural(audit.htmlPages, 'page')} could be read, and ${formatCount(unseen)} are still queued or were held back by the site, so there is too little to pass.`,
+    );
 }
 
 interface AuditFlags extends GateFlags {
@@ -96,7 +106,9 @@ const audit = (context: Context, flags: AuditFlags): Promise<void> =>
     const session = await chosenSession(engine, flags.session);
     const sessionId = session.id;
     const rules = await changeRules(engine, session, flags);
-    if ((await engine.call('getAudit', { sessionId }))?.isStale ?? true)
+    const earlier = await engine.call('getAudit', { sessionId });
+    // A stopped crawl's audit may have been made while it still ran.
+    if (!earlier || earlier.isStale || ['stopped', 'interrupted'].includes(session.status))
       await engine.call('analyseSession', { sessionId });
     const { notes } = (await engine.call('getAudit', { sessionId }))!.trust;
     const lines = [

@@ -114,7 +114,7 @@ export interface Trust {
 
 export const TRUST_LABELS: Record<Trust['level'], string> = {
   full: 'The crawl saw the whole site',
-  partial: 'The crawl has gaps',
+  partial: 'The crawl saw part of the site',
   low: 'The crawl saw too little to judge the site',
 };
 

@@ -100,6 +100,26 @@ test('a gate that saw no page does not pass', async () => {
   expect([code, stderr]).toEqual([1, expect.stringContaining('nothing to pass')]);
 });
 
+test('a gate does not pass a site that held back most of its pages', async () => {
+  const site = await serveSite({ '/': linking('/a', '/b'), '/a': { status: 429 }, '/b': { status: 429 } });
+  const flags = ['--retries', '0', '--delay', '0', '--fail-on', 'critical', '--db', scratchDatabase()];
+  const { code, stderr } = await silkmap('crawl', site.home, ...flags);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('too little to pass')]);
+});
+
+test('URLs in another script are shown in its letters', async () => {
+  const {
+    engine,
+    session: { id: sessionId },
+  } = await crawl(await serveSite({ '/': linking('/товары'), [encodeURI('/товары')]: linking('/доставка') }));
+  const [{ id: fixId, summary }] = await engine.call('listFixes', { sessionId });
+  expect(summary).toBe('Mend broken links: /доставка, on /товары');
+  const output = join(scratchFolder(), 'report.html');
+  await silkmap('client-report', '--db', engine.database, '--output', output);
+  for (const text of [await engine.call('getFixTicket', { sessionId, fixId }), readFileSync(output, 'utf8')])
+    expect(text).not.toContain('%D0');
+});
+
 test('a wrong rule is refused, and a session knows its size', async () => {
   const engine = await openEngine();
   const used = () =>
@@ -117,7 +137,10 @@ test('a wrong rule is refused, and a session knows its size', async () => {
     await expect(engine.call('setAuditRule', { projectId: session.projectId, rule })).rejects.toThrow(cause);
   }
   expect(session.sizeBytes).toBe(used() - empty);
-  await engine.call('analyseSession', { sessionId: session.id });
+  for (let round = 0; round < 5; round++) {
+    const { sizeBytes } = await engine.call('analyseSession', { sessionId: session.id });
+    expect(sizeBytes).toBeLessThan(session.sizeBytes * 1.25);
+  }
   expect((await engine.call('retryFailed', { sessionId: session.id })).analysedAt).toBeNull();
   expect((await engine.ended(session.id)).sizeBytes).toBe(used() - empty);
 });

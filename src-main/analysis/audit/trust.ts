@@ -4,7 +4,7 @@ import type { Site } from '../site/site';
 
 /** By the name of the site's tally: what is counted, what became of it, and whether that leaves the picture incomplete. */
 const GAPS: [kind: string, noun: string, fate: string, isGap: boolean][] = [
-  ['queued', 'page', 'still queued when the crawl stopped', true],
+  ['queued', 'page', 'still queued', true],
   ['max-pages', 'page', 'beyond the page limit', true],
   ['max-depth', 'page', 'beyond the depth limit', true],
   ['throttled', 'page', 'hidden by a rate limit or a bot challenge', true],
