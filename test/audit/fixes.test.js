@@ -3,7 +3,7 @@ import { HEALTH_WEIGHTS } from '../../src-shared/audit/model';
 import { getAudit, getFix } from '../../src-main/storage/audit/results';
 import { auditSite, links, page, sharedDatabase, SITE } from '../support/audit';
 import { POSTS, PRODUCTS, shop } from '../support/shop';
-import { moved, times } from '../support/site';
+import { moved, plain, times } from '../support/site';
 
 const db = sharedDatabase();
 /** No test here may depend on how quickly this computer answers. */
@@ -26,6 +26,13 @@ test('a well-built shop yields nothing above information', async () => {
   });
 });
 
+const CANONICAL = /(rel="canonical" href=").*?"/;
+const FOOTER = '<ul class="legal">';
+const NOINDEX = '<meta name="robots" content="noindex">$&';
+const alternate = (code, path) => `<link rel="alternate" hreflang="${code}" href="${SITE}${path}">`;
+const forProducts = (route) => Object.fromEntries(PRODUCTS.map(route));
+
+/** The one fix, the fault, and any further routes. */
 const FAULTS = [
   ['Mend broken links: /terms, in the footer', everywhere('<ul class="legal">', '$&<li><a href="/terms">Terms</a>')],
   ['Add a meta description, in the /products/* template', under('/products/', /<meta name="description".*?>/, '')],
@@ -55,11 +62,83 @@ const FAULTS = [
     'Mend broken links: /%7B%7Burl%7D%7D, in the footer',
     everywhere('<ul class="legal">', '$&<li><a href="/{{url}}">Terms</a>'),
   ],
+  [
+    'Mend broken links: /products/terms and 3 more, at footer ul.legal > li > a',
+    everywhere(FOOTER, '$&<li><a href="terms">Terms</a>'),
+  ],
+  [
+    'Mend broken links: /gone/0 and 5 more, at footer ul.legal > li > a',
+    everywhere(FOOTER, `$&${times(6, (index) => `<li><a href="/gone/${index}">Terms</a>`).join('')}`),
+  ],
+  ['Mend links to missing anchors: #main, at body > a.skip', everywhere('href="#content"', 'href="#main"')],
+  [
+    'Link straight to the final URL: /products/boot-0/ and 23 more, at li.card > a',
+    everywhere(/(href="\/products\/boot-\d+)"/g, '$1/"'),
+    forProducts((path) => [`${path}/`, moved(path)]),
+  ],
+  [
+    'Link to the canonical URL: /all/products/boot-0 and 23 more, at li.card > a',
+    everywhere(/href="(\/products\/boot-\d+")/g, 'href="/all$1'),
+    (routes) => forProducts((path) => [`/all${path}`, routes[path]]),
+  ],
+  ['Mend the server errors, on /products/*', undefined, forProducts((path) => [path, { status: 500 }])],
+  ['Add a canonical, in the /products/* template', under('/products/', /<link rel="canonical".*?>/, '')],
+  [
+    'Correct canonicals that name an unrelated page, on /products/*',
+    under('/products/', CANONICAL, `$1${SITE}/products"`),
+  ],
+  ['Correct canonicals that name an unrelated page, on /de/ueber-uns', under('/de/', CANONICAL, `$1${SITE}/about"`)],
+  ['Give each page its own canonical, across the site', everywhere(CANONICAL, `$1${SITE}/"`)],
+  ['Remove noindex or take the pages out of the sitemap, on /products/*', under('/products/', '</head>', NOINDEX)],
+  ['Remove the site-wide noindex, on /', everywhere('</head>', NOINDEX)],
+  [
+    'Open the site in robots.txt, on /robots.txt',
+    undefined,
+    { '/robots.txt': plain('User-agent: Googlebot\nDisallow: /\n\nUser-agent: *\nDisallow: /cart') },
+  ],
+  [
+    'Add the page to its own hreflang set, in the /products/* template',
+    under('/products/', '</head>', `${alternate('en', '/about')}${alternate('de', '/de/ueber-uns')}$&`),
+  ],
+  [
+    'Render the content on the server, in the /blog/* template',
+    under(
+      '/blog/',
+      /<meta name="description".*/s,
+      '<meta name="viewport" content="width=device-width"><div id="root"></div><script src="/site.js"></script>',
+    ),
+  ],
+  [
+    'Add a meta description, on /products/*, /about and /blog/walk-1',
+    (html, path) =>
+      /(?:boot-[12]|walk-1|about)$/.test(path) ? html.replace(/<meta name="description".*?>/, '') : html,
+  ],
 ];
 
-test.concurrent.for(FAULTS)('one planted fault is one fix: %s', async ([summary, plant], { expect }) => {
-  const { fixes } = await auditShop(plant);
+test.concurrent.for(FAULTS)('one planted fault is one fix: %s', async ([summary, plant, more], { expect }) => {
+  const { fixes } = await auditShop(plant, typeof more === 'function' ? more(shop(plant)) : more);
   expect(fixes().map((fix) => fix.summary)).toEqual([summary]);
+});
+
+test('the logins, carts and pop-ups of common platforms are no faults', async () => {
+  const routes = {
+    '/customer_authentication/redirect?locale=en': { status: 406 },
+    '/products?add-to-cart=4': moved('/products', 302),
+    '/warenkorb': moved('/products', 302),
+    '/mein-konto': moved('/login', 302),
+  };
+  const hrefs = [...Object.keys(routes), '#elementor-action%3Aaction%3Dpopup%3Aopen'];
+  const { fixes } = await auditShop(everywhere(FOOTER, `$&<li>${links(...hrefs)}`), routes);
+  expect(fixes()).toEqual([]);
+});
+
+test('a finding about a linked URL says where its link stands', async () => {
+  const { findings } = await auditShop(everywhere(FOOTER, '$&<li><a href="/staff">Staff</a>'), {
+    '/staff': { status: 403 },
+  });
+  expect(findings('internal-access-denied')).toMatchObject([
+    { detail: 'Answers 403. Linked from /, at footer ul.legal > li > a' },
+  ]);
 });
 
 test('a fault in two templates is two fixes, and each keeps its key in the next crawl', async () => {

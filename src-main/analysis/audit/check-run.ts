@@ -1,6 +1,6 @@
 import type { AuditRule, CheckResult } from '../../../src-shared/audit/model';
 import { messageOf } from '../../../src-shared/errors';
-import { formatCount, shorten } from '../../../src-shared/format';
+import { formatCount, readable, shorten } from '../../../src-shared/format';
 import type { AuditWriter, CauseRecord } from '../../storage/audit/writer';
 import type { Site } from '../site/site';
 import type { Template } from '../site/templates';
@@ -23,6 +23,7 @@ export interface Cause extends CauseRecord {
   region: string | undefined;
   /** The cause whose fix clears this one too. */
   host: Cause | undefined;
+  follows: Hit['follows'];
   /** Its place among its check's causes, from 1. */
   number: number;
   lastAt: number | string;
@@ -33,6 +34,8 @@ const MOST_CAUSES = 20_000;
 /** More hits than this at one place in a page are one finding: a menu of 500 redirecting links is one fault. */
 const MOST_AT_ONE_PLACE = 20;
 const LONGEST_DETAIL = 600;
+
+const detailOf = ({ detail }: Hit): string => shorten(readable(detail), LONGEST_DETAIL);
 
 function condensed(hits: Hit[]): { hit: Hit; standsFor?: Hit[] }[] {
   if (hits.length <= MOST_AT_ONE_PLACE) return hits.map((hit) => ({ hit }));
@@ -162,21 +165,21 @@ export class CheckRun {
       if (cause.family.lastAt !== at) cause.family.count++;
       cause.lastAt = cause.family.lastAt = at;
       cause.count++;
-      this.writer.finding(cause, at, shorten(hit.detail, LONGEST_DETAIL));
+      this.writer.finding(cause, at, detailOf(hit));
     }
   }
 
   #causeOf(hit: Hit, template: Template | undefined, host: Cause | undefined): Cause {
-    const { action, place, severity = this.check.severity } = hit;
+    const { action, place, follows, severity = this.check.severity } = hit;
     const isFull = this.causes.length >= MOST_CAUSES;
     const area = action ? '' : (place?.path ?? template?.name ?? '');
     const familyKey = `${severity}\n${action ?? ''}\n${area}`;
     // A shared subject is one cause whatever the template, and whatever the exact path within its region.
     const subjectKey = hit.subject && `${severity}\n${hit.subject}\n${action ?? place?.region ?? ''}\n`;
     const hostKey = host ? `${host.checkId} ${host.subject} ${host.region} ${host.family.key}` : '';
-    let key = (subjectKey || familyKey) + hostKey;
+    let key = (subjectKey || familyKey) + hostKey + (follows?.checkId ?? '');
     const lumps = isFull && !this.#byKey.has(key);
-    if (lumps) key = familyKey + (host ? host.family.key : '');
+    if (lumps) key = familyKey + (host ? host.family.key : '') + (follows?.checkId ?? '');
 
     let cause = this.#byKey.get(key);
     if (cause) return cause;
@@ -187,12 +190,12 @@ export class CheckRun {
     };
     this.#families.set(familyKey, family);
     cause = {
-      ...{ id: 0, checkId: this.check.id, severity, family, host, count: 0, lastAt: 0 },
+      ...{ id: 0, checkId: this.check.id, severity, family, host, follows, count: 0, lastAt: 0 },
       number: this.causes.length + 1,
       subject: lumps ? undefined : hit.subject || undefined,
       selector: place?.path,
       region: action ? undefined : place?.region,
-      detail: shorten(hit.detail, LONGEST_DETAIL),
+      detail: detailOf(hit),
     };
     this.#byKey.set(key, cause);
     this.causes.push(cause);

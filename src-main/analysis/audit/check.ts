@@ -11,8 +11,10 @@ export interface Hit {
   subject?: string;
   /** Where in the page it stands. */
   place?: { region?: string; path: string };
-  /** The id of the URL at fault, where that is not the page itself. */
+  /** The id of the URL by which `partOf` matches it, where that is not the page itself; 0 for none. */
   target?: number;
+  /** Like `partOf` for this hit alone, and for a check that may run later. Without `at`, it is a check of the site. */
+  follows?: { checkId: string; at?: number };
   severity?: Severity;
   /** Another remedy than the check's. Hits that share one are grouped apart from the rest. */
   action?: string;

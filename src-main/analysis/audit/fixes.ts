@@ -1,34 +1,33 @@
 import { hash } from 'node:crypto';
 import { HEALTH_WEIGHTS, severityRank, type Health, type Severity } from '../../../src-shared/audit/model';
-import { shorten } from '../../../src-shared/format';
-import { requestPath } from '../../fetch/request-path';
 import type { AuditWriter, FixRecord } from '../../storage/audit/writer';
-import { addTo } from '../site/packed';
+import { addTo, remembering } from '../site/packed';
 import type { Site } from '../site/site';
-import { UrlPattern } from '../site/url-pattern';
 import type { Check } from './check';
 import type { Cause, CheckRun } from './check-run';
 import { changeOf, groupCauses } from './grouping';
+import { whereabouts, type Location } from './whereabouts';
 
 const TOP_PAGES = 20;
-
-type Location = number | string;
 
 const worst = (severities: Severity[]): Severity =>
   severities.reduce((a, b) => (severityRank(b) < severityRank(a) ? b : a));
 
-function patternOf(locations: Location[], site: Site): string {
-  const urlOf = (location: Location) => (typeof location === 'number' ? site.inputs.url(location) : location);
-  const named = (location: Location) => shorten(site.show(location), 90);
-  if (locations.length <= 2) return `on ${locations.map(named).sort().join(' and ')}`;
-  const pattern = new UrlPattern();
-  for (const [at, location] of locations.entries()) {
-    pattern.add(requestPath(urlOf(location)));
-    // A pattern only ever widens, so the rest cannot make it telling again.
-    if (at % 1000 === 999 && !pattern.isTelling) break;
-  }
-  if (pattern.isTelling) return `on ${shorten(String(pattern), 90)}`;
-  return locations.length * 2 >= site.count('html') ? 'across the site' : 'in several places';
+/** Returns a function that gives the cause at the root of another, whose fix clears both. */
+function rootFinder(runs: CheckRun[], writer: AuditWriter): (cause: Cause) => Cause {
+  const live = new Set(runs.flatMap(({ causes }) => causes));
+  const causesOf = (checkId: string) => runs.find(({ check }) => check.id === checkId)?.causes ?? [];
+  const byLocation = remembering(
+    (checkId: string) =>
+      new Map(causesOf(checkId).flatMap((cause) => writer.locations(cause).map((at) => [at, cause]))),
+  );
+  return function rootOf(cause: Cause): Cause {
+    const { follows } = cause;
+    const followed =
+      follows && (follows.at ? byLocation(follows.checkId).get(follows.at) : causesOf(follows.checkId)[0]);
+    const host = [cause.host, followed].find((each) => each && live.has(each));
+    return host ? rootOf(host) : cause;
+  };
 }
 
 /** Returns a function that drops repeats. A mark for each id takes a tenth of the memory that a Set would. */
@@ -65,10 +64,10 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
   }
 
   const distinct = repeatDropper(site.urls.size);
-  const live = new Set(runs.flatMap(({ causes }) => causes));
-  const rootOf = (cause: Cause): Cause => (cause.host && live.has(cause.host) ? rootOf(cause.host) : cause);
+  const rootOf = rootFinder(runs, writer);
   const guests = new Map<Cause, Cause[]>();
-  for (const cause of live) if (rootOf(cause) !== cause) addTo(guests, rootOf(cause), cause);
+  for (const cause of runs.flatMap(({ causes }) => causes))
+    if (rootOf(cause) !== cause) addTo(guests, rootOf(cause), cause);
 
   const fixes: (FixRecord & { reach: number })[] = [];
   const deductions: Health['deductions'] = [];
@@ -78,12 +77,12 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
     const firstFix = fixes.length;
     for (const [severity, alike] of Map.groupBy(roots, (cause) => cause.severity)) {
       for (const group of groupCauses(check, alike, site)) {
-        const locations = distinct(group.causes.map(writer.locations));
+        const locations = distinct(group.causes.map(writer.locations)).sort((a, b) => rankOf(b) - rankOf(a));
         affected.push(locations);
         const cleared = group.causes.flatMap((cause) => [cause, ...(guests.get(cause) ?? [])]);
         const change = changeOf(check, group);
         const isLocal = locations.length <= 2 && !group.place?.startsWith('in the');
-        const place = (!isLocal && group.place) || patternOf(locations, site);
+        const place = (!isLocal && group.place) || whereabouts(locations, site);
         fixes.push({
           ...extent(check, locations),
           key: hash('sha256', `${check.id} ${severity} ${group.identity}`, 'hex').slice(0, 10),
@@ -95,7 +94,7 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
           place,
           pageCount: locations.length,
           findingCount: cleared.reduce((sum, { count }) => sum + count, 0),
-          topPages: locations.sort((a, b) => rankOf(b) - rankOf(a)).slice(0, TOP_PAGES),
+          topPages: locations.slice(0, TOP_PAGES),
           causes: cleared,
         });
       }

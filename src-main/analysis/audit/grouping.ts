@@ -1,7 +1,7 @@
 import { formatCount, shorten } from '../../../src-shared/format';
 import type { Site } from '../site/site';
 import type { Check } from './check';
-import type { Cause } from './check-run';
+import type { Cause, Family } from './check-run';
 
 /** Causes that one change removes. */
 export interface Group {
@@ -27,19 +27,32 @@ function placeOf({ region, selector }: Cause): string | undefined {
   return selector && `at ${selector}`;
 }
 
+/** The end of a selector from its last class or id. A card is the same card whichever list holds it. */
+const componentOf = (path: string): string => /[^ ]*[.#][^.#]*$/.exec(path)?.[0] ?? path;
+
+/** The causes that are written into a template one by one. The family's others come from one rule that makes them all. */
+function fixedAmong(members: Cause[], { count: pages, path, action }: Family): Cause[] {
+  const named = members.filter(({ subject }) => subject);
+  if (members.length === 1)
+    return named.filter(({ count }) => (path ?? action ?? count > 1) && count >= pages * MOST_OF);
+  // A relative link has another target in each folder.
+  if (path && new Set(named.map(({ subject }) => /[^/]*\/?$/.exec(subject!)![0])).size === 1) return [];
+  const fixed = named.filter(({ count }) => count >= Math.max(FEW, pages * MOST_OF));
+  return fixed.length < FEW ? fixed : [];
+}
+
 /** Takes a check's causes, all of one severity, to the few changes that would remove them. */
 export function groupCauses(check: Check, causes: Cause[], site: Site): Group[] {
   const gate = check.indexable ? 'indexable' : 'html';
   const groups: Group[] = [];
   const templated: Group[] = [];
   const scattered: Cause[] = [];
+  const byComponent = new Map<string, Group>();
 
   for (const [family, members] of Map.groupBy(causes, (cause) => cause.family)) {
     const { template, path, action = '' } = family;
-    // One target on most of a place's pages is written into the template. Many targets there are one rule that makes them.
-    const { fixed = [], varying = [] } = Object.groupBy(members, ({ subject, count }) =>
-      subject && count >= family.count * MOST_OF ? 'fixed' : 'varying',
-    );
+    const fixed = fixedAmong(members, family);
+    const varying = members.filter((cause) => !fixed.includes(cause));
     for (const cause of fixed)
       groups.push({
         identity: `${cause.subject} ${action} ${cause.region ?? ''}`,
@@ -48,7 +61,11 @@ export function groupCauses(check: Check, causes: Cause[], site: Site): Group[] 
       });
     if (!varying.length) continue;
     if (path ?? action) {
-      groups.push({ identity: `${path} ${action}`, place: path && `at ${path}`, causes: varying });
+      const component = path && componentOf(path);
+      const identity = `${component} ${action}`;
+      const other = byComponent.get(identity);
+      const place = path && `at ${other ? component : path}`;
+      byComponent.set(identity, { identity, place, causes: [...(other?.causes ?? []), ...varying] });
     } else if (template && family.count >= Math.max(FEW, template[gate] * MOST_OF)) {
       const place = template.html === site.count('html') ? 'across the site' : `in the ${template.name} template`;
       templated.push({ identity: template.name, place, causes: varying });
@@ -71,7 +88,7 @@ export function groupCauses(check: Check, causes: Cause[], site: Site): Group[] 
     const all = [...templated.splice(0).flatMap((group) => group.causes), ...scattered.splice(0)];
     groups.push({ identity: '', place: isWidespread ? 'across the site' : undefined, causes: all });
   }
-  return withTailFolded([...groups, ...templated], scattered);
+  return withTailFolded([...groups, ...byComponent.values(), ...templated], scattered);
 }
 
 /** The widest groups stay fixes of their own, and the rest are one. */

@@ -7,7 +7,7 @@ import { similarity } from '../site/similarity';
 import type { Site } from '../site/site';
 import { follow, IS } from '../site/url-index';
 import { isHome, isRoot } from '../site/url-text';
-import { listed, quoted } from './evidence';
+import { hiddenBy, listed, quoted } from './evidence';
 import { wholeCrawl } from './needs';
 
 const declared = ({ facts }: Page): Canonical[] => facts.canonicals?.filter(({ source }) => source !== 'body') ?? [];
@@ -21,6 +21,8 @@ const aboutTarget =
     return fault ? { subject: site.show(target), detail: `The canonical, ${site.show(target)}, ${fault}` } : undefined;
   };
 
+const aboutClosedTarget = aboutTarget((target, { urls }) => urls.exclusion(target, IS.noindex | IS.disallowed));
+
 const domainOf = (url: string) => getDomain(url, { allowPrivateDomains: true }) ?? new URL(url).hostname;
 
 export const CANONICALS = [
@@ -31,6 +33,7 @@ export const CANONICALS = [
     why: 'If the page is reached with a tracking parameter or at another address, search engines must guess which URL to list.',
     action: 'Add a canonical',
     how: 'Put <link rel="canonical"> in the head, with the page’s own absolute URL.',
+    partOf: ['content-needs-javascript'],
     indexable: ({ facts }) => !facts.canonicals && 'None in the head or the Link header',
   }),
   check({
@@ -120,9 +123,10 @@ export const CANONICALS = [
     why: 'Both pages may drop out of search.',
     action: 'Point the canonical at an indexable page',
     how: 'Name an indexable page, or open the target to indexing.',
-    page: aboutTarget(
-      (target, { urls }, { facts }) => !facts.noindex && urls.exclusion(target, IS.noindex | IS.disallowed),
-    ),
+    page(page, site) {
+      const hit = !page.facts.noindex && aboutClosedTarget(page, site);
+      return hit && { ...hit, follows: hiddenBy(site.urls.canonical[page.id]!, site) };
+    },
   }),
   check({
     id: 'canonical-chain',
@@ -190,8 +194,13 @@ export const CANONICALS = [
     why: 'One says that the pages are the same, and the other that this one must go. The noindex may carry over.',
     action: 'Choose between noindex and the canonical',
     how: 'Keep the canonical for a duplicate, and noindex for a page that should stay out of search.',
-    page: ({ url, canonical, facts }, site) =>
-      facts.noindex && canonical && canonical !== url && `It is noindex, and its canonical is ${site.show(canonical)}`,
+    partOf: ['error', 'redirect', 'http', 'home'].map((target) => `canonical-to-${target}`),
+    page({ id, url, canonical, facts }, { urls, show }) {
+      // A copy of a noindex page rightly has its noindex too.
+      if (!facts.noindex || !canonical || canonical === url || urls.is(urls.canonical[id]!, IS.noindex))
+        return undefined;
+      return `It is noindex, and its canonical is ${show(canonical)}`;
+    },
   }),
   check({
     id: 'canonical-target-unlinked',
@@ -201,6 +210,7 @@ export const CANONICALS = [
     action: 'Link to the canonical URLs',
     how: 'Change the links from the copies to this URL.',
     needs: [wholeCrawl],
+    partOf: ['link-to-canonicalised'],
     url: ({ id }, { urls }) =>
       urls.is(id, IS.indexable) &&
       urls.is(id, IS.canonicalTarget) &&

@@ -28,11 +28,14 @@ export const CONTENT = [
     how: 'Keep one URL, and redirect or canonicalise the copies to it.',
     yieldsTo: ['soft-404'],
     partOf: ['url-variant-duplicate'],
-    indexable({ id }, { duplicates, show }) {
+    indexable({ id, url }, { duplicates, show, url: urlOf }) {
       const twins = duplicates.content.of(id);
       if (!twins) return undefined;
       const detail = `The main text is the same on ${plural(twins.others, 'other page')}, such as ${show(twins.example)}`;
-      return { subject: show(twins.first), detail };
+      // Copies that differ by a query alone are what a canonical is for.
+      const follows =
+        pathOf(url) === pathOf(urlOf(twins.example)) ? { checkId: 'canonical-missing', at: id } : undefined;
+      return { subject: show(twins.first), detail, follows };
     },
   }),
   check({

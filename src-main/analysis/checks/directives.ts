@@ -4,6 +4,7 @@ import type { Facts } from '../../storage/audit/inputs';
 import { check } from '../audit/check';
 import { IS } from '../site/url-index';
 import { isHome } from '../site/url-text';
+import { isMostlyNoindex } from './evidence';
 import { liveSite } from './needs';
 
 const written = ({ agent, content, source }: RobotsDirective): string =>
@@ -34,9 +35,11 @@ export const DIRECTIVES = [
     action: 'Take noindex off the home page',
     how: 'Remove the directive, or switch off the setting that discourages search engines.',
     needs: [liveSite],
-    site({ home, urls, url, inputs }) {
+    site(site) {
+      const { home, urls, url, inputs } = site;
+      const action = isMostlyNoindex(site) ? 'Remove the site-wide noindex' : undefined;
       const isHidden = urls.is(home, IS.noindex) && isHome(url(home));
-      return isHidden && { url: url(home), detail: saying(inputs.facts(home), 'noindex', 'none')! };
+      return isHidden && { url: url(home), action, detail: saying(inputs.facts(home), 'noindex', 'none')! };
     },
   }),
   check({

@@ -1,6 +1,7 @@
 import { plural, shorten } from '../../../src-shared/format';
 import type { Hit } from '../audit/check';
 import type { Link, Page } from '../site/page';
+import { similarity } from '../site/similarity';
 import type { Site } from '../site/site';
 import { IS, type Chain } from '../site/url-index';
 
@@ -12,7 +13,7 @@ export const listed = (items: string[], most = 4): string =>
 /** How the crawl came to a URL. */
 export function linkedFrom(id: number, site: Site): string {
   const linker = site.urls.linker[id];
-  if (linker) return `Linked from ${site.show(linker)}`;
+  if (linker) return `Linked from ${site.show(linker)}, at ${site.inputs.place(site.urls.linkPlace[id]!).path}`;
   return site.urls.is(id, IS.start) ? 'A start URL' : 'No page links to it';
 }
 
@@ -36,6 +37,30 @@ export function sharedText(page: Page, site: Site, field: 'title' | 'description
     detail: `${quoted(text)} is also on ${plural(twins.others, 'other page')}, such as ${site.show(twins.example)}`,
   };
 }
+
+/** It is in a sitemap, but its canonical names a page with another text. So the canonical is what is wrong. */
+export function isMisdirected(id: number, { urls, signatures }: Site): boolean {
+  const canonical = urls.canonical[id]!;
+  return (
+    urls.is(id, IS.inSitemap) &&
+    urls.is(id, IS.html) &&
+    urls.is(canonical, IS.html) &&
+    similarity(signatures.of(id), signatures.of(canonical)) < 0.5
+  );
+}
+
+export const isMostlyNoindex = ({ count }: Site): boolean => count('noindex') > Math.max(1, count('html') / 2);
+
+/** For a hit about a page that cannot be indexed: the greater fault that hides it, if there is one. */
+export function hiddenBy(id: number, site: Site): Hit['follows'] {
+  const isLikeHome = (flag: number) => site.urls.is(id, flag) && site.urls.is(site.home, flag);
+  if (isLikeHome(IS.disallowed)) return { checkId: 'robots-txt-blocks-site' };
+  return isLikeHome(IS.noindex) && isMostlyNoindex(site) ? { checkId: 'home-noindex' } : undefined;
+}
+
+/** For a hit about a canonicalised page. */
+export const ifMisdirected = (at: number, site: Site): Hit['follows'] =>
+  isMisdirected(at, site) ? { checkId: 'sitemap-url-non-indexable', at } : undefined;
 
 /** Findings that only follow from the whole page being a copy. */
 export const WHOLE_PAGE_COPIED = ['url-variant-duplicate', 'content-exact-duplicate'];

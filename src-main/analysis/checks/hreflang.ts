@@ -4,7 +4,7 @@ import type { Alternate } from '../site/alternates';
 import type { Page } from '../site/page';
 import type { Site } from '../site/site';
 import { IS } from '../site/url-index';
-import { listed, quoted } from './evidence';
+import { ifMisdirected, listed, quoted } from './evidence';
 import { hreflangProblem, primaryLanguage } from './language-codes';
 
 const isDefault = (code: string) => code.toLowerCase() === 'x-default';
@@ -12,13 +12,20 @@ const locales = (codes: string[]) => codes.filter((code) => !isDefault(code));
 
 /** For each other page in the set. `test` ends the sentence "The de alternate, X, …". */
 const eachAlternate =
-  (test: (alternate: Alternate, site: Site, page: Page) => string | false | 0 | undefined) =>
+  (
+    test: (alternate: Alternate, site: Site, page: Page) => string | false | 0 | undefined,
+    more?: (id: number, site: Site, page: Page) => Partial<Hit>,
+  ) =>
   (page: Page, site: Site): Hit[] =>
     site.alternates.of(page.id).flatMap((alternate) => {
       const fault = alternate.id && alternate.id !== page.id && test(alternate, site, page);
       if (!fault) return [];
       const subject = site.show(alternate.id);
-      return { subject, detail: `The ${alternate.code} alternate, ${subject}, ${fault}` };
+      return {
+        subject,
+        detail: `The ${alternate.code} alternate, ${subject}, ${fault}`,
+        ...more?.(alternate.id, site, page),
+      };
     });
 
 export const HREFLANG = [
@@ -42,9 +49,13 @@ export const HREFLANG = [
     why: 'Google ignores a pair of pages unless each names the other.',
     action: 'Add the hreflang return link',
     how: 'Give every version the same full set of alternates.',
-    indexable: eachAlternate(({ id }, { urls, alternates }, page) => {
-      return urls.is(id, IS.indexable) && !alternates.codesFor(id, page.id).length && 'does not name this page';
-    }),
+    partOf: ['hreflang-no-self'],
+    indexable: eachAlternate(
+      ({ id }, { urls, alternates }, page) =>
+        urls.is(id, IS.indexable) && !alternates.codesFor(id, page.id).length && 'does not name this page',
+      // Where the alternates name themselves and this page does not, it has been given another page's set.
+      (id, { alternates }, page) => ({ target: alternates.codesFor(id, id).length ? page.id : 0 }),
+    ),
   }),
   check({
     id: 'hreflang-no-self',
@@ -52,7 +63,7 @@ export const HREFLANG = [
     title: 'hreflang set omits the page itself',
     why: 'Each version must list itself, or its own language is left unsaid.',
     action: 'Add the page to its own hreflang set',
-    how: 'Add an entry with this page’s language and its canonical URL.',
+    how: 'Build the set from this page’s own versions, with an entry for its own language and canonical URL.',
     indexable({ id }, { alternates }) {
       const codes = alternates.of(id).map(({ code }) => code);
       return codes.length && !alternates.codesFor(id, id).length && `It lists only ${listed(codes, 8)}`;
@@ -76,7 +87,10 @@ export const HREFLANG = [
     why: 'A version that is not in the index cannot be shown to its audience.',
     action: 'Point hreflang at indexable URLs',
     how: 'Name each version’s canonical URL, and let each version be its own canonical.',
-    indexable: eachAlternate(({ id }, { urls }) => urls.exclusion(id)),
+    indexable: eachAlternate(
+      ({ id }, { urls }) => urls.exclusion(id),
+      (id, site) => ({ follows: ifMisdirected(id, site) }),
+    ),
   }),
   check({
     id: 'hreflang-conflict',

@@ -5,7 +5,7 @@ import { remembering } from '../site/packed';
 import type { Link } from '../site/page';
 import { IS } from '../site/url-index';
 import { decoded, isRoot, isVisitorRedirect } from '../site/url-text';
-import { aboutLink, hops, quoted } from './evidence';
+import { aboutLink, hops, ifMisdirected, quoted } from './evidence';
 import { isUnlabelled } from './images';
 import { primaryLanguage } from './language-codes';
 import { externalsChecked, publicSite } from './needs';
@@ -35,7 +35,7 @@ const stockAnchors = perSite(({ inputs }) =>
 const emptyAnchor = perSite(({ inputs }) => inputs.emptyTextId());
 
 /** The top of the page, a script's route or state, or a text fragment: none names an element. */
-const NAMES_NO_ELEMENT = /^(?:top$|[!/?]|:~:|0$)|^[\w-]+=/i;
+const NAMES_NO_ELEMENT = /^(?:top$|[!/?]|:~:|0$)|^[\w:-]+=/i;
 
 /** How many links away a named link to the same target still counts as beside it. */
 const BESIDE = 3;
@@ -60,9 +60,14 @@ export const LINKS = [
       linksTo(links, IS.internal | IS.broken).map((link) => {
         const { urls } = site;
         if (urls.redirect[link.target]) return aboutLink(link, site, `fails: ${hops(urls.chain(link.target), site)}`);
+        const hit = aboutLink(link, site, urls.fault(link.target)!);
+        if (urls.status[link.target]! < 500) return hit;
         // The link is right, wherever it stands, when the page that it names is failing.
-        const action = urls.status[link.target]! >= 500 ? 'Mend the server errors behind links' : undefined;
-        return { ...aboutLink(link, site, urls.fault(link.target)!), action };
+        return {
+          ...hit,
+          action: 'Mend the server errors behind links',
+          follows: { checkId: 'internal-5xx', at: link.target },
+        };
       }),
   }),
   check({
@@ -96,7 +101,9 @@ export const LINKS = [
         const canonical = site.urls.canonical[link.target]!;
         const isSound =
           site.urls.is(canonical, IS.indexable) && (canonical !== site.home || isRoot(site.url(link.target)));
-        return isSound && aboutLink(link, site, `is canonicalised to ${site.show(canonical)}`);
+        if (!isSound) return undefined;
+        const hit = aboutLink(link, site, `is canonicalised to ${site.show(canonical)}`);
+        return { ...hit, target: canonical, follows: ifMisdirected(link.target, site) };
       }),
   }),
   check({
@@ -119,15 +126,15 @@ export const LINKS = [
     why: 'The page opens at the top, and not at the passage that was meant.',
     action: 'Mend links to missing anchors',
     how: 'Correct the part after #, or give the element that id.',
-    page: ({ links }, site) =>
+    page: ({ id, links }, site) =>
       links
         .filter(({ fragmentId, flags }) => fragmentId && (flags & (IS.html | IS.shell)) === IS.html)
         .map((link) => {
           const fragment = site.text(link.fragmentId).split(':~:', 1)[0]!;
           const exists = (name: string) => site.hasElement(link.target, name);
-          if (!fragment || exists(fragment) || NAMES_NO_ELEMENT.test(fragment) || exists(decoded(fragment)))
+          if (!fragment || exists(fragment) || NAMES_NO_ELEMENT.test(decoded(fragment)) || exists(decoded(fragment)))
             return undefined;
-          const subject = `${site.show(link.target)}#${decoded(fragment)}`;
+          const subject = `${link.target === id ? '' : site.show(link.target)}#${decoded(fragment)}`;
           return { subject, place: link.place, detail: `The link to ${subject} finds no element with that id` };
         }),
   }),

@@ -54,7 +54,6 @@ export const RESPONSES = [
     why: 'Search engines crawl a failing site more slowly, and drop pages that keep failing.',
     action: 'Mend the server errors',
     how: "Look up these URLs in the server's log, and mend what fails.",
-    partOf: ['link-to-broken-internal'],
     url: ({ id, status }, site) =>
       site.urls.is(id, IS.broken) && status! >= 500 && `Answers ${status}. ${linkedFrom(id, site)}`,
   }),

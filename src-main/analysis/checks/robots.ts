@@ -6,6 +6,7 @@ import { check, type Hit } from '../audit/check';
 import { SEARCH_BOT, type Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { originOf } from '../site/url-text';
+import { hiddenBy } from './evidence';
 import { liveSite } from './needs';
 
 type RobotsRow = Site['robotsFiles'][number];
@@ -109,7 +110,10 @@ export const ROBOTS = [
     why: 'Search engines may not fetch the page, so they never see its noindex and can still list the URL.',
     action: 'Let crawlers see the noindex',
     how: 'Remove the Disallow rule, at least until the page has left the index.',
-    page: ({ id, url, facts }, site) => facts.noindex && site.urls.is(id, IS.disallowed) && closingRule(url, site),
+    page({ id, url, facts }, site) {
+      const hit = facts.noindex && site.urls.is(id, IS.disallowed) && closingRule(url, site);
+      return hit && { ...hit, follows: hiddenBy(id, site) };
+    },
   }),
   check({
     id: 'ai-bots-disallowed',

@@ -6,7 +6,7 @@ import type { Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { originOf } from '../site/url-text';
 import { isIsoDate } from './dates';
-import { hops, quoted } from './evidence';
+import { hiddenBy, hops, isMisdirected, quoted } from './evidence';
 import { liveSite, sitemapsRead } from './needs';
 
 const MOST_ENTRIES = 50_000;
@@ -54,6 +54,15 @@ const mappedOrigins = perSite(
 
 /** A sitemap of old URLs, submitted after a move so that the redirects are found. */
 const MIGRATION_SITEMAP = /[/_-](?:old|legacy|redirects?|migration)[^/]*$/i;
+
+/** Taking a page out of the sitemap would only hide that it was closed to search by mistake. */
+function remedyFor(id: number, site: Site): string {
+  if (site.urls.is(id, IS.disallowed)) return 'Allow the pages in robots.txt or take them out of the sitemap';
+  if (site.urls.is(id, IS.noindex)) return 'Remove noindex or take the pages out of the sitemap';
+  return isMisdirected(id, site)
+    ? 'Correct canonicals that name an unrelated page'
+    : 'List canonical URLs in the sitemap';
+}
 
 export const SITEMAPS = [
   check({
@@ -136,17 +145,19 @@ export const SITEMAPS = [
     severity: 'high',
     title: 'Sitemap lists a page that cannot be indexed',
     why: 'The sitemap asks for the page to be indexed, and the page or robots.txt forbids it. One of them is wrong.',
-    action: 'Take non-indexable URLs out of the sitemap',
-    how: 'Leave the URL out, or open the page to indexing if it should be found.',
+    action: 'Open pages to indexing or take them out of the sitemap',
+    how: 'If the page should be found, remove what closes it, and let it be its own canonical. Otherwise leave it out of the sitemap.',
     needs: [sitemapsRead],
     partOf: [
       ...['error', 'redirect', 'non-indexable', 'http', 'home'].map((target) => `canonical-to-${target}`),
       'canonical-loop',
       'pagination-canonical-to-first',
     ],
-    url({ id }, { urls }) {
-      const exclusion = urls.is(id, IS.inSitemap) && urls.exclusion(id);
-      return exclusion && `Listed, but it ${exclusion}`;
+    url({ id }, site) {
+      const exclusion = site.urls.is(id, IS.inSitemap) && site.urls.exclusion(id);
+      return (
+        exclusion && { detail: `Listed, but it ${exclusion}`, action: remedyFor(id, site), follows: hiddenBy(id, site) }
+      );
     },
   }),
   check({
@@ -172,6 +183,7 @@ export const SITEMAPS = [
     how: 'Have the generator include this kind of page, or make the page noindex if it should not be found.',
     needs: [sitemapsRead, allRead],
     yieldsTo: ['soft-404', 'url-variant-duplicate', 'search-results-indexable'],
+    partOf: ['content-exact-duplicate'],
     indexable: ({ id, url }, site) =>
       !site.urls.is(id, IS.inSitemap | IS.later | IS.meantAsCopy | IS.personal | IS.tracked | IS.sessioned) &&
       mappedOrigins(site).has(originOf(url)) &&

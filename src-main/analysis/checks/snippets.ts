@@ -133,6 +133,7 @@ export const DESCRIPTIONS = [
     action: 'Add a meta description',
     how: 'Sum up the page in a sentence or two, in <meta name="description">.',
     yieldsTo: ['soft-404'],
+    partOf: ['content-needs-javascript'],
     indexable: ({ id, facts: { descriptions } }, { urls }) =>
       !descriptions?.some(({ text }) => text) &&
       !urls.is(id, IS.later) &&

@@ -3,7 +3,7 @@ import { LINK_FLAGS } from '../../extract/links';
 import { check } from '../audit/check';
 import { IS } from '../site/url-index';
 import { pathOf } from '../site/url-text';
-import { linkedFrom, NO_CONTENT } from './evidence';
+import { linkedFrom, NO_CONTENT, WHOLE_PAGE_COPIED } from './evidence';
 import { wholeCrawl } from './needs';
 
 const HTML_SITEMAP = /site-?map|(?:gen|all\w*-?)index|index-?(?:all|files)|a-?(?:to-?)?z\b/i;
@@ -17,6 +17,7 @@ export const STRUCTURE = [
     action: 'Link to orphan pages',
     how: 'Link to it from a related page, or take it out of the sitemap if it is no longer wanted.',
     needs: [wholeCrawl],
+    partOf: ['canonical-target-unlinked'],
     url({ id, depth }, site) {
       const { urls } = site;
       if (depth !== null || !urls.is(id, IS.indexable) || !urls.is(id, IS.inSitemap) || urls.is(id, IS.redirectTarget))
@@ -34,6 +35,7 @@ export const STRUCTURE = [
     how: 'Link to it from related pages.',
     needs: [wholeCrawl],
     yieldsTo: ['page-orphan', 'page-only-weak-inlinks'],
+    partOf: WHOLE_PAGE_COPIED,
     url: ({ id, inboundCount }, site) =>
       inboundCount === 1 &&
       site.urls.is(id, IS.indexable) &&
@@ -51,11 +53,14 @@ export const STRUCTURE = [
     how: 'Add a plain link from a page that is itself indexable.',
     needs: [wholeCrawl],
     yieldsTo: ['page-orphan'],
+    partOf: ['page-nofollow'],
     url: ({ id }, site) =>
       site.urls.is(id, IS.indexable) &&
       site.urls.is(id, IS.linked) &&
-      !site.urls.is(id, IS.endorsed | IS.start | IS.redirectTarget) &&
-      `Every link to it is nofollow or on a non-indexable page. ${linkedFrom(id, site)}`,
+      !site.urls.is(id, IS.endorsed | IS.start | IS.redirectTarget) && {
+        target: site.urls.linker[id],
+        detail: `Every link to it is nofollow or on a non-indexable page. ${linkedFrom(id, site)}`,
+      },
   }),
   check({
     id: 'page-too-deep',

@@ -66,6 +66,7 @@ export const STRUCTURED_DATA = [
     action: 'Add Open Graph tags',
     how: 'Add og:title and og:image meta tags to the head.',
     yieldsTo: ['soft-404'],
+    partOf: ['content-needs-javascript'],
     indexable({ id, facts }, { urls }) {
       const missing = ['og:title', 'og:image'].filter(
         (name) => !(facts.open_graph?.[name] ?? facts.open_graph?.[`${name}:url`])?.[0],

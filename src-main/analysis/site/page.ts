@@ -61,6 +61,7 @@ export function* htmlPages(site: Site): Generator<Page> {
       });
       if (target === id) continue;
       urls.linker[target] ||= id;
+      urls.linkPlace[target] ||= places[at]!;
       urls.mark(target, isIndexable && place.flags & LINK_FLAGS.followed ? IS.linked | IS.endorsed : IS.linked);
     }
     if (!urls.is(id, IS.html)) continue;

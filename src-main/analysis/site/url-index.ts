@@ -74,6 +74,8 @@ export class UrlIndex {
   readonly nextPage: Uint32Array;
   /** The first page that links to it. */
   readonly linker: Uint32Array;
+  /** The id of that link's place in its page. */
+  readonly linkPlace: Uint32Array;
   readonly rank: Float32Array;
   /** Gives the URL that stands for another when it is looked up. */
   localise = (url: string): string => url;
@@ -82,6 +84,7 @@ export class UrlIndex {
   constructor(readonly size: number) {
     const ids = () => new Uint32Array(size);
     [this.flags, this.redirect, this.canonical, this.nextPage, this.linker] = [ids(), ids(), ids(), ids(), ids()];
+    this.linkPlace = ids();
     this.status = new Uint16Array(size);
     this.rank = new Float32Array(size);
   }
@@ -112,6 +115,8 @@ export class UrlIndex {
     const status = this.status[id]!;
     if (this.is(id, IS.dead)) return 'does not answer';
     if (this.is(id, IS.throttled) || status < 400 || status > 599 || status === 401 || status === 403) return undefined;
+    // A login or a cart that turns down a crawler's kind of request still works in a browser.
+    if ((status === 405 || status === 406) && this.is(id, IS.personal)) return undefined;
     // Other sites give crawlers all manner of 4xx for pages that open in a browser.
     return this.is(id, IS.internal) || status >= 500 || status === 404 || status === 410
       ? `answers ${status}`

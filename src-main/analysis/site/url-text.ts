@@ -20,9 +20,17 @@ export const TRACKING_PARAMETER = /[?&](utm_[a-z]+|gclid|fbclid|msclkid)=/i;
 export const SESSION_PARAMETER =
   /[?&;](phpsessid|jsessionid|aspsessionid[a-z]*|cftoken|oscsid|zenid|(?:session_?id|sessid|sid)(?==[\w-]{16}))=/i;
 
+const PERSONAL_NAMES = [
+  'log-?(?:in|out|on)|sign[-_]?(?:in|out|up)|register|auth|oauth2?|sso|(?:wp-)?admin|wp-login|customer_authentication',
+  '(?:lost|forgot|reset)-password|password-reset|(?:my-?)?accounts?|dashboard|cart|basket|checkout|wishlist',
+  'anmelden|mein-konto|warenkorb|kasse|connexion|mon-compte|panier|mi-cuenta|carrito|carrello|carrinho|winkelwagen',
+];
+
 /** Pages for one visitor, which are meant to redirect, refuse or stay out of search. */
-export const PERSONAL_PATH =
-  /\/(?:log-?(?:in|out|on)|sign[-_]?(?:in|out|up)|register|auth|oauth2?|sso|(?:my-?)?accounts?|(?:wp-)?admin|wp-login|dashboard|cart|basket|checkout|wishlist)(?:[/.?]|$)/i;
+export const PERSONAL_PATH = new RegExp(
+  `/(?:${PERSONAL_NAMES.join('|')})(?:[/.?]|$)|[?&]add[-_]to[-_](?:cart|wishlist)=`,
+  'i',
+);
 
 const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?|jsp)$/i;
 const LOCALE_ONLY = /^\/[a-z]{2}(?:[-_][a-z]{2,4})?\/?$/i;
