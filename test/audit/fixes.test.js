@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { HEALTH_WEIGHTS } from '../../src-shared/audit/model';
 import { getAudit, getFix } from '../../src-main/storage/audit/results';
-import { auditSite, links, page, sharedDatabase, SITE } from '../support/audit';
+import { auditSite, links, page, prose, sharedDatabase, SITE } from '../support/audit';
 import { POSTS, PRODUCTS, shop } from '../support/shop';
 import { moved, plain, times } from '../support/site';
 
@@ -211,4 +211,28 @@ test('a menu full of redirects is one finding on each page', async () => {
     times(2, () => 'The link “See /old/0” to /old/0 redirects to /a (and 24 more like it here)'),
   );
   expect(fixes().filter(({ checkId }) => checkId === 'link-to-redirect')).toHaveLength(1);
+});
+
+const LOCALES = ['en-gb', 'en-us', 'de'];
+const PATHS = ['/terms', '/about', '/returns', ...times(4, (index) => `/p/boot-${index}`)];
+const versionsOf = (path) => LOCALES.map((code) => alternate(code, `/${code}${path}`)).join('');
+
+test.concurrent.for([
+  [
+    'Add hreflang return links to these alternates: /de/about and 6 more',
+    (code, path) => (code === 'de' ? '' : versionsOf(path)),
+  ],
+  ['Point hreflang at working URLs: /de/about/ and 20 more', (_, path) => versionsOf(`${path}/`)],
+])('a fault in the hreflang of every template is one fix: %s', async ([change, headOf], { expect }) => {
+  const routes = LOCALES.flatMap((code) =>
+    PATHS.map((path) => {
+      // The two English versions have the same text, which is no fault between alternates.
+      const parts = { h1: `<h1>${code.slice(0, 2)} ${path}</h1>`, text: prose(code.slice(0, 2) + path) };
+      const frame = path.startsWith('/p/') ? 'product' : 'text';
+      return [`/${code}${path}`, page({ ...parts, root: `<html lang="${code}">`, frame, head: headOf(code, path) })];
+    }),
+  );
+  const other = (url) => (url.endsWith('/') ? moved(url.slice(0, -1)) : undefined);
+  const { fixes } = await auditSite({ ...Object.fromEntries(routes), other }, { db });
+  expect(fixes().filter(({ checkId }) => /hreflang|duplicate/.test(checkId))).toMatchObject([{ change }]);
 });

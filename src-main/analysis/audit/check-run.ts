@@ -170,7 +170,8 @@ export class CheckRun {
   }
 
   #causeOf(hit: Hit, template: Template | undefined, host: Cause | undefined): Cause {
-    const { action, place, follows, severity = this.check.severity } = hit;
+    const { place, follows, severity = this.check.severity } = hit;
+    const action = hit.action ?? (this.check.spansTemplates && this.check.action);
     const isFull = this.causes.length >= MOST_CAUSES;
     const area = action ? '' : (place?.path ?? template?.name ?? '');
     const familyKey = `${severity}\n${action ?? ''}\n${area}`;

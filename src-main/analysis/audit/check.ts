@@ -41,6 +41,8 @@ export interface Check<Name extends string = string> {
   yieldsTo?: string[];
   /** Where one of these found fault with the same URL, its fix clears this finding too. */
   partOf?: string[];
+  /** Its fault lies in one setting or one list, so its findings are not divided by template. */
+  spansTemplates?: true;
   /** Work to do once, before any page. */
   prepare?(site: Site, limits: Limits<Name>): void;
 

@@ -47,9 +47,10 @@ export const HREFLANG = [
     severity: 'high',
     title: 'Alternate does not link back',
     why: 'Google ignores a pair of pages unless each names the other.',
-    action: 'Add the hreflang return link',
+    action: 'Add hreflang return links to these alternates',
     how: 'Give every version the same full set of alternates.',
     partOf: ['hreflang-no-self'],
+    spansTemplates: true,
     indexable: eachAlternate(
       ({ id }, { urls, alternates }, page) =>
         urls.is(id, IS.indexable) && !alternates.codesFor(id, page.id).length && 'does not name this page',
@@ -66,7 +67,12 @@ export const HREFLANG = [
     how: 'Build the set from this page’s own versions, with an entry for its own language and canonical URL.',
     indexable({ id }, { alternates }) {
       const codes = alternates.of(id).map(({ code }) => code);
-      return codes.length && !alternates.codesFor(id, id).length && `It lists only ${listed(codes, 8)}`;
+      if (!codes.length || alternates.codesFor(id, id).length) return undefined;
+      const follows = alternates.reachedFrom(id).has(id) ? { checkId: 'hreflang-to-non-200', at: id } : undefined;
+      return {
+        detail: follows ? 'It names itself only by a URL that redirects' : `It lists only ${listed(codes, 8)}`,
+        follows,
+      };
     },
   }),
   check({
@@ -76,6 +82,7 @@ export const HREFLANG = [
     why: 'The entry is ignored, and that language loses its link to the rest.',
     action: 'Point hreflang at working URLs',
     how: 'Name the final URL of each version, and drop versions that do not exist.',
+    spansTemplates: true,
     indexable: eachAlternate(
       ({ id, code }, { urls }) => urls.fault(id) ?? (urls.is(id, IS.redirecting) && !isDefault(code) && 'redirects'),
     ),
@@ -87,6 +94,7 @@ export const HREFLANG = [
     why: 'A version that is not in the index cannot be shown to its audience.',
     action: 'Point hreflang at indexable URLs',
     how: 'Name each version’s canonical URL, and let each version be its own canonical.',
+    spansTemplates: true,
     indexable: eachAlternate(
       ({ id }, { urls }) => urls.exclusion(id),
       (id, site) => ({ follows: ifMisdirected(id, site) }),
@@ -116,6 +124,7 @@ export const HREFLANG = [
     why: 'The page calls itself one thing and its alternate calls it another, so the pair may be ignored.',
     action: 'Use the same hreflang code on every version',
     how: 'Build all the sets from one list of versions.',
+    spansTemplates: true,
     indexable: eachAlternate(({ id }, { alternates }, page) => {
       const valid = (from: number) =>
         locales(alternates.codesFor(from, page.id)).filter((code) => !hreflangProblem(code));

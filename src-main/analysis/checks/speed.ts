@@ -10,9 +10,6 @@ const DAY_SECONDS = 86_400;
 const TEXT = /^text\/|javascript|json|xml/;
 const SERVICE_WORKER = /(?:^|[/.-])(?:sw|service-?worker)[^/]*\.js$/i;
 
-/** Given with each hit too, since it is one setting of the server whatever the template. */
-const COMPRESS = 'Switch on compression';
-
 const isEncoded = (headers: Headers) => !/^(?:identity)?$/i.test(header(headers, 'content-encoding') ?? '');
 
 /** How long a browser may keep a response, in seconds; undefined where it is left to guess. */
@@ -44,9 +41,10 @@ export const SPEED = [
     severity: 'medium',
     title: 'Text is sent uncompressed',
     why: 'Compression usually makes text several times smaller.',
-    action: COMPRESS,
+    action: 'Switch on compression',
     how: 'Have the server or the CDN send HTML, CSS and JavaScript with Brotli or gzip.',
     thresholds: { kilobytes: { label: 'Greatest size (kB)', value: 2 } },
+    spansTemplates: true,
     url({ id, status, contentType, size, transferred }, { inputs }, limits) {
       if (transferred! < size! && contentType?.includes('html')) return undefined;
       const isLargeText =
@@ -54,17 +52,15 @@ export const SPEED = [
         size! > limits.kilobytes * 1000 &&
         TEXT.test(contentType ?? '') &&
         !contentType!.includes('/vnd.');
-      return (
-        isLargeText &&
-        !isEncoded(inputs.headers(id)) && { action: COMPRESS, detail: `${formatBytes(size!)} of ${contentType}` }
-      );
+      return isLargeText && !isEncoded(inputs.headers(id)) && `${formatBytes(size!)} of ${contentType}`;
     },
     // Images and fonts are asked with HEAD, which many servers answer without compressing.
     resource: ({ kind, status, size, headers }, _, limits) =>
       (kind === 'script' || kind === 'stylesheet') &&
       status === 200 &&
       size! > limits.kilobytes * 1000 &&
-      !isEncoded(headers) && { action: COMPRESS, detail: `${formatBytes(size!)} of ${kind}` },
+      !isEncoded(headers) &&
+      `${formatBytes(size!)} of ${kind}`,
   }),
   check({
     id: 'asset-short-cache',

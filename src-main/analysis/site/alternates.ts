@@ -45,10 +45,19 @@ export class Alternates {
     return codes;
   }
 
-  /** The other pages that name this one and that it names. */
+  /** The pages at which a page's alternates end, once their redirects are followed. */
+  reachedFrom(id: number): Set<number> {
+    return new Set(this.of(id).map((alternate) => this.#endOf(alternate.id)));
+  }
+
+  /** The other pages that name this one and that it names, if only by way of a redirect. */
   mutual(id: number): number[] {
-    const named = new Set(this.of(id).map((alternate) => alternate.id));
-    return [...named].filter((other) => other !== id && this.codesFor(other, id).length);
+    const namesBack = (other: number) => this.#lists.get(other).some((to, at) => at % 2 && this.#endOf(to) === id);
+    return [...this.reachedFrom(id)].filter((other) => other !== id && namesBack(other));
+  }
+
+  #endOf(id: number): number {
+    return this.urls.redirect[id] ? this.urls.chain(id).end : id;
   }
 
   #numberOf(code: string): number {
