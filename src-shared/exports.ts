@@ -49,9 +49,15 @@ export interface ExportStatus {
   problem?: string;
 }
 
-/** A name made only of characters that are safe on every system, and in a header. */
-export function exportFileName(startUrl: string, title: string, extension: string): string {
-  const words = `${new URL(startUrl).hostname}-${title}`.toLowerCase().replace(/[^a-z\d.]+/g, '-');
+/** Names a file after its crawl's host and day. It is made only of characters that are safe on every system, and in a header. */
+export function exportFileName(
+  { startUrl, startedAt }: { startUrl: string; startedAt: string },
+  title: string,
+  extension: string,
+): string {
+  const words = `${new URL(startUrl).hostname}-${startedAt.slice(0, 10)}-${title}`
+    .toLowerCase()
+    .replace(/[^a-z\d.]+/g, '-');
   // Windows takes "con.example.com-pages.csv" for the console.
   const stem = words
     .slice(0, 150)

@@ -71,4 +71,8 @@ export interface RobotsRecord {
   content: string | null;
 }
 
+/** Such a file may exist, so it closes its host. A redirect that was not followed counts as a missing file. */
+export const isUnreachable = ({ status, error }: RobotsRecord): boolean =>
+  error !== null && (status === null || status < 300 || status >= 400);
+
 export type RobotsResult = { url: string } & ({ allowed: boolean; rule?: RobotsRule } | { problem: string });

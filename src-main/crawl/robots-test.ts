@@ -1,5 +1,5 @@
 import { messageOf } from '../../src-shared/errors';
-import { ruleText, type RobotsResult } from '../../src-shared/robots';
+import { isUnreachable, ruleText, type RobotsRecord, type RobotsResult } from '../../src-shared/robots';
 import { parseStartUrl } from '../../src-shared/start-url';
 import { productToken, RobotsFile } from './robots-file';
 
@@ -8,7 +8,7 @@ export function testUrls(text: string, agent: string, urls: string[], origin?: s
   const [file, token] = [new RobotsFile(text), productToken(agent)];
   return urls.map((line) => {
     // A row from a spreadsheet has other cells beside its URL.
-    const cells = line.split('\t').map((cell) => cell.trim());
+    const cells = line.split('\t').map((cell) => cell.trim().replace(/^"(.*)"$/, '$1'));
     const typed = cells.find((cell) => /^(?:\/|https?:)/i.test(cell)) ?? cells[0]!;
     try {
       const { url, schemeGuessed } = parseStartUrl(
@@ -16,7 +16,10 @@ export function testUrls(text: string, agent: string, urls: string[], origin?: s
       );
       const part = schemeGuessed ? 'host' : 'origin';
       if (origin && new URL(url)[part] !== new URL(origin)[part])
-        return { url: typed, problem: `This file covers only ${origin}.` };
+        return {
+          url: typed,
+          problem: `This file covers only ${origin}.${schemeGuessed ? ' A path starts with “/”.' : ''}`,
+        };
       return { url: typed, ...file.verdict(url, token) };
     } catch (error) {
       return { url: typed, problem: messageOf(error) };
@@ -26,9 +29,10 @@ export function testUrls(text: string, agent: string, urls: string[], origin?: s
 
 /** What a draft would change for a URL, against the file that it is to replace. */
 export function compareRobots(
-  current: string,
+  served: RobotsRecord,
   { origin, text, agent }: { origin: string; text: string; agent: string },
 ) {
+  const current = isUnreachable(served) ? 'User-agent: *\nDisallow: /' : (served.content ?? '');
   const [before, after, token] = [new RobotsFile(current), new RobotsFile(text), productToken(agent)];
   return (url: string) => {
     if (!url.startsWith(`${origin}/`)) return undefined;

@@ -241,5 +241,5 @@ export function clientReport(material: ReportMaterial): Download {
         </footer>
       </body>
     </html>`;
-  return { fileName: exportFileName(session.startUrl, 'audit', 'html'), chunks: Readable.from([page.text]) };
+  return { fileName: exportFileName(session, 'audit', 'html'), chunks: Readable.from([page.text]) };
 }

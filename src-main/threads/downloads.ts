@@ -51,11 +51,7 @@ function tableDownload(
   }
   const columns = Object.fromEntries(keys.map((key) => [key, table.columns[key]!]));
   return {
-    fileName: exportFileName(
-      getSession(scanner.db, query.sessionId).startUrl,
-      title,
-      format === 'table' ? 'txt' : format,
-    ),
+    fileName: exportFileName(getSession(scanner.db, query.sessionId), title, format === 'table' ? 'txt' : format),
     chunks: WRITERS[format]({ title, columns, batches: batches() }, bom),
   };
 }

@@ -19,9 +19,7 @@ import { VisitPool } from './visit-pool';
 
 const database = workerData as string;
 const db = openDatabase(database);
-const scanner = new Scanner(db, (sessionId, draft) =>
-  compareRobots(getRobots(db, sessionId, draft.origin).content ?? '', draft),
-);
+const scanner = new Scanner(db, (sessionId, draft) => compareRobots(getRobots(db, sessionId, draft.origin), draft));
 const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner), ...auditApi(db) };
 
 function checkSession(input: { sessionId?: number; query?: { sessionId: number } }): void {

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { Appearance, useAppearance } from '../appearance/Appearance';
+import { Boundary } from '../components/Boundary';
 import { Dialogs } from '../components/Dialog';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { Toasts } from '../components/Toasts';
@@ -12,6 +13,7 @@ import { subscribe } from './client';
 import { applyEvent } from './events';
 import { useSessions } from './queries';
 import { NEW_CRAWL, useRoute } from './route';
+import { useFocusRescue } from './use-focus-rescue';
 
 const skipToContent = () =>
   (document.querySelector<HTMLElement>('[role=grid]') ?? document.querySelector('main'))?.focus();
@@ -21,6 +23,7 @@ export function App() {
   const { data: sessions, error, refetch } = useSessions();
   useEffect(() => subscribe(applyEvent), []);
   useAppearance();
+  useFocusRescue();
 
   // The sidebar and the palette go on offering the screens of the crawl that was last open.
   const [lastId, setLastId] = useState(route.sessionId);
@@ -51,7 +54,7 @@ export function App() {
       </nav>
       {sessions && (current || route.screen) && <Sidebar sessions={sessions} current={current} route={route} />}
       <main tabIndex={-1}>
-        {screen()}
+        <Boundary route={route}>{screen()}</Boundary>
         <Toasts />
       </main>
       <Keyboard session={current} />

@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import { ClipboardCopy } from 'lucide-react';
 import { SEVERITIES, severityLabel, type Fix, type FixDetail } from '../../src-shared/audit/model';
 import { reachOf } from '../../src-shared/audit/wording';
@@ -9,9 +10,10 @@ import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
 import { copyText } from '../app/toasts';
-import { Address, originOf, readable } from '../components/Address';
+import { readable } from '../components/Address';
 import { Choices } from '../components/controls';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
+import { PageLink } from '../detail/PageLink';
 import { checkHref, FindingsTable } from './Findings';
 import { Advice, SeverityBadge, Split, SplitEntry, SplitHeader } from './Split';
 
@@ -35,8 +37,7 @@ function Evidence({ session, fix }: { session: Session; fix: FixDetail }) {
               <p>{readable(detail) || title}</p>
               {selector && <code>{selector}</code>}
               <p className="soft on">
-                On {pageCount > 1 && `${plural(pageCount, 'page')}, such as`}{' '}
-                <Address url={url} origin={originOf(session)} />
+                On {pageCount > 1 && `${plural(pageCount, 'page')}, such as`} <PageLink session={session} url={url} />
               </p>
             </li>
           ))}
@@ -61,7 +62,13 @@ function Evidence({ session, fix }: { session: Session; fix: FixDetail }) {
 
 function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; showsPages: boolean }) {
   const about = { sessionId: session.id, fixId: fix.id };
-  const { data: detail, error, refetch } = useRead('getFix', about);
+  // A fix belongs to one audit and never changes, so it is not read again with the session's rows.
+  const {
+    data: detail,
+    error,
+    refetch,
+  } = useQuery({ queryKey: ['fix', about, fix], queryFn: () => call('getFix', about), staleTime: Infinity });
+  const ownFindings = detail?.alsoClears.reduce((left, { findingCount }) => left - findingCount, fix.findingCount);
   const copyTicket = () => copyText(call('getFixTicket', about), 'the ticket, in Markdown');
   return (
     <>
@@ -83,7 +90,7 @@ function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; s
         choices={[
           { label: 'What to do', href: hrefWith({ show: undefined }), isCurrent: !showsPages },
           {
-            label: `${plural(fix.findingCount, 'finding')} on ${reachedBy(fix)}`,
+            label: `${ownFindings ? plural(ownFindings, 'finding') : 'Findings'} on ${reachedBy(fix)}`,
             href: hrefWith({ show: 'pages' }),
             isCurrent: showsPages,
           },

@@ -1,5 +1,6 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { severityLabel, type Severity } from '../../src-shared/audit/model';
+import { goTo } from '../app/route';
 
 const TONES: Record<Severity, string> = {
   critical: 'bad solid',
@@ -13,11 +14,23 @@ export function SeverityBadge({ severity }: { severity: Severity }) {
   return <span className={`badge ${TONES[severity]}`}>{severityLabel(severity)}</span>;
 }
 
+function step(event: KeyboardEvent<HTMLElement>): void {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const entries = [...event.currentTarget.querySelectorAll<HTMLAnchorElement>('a:not(.link)')];
+  const next = by && entries[entries.indexOf(event.target as HTMLAnchorElement) + by];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+  goTo(next.hash, 'replace');
+}
+
 /** A list on the left, and its chosen entry on the right. */
 export function Split({ name, list, children }: { name: string; list: ReactNode; children: ReactNode }) {
   return (
     <div className="row split">
-      <nav aria-label={name}>{list}</nav>
+      <nav aria-label={name} onKeyDown={step}>
+        {list}
+      </nav>
       <div className="column">{children}</div>
     </div>
   );

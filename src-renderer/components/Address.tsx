@@ -13,7 +13,8 @@ export const localName = (url: string, origin: string | undefined): string =>
 
 /** A URL that gives way in the middle when it does not fit, since its end says most. */
 export function Address({ url, origin }: { url: string; origin?: string }) {
-  const text = localName(url, origin);
+  // A left-to-right mark at each slash keeps right-to-left folders in the order of the path.
+  const text = localName(url, origin).replace(/(?<=[\u0590-\u08ff])\//g, '\u200e/');
   const cut = Math.max(text.lastIndexOf('/', text.length - 2), text.length - LONGEST_TAIL, 0);
   return (
     <span className="address" title={url}>

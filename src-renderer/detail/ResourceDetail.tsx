@@ -21,7 +21,7 @@ export function ResourceDetail({ session, resourceId }: { session: Session; reso
         origin={originOf(session)}
         layoutName="resource-users"
         columns={['source_url']}
-        empty="No page names it directly. A stylesheet does."
+        empty={data?.total === 0 ? 'This crawl has no such resource.' : 'No page names it directly. A stylesheet does.'}
         {...openPage('page_id')}
       />
     </>

@@ -1,4 +1,4 @@
-import { formatCount } from '../../src-shared/format';
+import { formatCount, shorten } from '../../src-shared/format';
 import { SNIPPET, truncated, type SnippetLine } from '../../src-shared/pixels';
 import { TABLES, type ColumnKey } from '../../src-shared/tables';
 import type { Row } from '../../src-shared/tables/column';
@@ -8,6 +8,7 @@ import { Address, originOf, readable } from '../components/Address';
 import { Mark, toneOfStatus } from '../components/marks';
 import { Pairs } from '../components/Pairs';
 import { cellText } from '../table/cells';
+import { PageLink } from './PageLink';
 import type { PartProps } from './parts';
 
 const KEY_FACTS: ColumnKey<'pages'>[] = [
@@ -107,7 +108,7 @@ export function Summary(props: PartProps) {
             {chain.map(({ url, status_code: status }, at) => (
               <li key={at}>
                 <Mark tone={status ? toneOfStatus(status) : 'idle'}>{status ?? 'No answer on record'}</Mark>
-                <Address url={url} origin={originOf(props.session)} />
+                <PageLink session={props.session} url={url} />
               </li>
             ))}
           </ol>
@@ -115,7 +116,7 @@ export function Summary(props: PartProps) {
       )}
       <section>
         <h3>Key facts</h3>
-        <Pairs pairs={factsOf(row, KEY_FACTS)} />
+        <Pairs pairs={factsOf(row, KEY_FACTS).map(([name, text]) => [name, shorten(text, 140)])} />
       </section>
       <ClickPath {...props} />
     </div>

@@ -1,5 +1,5 @@
 import './detail.css';
-import { useEffect, useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import type { Row } from '../../src-shared/tables/column';
 import { goTo, hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
@@ -12,11 +12,12 @@ export function showDetail({ page_id, resource_id }: Row): void {
   goTo(hrefWith({ page: page_id ?? undefined, resource: page_id ? undefined : (resource_id ?? undefined) }), 'replace');
 }
 
+const idIn = (text = ''): number => (/^\d{1,15}$/.test(text) ? Number(text) : 0);
 const clamped = (share: number) => Math.round(Math.max(25, Math.min(75, share)));
 
 /** A screen with the chosen row's detail below it. The line between them drags. */
 export function WithDetail({ session, params, children }: ScreenProps & { children: ReactNode }) {
-  const [pageId, resourceId] = [Number(params.page), Number(params.resource)];
+  const [pageId, resourceId] = [idIn(params.page), idIn(params.resource)];
   const [share, setShare] = useKept('detail share', innerHeight < 900 ? 48 : 38);
   const frame = useRef<HTMLDivElement>(null);
 
@@ -31,13 +32,6 @@ export function WithDetail({ session, params, children }: ScreenProps & { childr
   }
 
   const isOpen = pageId > 0 || resourceId > 0;
-  useEffect(() => {
-    const screen = frame.current;
-    if (!isOpen) return;
-    return () =>
-      void (document.activeElement === document.body && screen?.querySelector<HTMLElement>('[role=grid]')?.focus());
-  }, [isOpen]);
-
   return (
     <div
       ref={frame}

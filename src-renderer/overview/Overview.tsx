@@ -2,8 +2,11 @@ import './overview.css';
 import { formatBytes, formatCount, formatDuration } from '../../src-shared/format';
 import { isLive, PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../../src-shared/session';
 import { useRead } from '../app/queries';
+import { NEW_CRAWL } from '../app/route';
 import type { ScreenProps } from '../app/screens';
 import { Mark, OUTCOME_TONES } from '../components/marks';
+import { Placeholder } from '../components/Placeholder';
+import { changeForm } from '../new-crawl/draft';
 import { rowsHref } from '../explorer/tabs';
 import { ContentTypes, Depths, Indexability, ResponseTimes, Skipped, Statuses } from './charts';
 
@@ -25,12 +28,14 @@ function figures({
       value: `${shownRate < 10 ? shownRate.toFixed(1) : formatCount(Math.round(shownRate))}/s`,
       note: isRunning ? (slowedBy ? 'slowed by the site' : 'requests, lately') : 'requests, on average',
     },
-    {
-      label: 'Queue',
-      value: formatCount(queued),
-      note: unchecked ? `and ${formatCount(unchecked)} links and files` : 'pages to request',
-      href: rowsHref(id, 'responses', [], { preset: 'queued' }),
-    },
+    status === 'completed'
+      ? { label: 'Also checked', value: formatCount(checked), note: 'resources and external links' }
+      : {
+          label: 'Queue',
+          value: formatCount(queued),
+          note: unchecked ? `and ${formatCount(unchecked)} links and files` : 'pages to request',
+          href: rowsHref(id, 'responses', [], { preset: 'queued' }),
+        },
     isLive(status)
       ? {
           label: 'Time left',
@@ -49,6 +54,17 @@ export function Overview({ session }: ScreenProps) {
   const figure = (count: number | undefined) => (
     <strong className={count ? undefined : 'soft'}>{count === undefined ? '–' : formatCount(count)}</strong>
   );
+  if (session.status === 'failed')
+    return (
+      <Placeholder
+        title="No page could be read"
+        text="Check the address and the settings, or try again if the site was only down."
+      >
+        <a className="button" href={NEW_CRAWL} onClick={() => changeForm({ url: session.startUrl })}>
+          Change the address or settings
+        </a>
+      </Placeholder>
+    );
   return (
     <div className="overview dashboard">
       <nav className="card outcomes" aria-label="Pages by outcome">

@@ -73,7 +73,7 @@ const STATUS_NAMES: Record<string, string> = {
 
 export function Statuses({ sessionId }: Props) {
   const counted = useValues(sessionId, 'status_code', filled('fetched_at'), 'responses', (status) => ({
-    label: status === null ? 'No response' : `${status} ${STATUS_NAMES[status] ?? ''}`,
+    label: status === null ? 'No Response' : `${status} ${STATUS_NAMES[status] ?? ''}`,
     tone: toneOfStatus(status as number | null),
   }));
   return <Chart title="Status" shape="bars" empty={NOT_YET} {...counted} />;

@@ -15,6 +15,7 @@ import { Address, originOf, siteName } from '../components/Address';
 import { Banner } from '../components/Banner';
 import { Card, Chart } from '../components/charts';
 import { chosen, Segmented } from '../components/controls';
+import { Mark, toneOfStatus } from '../components/marks';
 import { Menu } from '../components/Menu';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { WithDetail } from '../detail/WithDetail';
@@ -28,7 +29,7 @@ import { savePicture } from './picture';
 import type { Look } from './TileView';
 import { Treemap } from './Treemap';
 
-const MEASURES = { sum: 'PageRank', count: 'Pages' };
+const MEASURES = { sum: 'By PageRank', count: 'By pages' };
 const COLOUR_NAMES = Object.fromEntries(Object.entries(COLOURINGS).map(([key, { label }]) => [key, label])) as Record<
   Colouring,
   string
@@ -71,7 +72,11 @@ function TopPages({ session, path }: { session: ScreenProps['session']; path: st
     filter: all(inFolder('pages', path), filled('pagerank')),
     sort: { column: 'pagerank', descending: true },
   } as const;
-  const { data, error } = useRead('listRows', { query, columns: ['page_id', 'url', 'pagerank'], limit: TOP_PAGES });
+  const { data, error } = useRead('listRows', {
+    query,
+    columns: ['page_id', 'url', 'pagerank', 'status_code'],
+    limit: TOP_PAGES,
+  });
   const everyPage = (
     <a className="link" href={rowsHref(session.id, 'overview', [], { folder: path, sort: '-pagerank' })}>
       See all
@@ -85,10 +90,11 @@ function TopPages({ session, path }: { session: ScreenProps['session']; path: st
         </p>
       )}
       <ol className="top-pages">
-        {data?.rows.map(({ page_id, url, pagerank }) => (
+        {data?.rows.map(({ page_id, url, pagerank, status_code }) => (
           <li key={page_id}>
             <a href={hrefWith({ page: page_id! })}>
               <Address url={String(url)} origin={path.slice(0, -1) || originOf(session)} />
+              {status_code !== 200 && <Mark tone={toneOfStatus(Number(status_code))}>{status_code}</Mark>}
               <strong>{formatRank(Number(pagerank))}</strong>
             </a>
           </li>
@@ -122,7 +128,7 @@ export function PageRank({ session, params }: ScreenProps) {
   const title = `${siteName(path || session.startUrl)}: sized by ${measure === 'sum' ? 'PageRank' : 'pages'}, coloured by ${COLOUR_NAMES[colouring].toLowerCase()}`;
   const saveAs = (extension: string) => ({
     label: `Save as ${extension.toUpperCase()}`,
-    run: () => attempt(() => map && savePicture(map, title, exportFileName(session.startUrl, 'treemap', extension))),
+    run: () => attempt(() => map && savePicture(map, title, exportFileName(session, 'treemap', extension))),
   });
 
   function content() {
@@ -166,7 +172,6 @@ export function PageRank({ session, params }: ScreenProps) {
                 )}
               </nav>
               <div>
-                {analysedAt && <span className="soft">Size</span>}
                 {analysedAt && (
                   <Segmented
                     name="Size by"

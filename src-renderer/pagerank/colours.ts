@@ -23,9 +23,11 @@ const toned = (label: string, tone: Tone): Shade => ({
 
 const OUTCOMES = PAGE_OUTCOME_KEYS.map((key) => toned(PAGE_OUTCOMES[key], OUTCOME_TONES[key]));
 const INDEXABILITY = [toned('Indexable', 'good'), toned('Not indexable', 'warn'), toned('Not known', 'idle')];
-/** From pale teal to deep violet: each step changes hue as well as strength, so that neighbours can be told apart. */
-const depthFill = (depth: number): string =>
-  `light-dark(oklch(${0.95 - depth * 0.045} ${0.04 + depth * 0.02} ${175 + depth * 28}), oklch(${0.28 + depth * 0.042} ${0.04 + depth * 0.02} ${175 + depth * 28}))`;
+/** From yellow-green to violet: each step changes hue as well as strength, so that neighbours can be told apart. */
+function depthFill(depth: number): string {
+  const hue = 115 + depth * 42;
+  return `light-dark(oklch(${0.94 - depth * 0.04} ${0.07 + depth * 0.01} ${hue}), oklch(${0.47 - depth * 0.014} ${0.075 + depth * 0.01} ${hue}))`;
+}
 const DEPTHS = [
   ...['Start', '1 click', '2 clicks', '3 clicks', '4 clicks', '5 or more'].map((label, depth) => ({
     label,

@@ -18,6 +18,7 @@ const listed = (): [string, string[]][] => [
   ['Choose all rows', [MOD, 'A']],
   ['Copy the rows as cells', [MOD, 'C']],
   ['Menu of a row or a heading', ['Shift', 'F10']],
+  ['Move among the headings', ['←', '→']],
   ['Resize a column, on its heading', ['Shift', '←', '→']],
   ['Close the details', ['Esc']],
 ];

@@ -26,7 +26,6 @@ export function AnyRobots() {
       </header>
       {fetching.error && <Banner tone="bad" text={fetching.error.message} />}
       <Tester
-        key={served?.origin}
         name={served?.origin ?? 'pasted'}
         served={served}
         tools={

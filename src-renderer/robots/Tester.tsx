@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import type { RobotsOrigin } from '../../src-shared/calls/explore';
 import { formatBytes, formatCount, plural } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
-import { ruleText, type RobotsResult } from '../../src-shared/robots';
+import { isUnreachable, ruleText, type RobotsResult } from '../../src-shared/robots';
 import type { RobotsDraft } from '../../src-shared/tables/query';
 import { call } from '../app/client';
 import { saveBlob } from '../app/exports';
@@ -14,18 +14,19 @@ import { useKept } from '../app/store';
 import { copyText } from '../app/toasts';
 import { Address } from '../components/Address';
 import { Banner } from '../components/Banner';
-import { Mark } from '../components/marks';
+import { Mark, type Tone } from '../components/marks';
 import { pastedCell } from '../table/selection';
 import { AgentPicker } from './AgentPicker';
 import { Editor } from './Editor';
 
 const MOST_LISTED = 500;
 
-function standingOf({ status, error, content }: RobotsOrigin) {
-  if (error && (status === null || status >= 400 || status < 300))
+function standingOf(served: RobotsOrigin) {
+  const { status, error, content } = served;
+  if (isUnreachable(served))
     return {
       tone: 'bad',
-      text: `${error}. While that lasts, search engines take the whole host as closed, whatever the test below says.`,
+      text: `${error}. While that lasts, search engines take the whole host as closed.`,
     } as const;
   if (content !== null) return undefined;
   return {
@@ -34,15 +35,17 @@ function standingOf({ status, error, content }: RobotsOrigin) {
   } as const;
 }
 
-const verdictOf = (result: RobotsResult) =>
-  'problem' in result
-    ? ({ word: 'Not tested', tone: 'idle', why: result.problem, line: undefined } as const)
-    : ({
-        word: result.allowed ? 'Allowed' : 'Blocked',
-        tone: result.allowed ? 'good' : 'bad',
-        why: ruleText(result.rule),
-        line: result.rule?.line,
-      } as const);
+function verdictOf(result: RobotsResult, isClosed: boolean): { word: string; tone: Tone; why: string; line?: number } {
+  if ('problem' in result) return { word: 'Not tested', tone: 'idle', why: result.problem };
+  if (isClosed) return { word: 'Blocked', tone: 'bad', why: 'robots.txt could not be read' };
+  const { allowed, rule } = result;
+  return {
+    word: allowed ? 'Allowed' : 'Blocked',
+    tone: allowed ? 'good' : 'bad',
+    why: ruleText(rule),
+    line: rule?.line,
+  };
+}
 
 /** The part that crawlers read, in whole lines. */
 function withinLimit(text: string): string {
@@ -63,7 +66,7 @@ interface Props {
 export function Tester({ name, served, tools, impact }: Props) {
   const original = (served?.content ?? '').replace(/\r\n?/g, '\n');
   const [text, setText] = useKept(`robots text ${name}`, original);
-  const [urls, setUrls] = useKept(`robots urls ${name}`, '/');
+  const [urls, setUrls] = useKept('robots urls', '/');
   const [agent, setAgent] = useKept('robots agent', 'Googlebot');
   const [pointed, setPointed] = useState<{ result: number } | { warning: number }>({ result: 0 });
   const isDraft = text !== original;
@@ -86,10 +89,10 @@ export function Tester({ name, served, tools, impact }: Props) {
     gcTime: 0,
   });
   const { warnings = [], results = [] } = data ?? {};
-  const verdicts = results.map(verdictOf);
+  const standing = served && !isDraft ? standingOf(served) : undefined;
+  const verdicts = results.map((result) => verdictOf(result, standing?.tone === 'bad'));
 
   const chosen = 'result' in pointed ? verdicts[pointed.result] : ({ line: pointed.warning, tone: 'warn' } as const);
-  const standing = served && standingOf(served);
   const tally = (word: string) => formatCount(verdicts.filter((each) => each.word === word).length);
   const copyResults = () =>
     copyText(
@@ -113,7 +116,7 @@ export function Tester({ name, served, tools, impact }: Props) {
           <Download /> Save file
         </button>
       </div>
-      {standing && !isDraft && <Banner {...standing} />}
+      {standing && <Banner {...standing} />}
       <div className="row robots">
         <div className="column">
           <Editor
@@ -155,7 +158,7 @@ export function Tester({ name, served, tools, impact }: Props) {
               {error
                 ? error.message.replace(/^urls/, 'The URLs')
                 : results.length
-                  ? `${tally('Allowed')} allowed, ${tally('Blocked')} blocked${results.length > MOST_LISTED ? `; the first ${MOST_LISTED} are listed` : ''}`
+                  ? `${tally('Allowed')} allowed, ${tally('Blocked')} blocked${verdicts.some(({ word }) => word === 'Not tested') ? `, ${tally('Not tested')} not tested` : ''}${results.length > MOST_LISTED ? `; the first ${MOST_LISTED} are listed` : ''}`
                   : 'Type a URL to see the line that decides it.'}
             </p>
             {!error && results.length > 0 && (

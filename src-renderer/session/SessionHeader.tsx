@@ -10,7 +10,7 @@ import { PaceForm } from './PaceForm';
 function summaryOf({ status, progress: { phase, slowedBy, fetched, queued } }: Session, isAnalysing: boolean): string {
   if (isAnalysing || (status === 'running' && phase === 'analysing')) return 'Analysing…';
   if (status === 'running' && slowedBy) return `Slowed down: ${slowedBy}`;
-  return `${plural(fetched, 'page')}${queued ? `, ${formatCount(queued)} queued` : ''}`;
+  return `${plural(fetched, 'page')} fetched${queued ? `, ${formatCount(queued)} queued` : ''}`;
 }
 
 export function SessionHeader({ session }: { session: Session }) {

@@ -1,6 +1,6 @@
 import './sidebar.css';
-import { Command, FlaskConical, Palette, Pencil, Plus } from 'lucide-react';
-import { formatBytes, plural } from '../../src-shared/format';
+import { FlaskConical, Palette, Pencil, Plus, Search } from 'lucide-react';
+import { formatBytes, formatCount } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
 import { MOD, runCommand } from '../app/commands';
 import { hrefOf, NEW_CRAWL, type Route } from '../app/route';
@@ -40,7 +40,7 @@ export function Sidebar({ sessions, current, route }: Props) {
           title={`Command palette (${MOD} K)`}
           onClick={() => runCommand('palette')}
         >
-          <Command />
+          <Search />
         </button>
       </div>
       <a className="button" href={NEW_CRAWL}>
@@ -88,7 +88,7 @@ export function Sidebar({ sessions, current, route }: Props) {
                 <span className="line">
                   {' '}
                   <StatusMark status={session.status} />
-                  {plural(session.progress.fetched, 'page')}
+                  {formatCount(session.progress.fetched)} fetched
                 </span>
               </a>
             ))}

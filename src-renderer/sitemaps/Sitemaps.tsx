@@ -6,7 +6,7 @@ import { startExport } from '../app/exports';
 import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
-import { originOf, siteName } from '../components/Address';
+import { originOf } from '../components/Address';
 import { Choices, chosen } from '../components/controls';
 import { Menu } from '../components/Menu';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
@@ -83,9 +83,9 @@ export function Sitemaps({ session, params }: ScreenProps) {
     const why =
       session.settings.mode === 'list'
         ? 'A crawl of a URL list reads no sitemaps.'
-        : !data.some(({ status }) => status)
-          ? 'The crawl got no answer about sitemaps.'
-          : `${siteName(originOf(session))} names none in its robots.txt, and has none at /sitemap.xml.`;
+        : data[0]?.problem
+          ? `robots.txt names none, and /sitemap.xml gave this: ${data[0].problem}.`
+          : 'The crawl did not get as far as looking for one.';
     const isLooking =
       isLive(session.status) &&
       session.settings.mode !== 'list' &&
@@ -108,7 +108,7 @@ export function Sitemaps({ session, params }: ScreenProps) {
         base={{ ...whole, filter: all(whole.filter, groups[shown]![1]) }}
         origin={originOf(session)}
         layoutName={whole.table}
-        columns={['url', 'coverage', 'status_code', 'lastmod', 'indexability_reason', 'sitemap_url']}
+        columns={['url', 'lastmod', 'status_code', 'coverage', 'indexability_reason', 'sitemap_url']}
         view={view}
         onView={onView}
         onChoose={showDetail}

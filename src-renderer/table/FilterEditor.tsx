@@ -4,11 +4,18 @@ import { LIMITS } from '../../src-shared/limits';
 import { tableNamed } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
 import type { Condition, Query } from '../../src-shared/tables/query';
-import { conditionOn, problemWith, TEST_LABELS, testsFor, withTest } from './conditions';
+import { conditionOn, movedTo, problemWith, TEST_LABELS, testsFor, withTest } from './conditions';
 import { ValuePicker } from './ValuePicker';
 import type { Clauses } from './view';
 
-const UNIT_NAMES: Record<string, string> = { bytes: 'bytes', seconds: 'seconds', percent: '%' };
+/** Bounds are typed in the unit that the column shows, which is this many of those stored. */
+const TYPED_UNITS: Record<string, [name: string, size: number]> = {
+  bytes: ['KiB', 1024],
+  seconds: ['ms', 0.001],
+  percent: ['%', 1],
+};
+
+const tidy = (number: number): number => Number(number.toPrecision(12));
 
 interface RowProps {
   /** The table before the user's filter. */
@@ -57,6 +64,7 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
         />
       );
     if (condition.test !== 'range') return <span />;
+    const [unit, size] = TYPED_UNITS[column.unit ?? ''] ?? ['', 1];
     const bound = (name: string, field: 'min' | 'max' | 'below') => (
       <input
         {...validity}
@@ -64,8 +72,10 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
         step="any"
         aria-label={name}
         placeholder={name}
-        value={condition[field] ?? ''}
-        onChange={({ target }) => onChange({ ...condition, [field]: target.value ? target.valueAsNumber : undefined })}
+        value={condition[field] === undefined ? '' : tidy(condition[field] / size)}
+        onChange={({ target }) =>
+          onChange({ ...condition, [field]: target.value ? tidy(target.valueAsNumber * size) : undefined })
+        }
       />
     );
     return (
@@ -73,7 +83,7 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
         {bound('At least', 'min')}
         {condition.below === undefined ? 'and' : 'and under'}
         {condition.below === undefined ? bound('At most', 'max') : bound('Under', 'below')}
-        {UNIT_NAMES[column.unit ?? '']}
+        {unit}
       </span>
     );
   }
@@ -87,7 +97,7 @@ function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps)
       <select
         aria-label="Column"
         value={key}
-        onChange={({ target }) => onChange(conditionOn(target.value, table.columns[target.value]!))}
+        onChange={({ target }) => onChange(movedTo(target.value, table.columns[target.value]!, condition))}
       >
         {byLabel.map((each) => (
           <option key={each} value={each}>

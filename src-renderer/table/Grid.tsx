@@ -40,6 +40,8 @@ interface Props extends RowHandlers {
 }
 
 const PLACEHOLDER_ROWS = 12;
+/** Pinned columns that take more of the width than this would hide the rest, so they scroll along. */
+const MOST_PINNED = 0.7;
 
 /** One scrollbar over all of a query's rows. Only those in sight are loaded. */
 export function Grid({
@@ -118,12 +120,14 @@ export function Grid({
     if (index !== undefined) sight.reveal(index);
   }
 
-  function openRowMenu(event: MouseEvent, index: number | undefined, key = layout.shown[0]!) {
+  function openRowMenu(event: MouseEvent, index: number | undefined, pointed = layout.shown[0]!) {
     const row = rows.get(index ?? -1);
     if (!row || index === undefined) return;
     event.stopPropagation();
     const acted: Spans = includes(spans, index) ? spans : [[index, index]];
     if (acted !== spans) selection.choose(index, undefined, false);
+    // A status with no code is told by its words alone.
+    const key = table.columns[pointed]!.unit === 'status' && row[pointed] === null ? 'status' : pointed;
     const [column, value] = [table.columns[key]!, row[key] ?? null];
     const address = column.type === 'url' ? value : row[table.address];
     const count = sizeOf(acted);
@@ -166,6 +170,7 @@ export function Grid({
         aria-label={name}
         aria-rowcount={(total ?? -2) + 1}
         aria-multiselectable
+        data-unstuck={model.getStartTotalSize() > MOST_PINNED * sight.width || undefined}
         aria-busy={total === undefined && !error}
         aria-activedescendant={cursor !== undefined && modelRows.has(cursor) ? `${id}-${cursor}` : undefined}
         tabIndex={0}

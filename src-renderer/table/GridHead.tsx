@@ -35,9 +35,14 @@ export function GridHead({ columns: { model, cellProps, setWidth }, layout, open
     ];
   }
 
-  function resizeByKey(event: KeyboardEvent, key: string): void {
-    const step = event.shiftKey && { ArrowLeft: -KEY_STEP, ArrowRight: KEY_STEP }[event.key];
-    if (step) setWidth(key, widthOf(event.currentTarget) + step);
+  /** The headings are one stop for Tab. The arrow keys move among them, and with Shift resize one. */
+  function onArrow(event: KeyboardEvent, key: string): void {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step || event.altKey) return;
+    event.preventDefault();
+    if (event.shiftKey) setWidth(key, widthOf(event.currentTarget) + step * KEY_STEP);
+    else
+      event.currentTarget.closest('[role=row]')!.querySelectorAll('button')[layout.shown.indexOf(key) + step]?.focus();
   }
 
   return (
@@ -63,10 +68,11 @@ export function GridHead({ columns: { model, cellProps, setWidth }, layout, open
             >
               <button
                 draggable
+                tabIndex={column.id === layout.shown[0] ? 0 : -1}
                 onDragStart={() => setDragging({ key: column.id })}
                 onDragEnd={() => setDragging(undefined)}
                 onClick={column.getToggleSortingHandler()}
-                onKeyDown={(event) => resizeByKey(event, column.id)}
+                onKeyDown={(event) => onArrow(event, column.id)}
               >
                 <span className="clipped">
                   <model.FlexRender header={header} />

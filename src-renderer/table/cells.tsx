@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { formatBytes, formatCount } from '../../src-shared/format';
+import { formatBytes, formatCount, printable } from '../../src-shared/format';
 import { SKIP_REASONS, type PageOutcome } from '../../src-shared/session';
 import type { Cell, Column, Row, Table } from '../../src-shared/tables/column';
 import { Address } from '../components/Address';
-import { Mark, OUTCOME_TONES, type Tone } from '../components/marks';
+import { Mark, OUTCOME_TONES, toneOfStatus, type Tone } from '../components/marks';
 
 const significant = new Intl.NumberFormat('en', { maximumSignificantDigits: 2 });
 
@@ -16,6 +16,7 @@ const UNITS: Record<NonNullable<Column['unit']>, (value: number) => string> = {
   rank: formatRank,
   percent: formatPercent,
   status: String,
+  code: String,
 };
 
 /** A value as it is read on screen. */
@@ -23,7 +24,7 @@ export function cellText(key: string, { type, unit }: Column, value: Cell | unde
   if (value === null || value === undefined) return '';
   if (typeof value === 'number') return (unit ? UNITS[unit] : formatCount)(value);
   if (type === 'flag') return value === 'true' ? 'Yes' : 'No';
-  return (key === 'skip_reason' && SKIP_REASONS[value]) || value;
+  return key === 'skip_reason' && Object.hasOwn(SKIP_REASONS, value) ? SKIP_REASONS[value]! : printable(value);
 }
 
 /** The words of Silkmap's own that carry a status colour, by column. */
@@ -46,7 +47,8 @@ const clipped = (text: string) => (
   </span>
 );
 
-export const isRightAligned = ({ type, unit }: Column): boolean => type === 'number' && unit !== 'status';
+export const isRightAligned = ({ type, unit }: Column): boolean =>
+  type === 'number' && unit !== 'status' && unit !== 'code';
 
 /** A status code is shown with its words and its colour, which are columns of their own. */
 export const fieldsFor = (key: string, { unit }: Column): string[] =>
@@ -68,6 +70,7 @@ export function StatusCell({ row }: { row: Row }) {
 export function cellOf(key: string, column: Column, row: Row, origin: string): ReactNode {
   if (column.unit === 'status') return <StatusCell row={row} />;
   const text = cellText(key, column, row[key]);
+  if (text && column.unit === 'code') return <Mark tone={toneOfStatus(Number(text))}>{text}</Mark>;
   if (!text || column.type === 'number') return text;
   if (column.type === 'url') return <Address url={text} origin={origin} />;
   const tone = TONES[key]?.[text];

@@ -55,6 +55,10 @@ export function conditionOn(key: string, column: Column, value?: Cell): Conditio
     : is(key, value);
 }
 
+/** The condition on another column. Typed text goes along, if it suits. */
+export const movedTo = (key: string, column: Column, old: Condition): Condition =>
+  'text' in old && old.text && testsFor(column).includes(old.test) ? { ...old, column: key } : conditionOn(key, column);
+
 export function isBlank(condition: Condition): boolean {
   if (condition.test === 'range') return (condition.min ?? condition.max ?? condition.below) === undefined;
   return 'text' in condition ? !condition.text : 'values' in condition && !condition.values.length;

@@ -26,7 +26,8 @@ function rescale(position: number, from: number, to: number): number {
  * `rowsKey` names the rows once they are counted. Their place is kept in the history, for Back to return to.
  */
 export function useRowWindow(scroller: HTMLElement | null, rowCount: number, rowsKey: string | undefined) {
-  const view = Math.max(0, useSize(scroller).height - HEAD_HEIGHT);
+  const size = useSize(scroller);
+  const view = Math.max(0, size.height - HEAD_HEIGHT);
   const height = Math.min(TALLEST, rowCount * ROW_HEIGHT);
   const [scrollRange, rowRange] = [Math.max(0, height - view), Math.max(0, rowCount * ROW_HEIGHT - view)];
   const [{ scrollTop, offset }, setShown] = useState({ scrollTop: 0, offset: 0 });
@@ -62,6 +63,7 @@ export function useRowWindow(scroller: HTMLElement | null, rowCount: number, row
 
   const top = Math.max(0, Math.min(offset, rowRange));
   return {
+    width: size.width,
     height,
     first: Math.max(0, Math.floor(top / ROW_HEIGHT) - OVERSCAN),
     /** It may be past the last row. */

@@ -9,8 +9,8 @@ export interface Column {
   /** A `choice` has few values, and a `flag` is "true" or "false". An `id` serves the window, and is never shown. */
   type: 'text' | 'url' | 'number' | 'choice' | 'flag' | 'id';
   width: number;
-  /** How a number is shown. */
-  unit?: 'bytes' | 'seconds' | 'rank' | 'percent' | 'status';
+  /** How a number is shown. A `code` is an HTTP status, and a `status` one that has its words beside it. */
+  unit?: 'bytes' | 'seconds' | 'rank' | 'percent' | 'status' | 'code';
 }
 
 const column =

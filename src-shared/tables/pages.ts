@@ -3,7 +3,7 @@ import { choice, flag, id, number, STATUS, table, text, url, type Column } from 
 
 const INDEXABILITY = {
   indexability: choice('Indexability'),
-  indexability_reason: choice('Indexability Status', 'Not indexable because'),
+  indexability_reason: choice('Indexability Status', 'Not indexable because', { width: 186 }),
 };
 
 export const pages = table({
@@ -81,7 +81,7 @@ type HopKey = `${'status_code' | 'redirect_url'}_${number}`;
 
 const hopColumns = Object.fromEntries(
   HOPS.flatMap((hop) => [
-    [`status_code_${hop}`, number(`Status Code ${hop}`, `Status ${hop}`)],
+    [`status_code_${hop}`, number(`Status Code ${hop}`, `Status ${hop}`, { unit: 'code' })],
     [`redirect_url_${hop}`, url(`Redirect URL ${hop}`, `Redirect ${hop}`)],
   ]),
 ) as Record<HopKey, Column>;
@@ -95,7 +95,7 @@ const CHAIN = {
   url: url('Address'),
   final_url: url('Final Address', 'Ends at'),
   final_indexability: choice('Final Indexability', 'Final indexability'),
-  final_status_code: number('Final Status Code', 'Final status'),
+  final_status_code: number('Final Status Code', 'Final status', { unit: 'code' }),
   verdict: choice('Result'),
 };
 
@@ -111,12 +111,12 @@ export const redirects = table<HopKey | keyof typeof CHAIN>({
 
 const LISTED = {
   page_id: id,
-  url: url('Address'),
+  url: url('Address', 'Address', { width: 230 }),
   coverage: choice('Coverage', 'Coverage', { width: 176 }),
   ...STATUS,
   ...INDEXABILITY,
   is_linked: flag('Linked'),
-  lastmod: text('Last Modified in Sitemap', 'Lastmod', { width: 190 }),
+  lastmod: text('Last Modified in Sitemap', 'Lastmod', { width: 150 }),
   sitemap_url: url('Sitemap'),
 };
 

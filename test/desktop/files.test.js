@@ -1,5 +1,5 @@
 import { readFileSync, truncateSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportExport } from '../../src-shared/exports';
 import { LIMITS } from '../../src-shared/limits';
@@ -44,7 +44,7 @@ test('the save dialog opens where the last file went, and a CSV is no PDF', asyn
   desktop.savePath = scratchFile('first.csv', '');
   await save(pages);
   await save(pages);
-  expect(desktop.suggestedPath).toBe(join(dirname(desktop.savePath), '127.0.0.1-pages.csv'));
+  expect(relative(dirname(desktop.savePath), desktop.suggestedPath)).toMatch(/^127.0.0.1-[\d-]{10}-pages.csv$/);
   expect(await save(pages, 'pdf')).toMatchObject({ ok: false, error: { kind: 'usage' } });
 });
 

@@ -14,7 +14,7 @@ test('the treemap zooms by folder, changes its measure and colours, and is saved
   const map = page.getByRole('group', { name: 'Treemap' });
   await map.getByRole('link', { name: /^coat \d/ }).waitFor();
   await isAccessible();
-  await page.getByRole('radio', { name: 'Pages' }).click();
+  await page.getByRole('radio', { name: 'By pages' }).click();
   await page.getByRole('radio', { name: 'Indexability' }).click();
   await map.getByRole('link', { name: 'shop/ 4 pages' }).click({ position: { x: 10, y: 10 } });
   await expect
@@ -30,7 +30,7 @@ test('the treemap zooms by folder, changes its measure and colours, and is saved
   expect(svg).not.toMatch(/href|var\(|class=/);
   const png = await download(() => choose('Save the map', 'Save as PNG'));
   expect([png.name, String(png.bytes.subarray(1, 4)), png.bytes.readUInt32BE(16)]).toEqual([
-    '127.0.0.1-treemap.png',
+    expect.stringMatching(/^127.0.0.1-[\d-]{10}-treemap.png$/),
     'PNG',
     2 * /width="(\d+)"/.exec(svg)[1],
   ]);
@@ -39,7 +39,7 @@ test('the treemap zooms by folder, changes its measure and colours, and is saved
   await lists('Address', ['/shop/', '/shop/coat', '/shop/secret', '/shop/hat']);
   await page.goBack();
   await link('Folder', 'All').click();
-  await page.getByRole('region', { name: 'Top pages' }).getByRole('link', { name: '/gone 100.00' }).click();
+  await page.getByRole('region', { name: 'Top pages' }).getByRole('link', { name: '/gone 404 100.00' }).click();
   await shows('Shortest click path');
 });
 

@@ -49,10 +49,10 @@ test('type a URL, watch every screen fill, change the pace, pause, stop, resume,
   await expect.poll(() => page.getByRole('grid').getAttribute('aria-rowcount')).toBe('301');
 
   const { name, bytes } = await download(() => choose('Reports', 'Pages'));
-  expect(name).toBe('127.0.0.1-pages.csv');
+  expect(name).toMatch(/^127.0.0.1-[\d-]{10}-pages.csv$/);
   const titles = parse(bytes, { columns: true, bom: true }).map((each) => each['Title 1']);
   expect(titles.sort()).toEqual(times(300, (number) => `Page ${number}`).sort());
-  await shows('Exported 127.0.0.1-pages.csv (300 rows)');
+  await shows(`Exported ${name} (300 rows)`);
 
   await choose('More actions', 'Delete crawl…');
   await isAccessible();
@@ -79,7 +79,7 @@ test('a crawl is named, moved to a project and run again, and lands on its fixes
   const crawls = page.getByRole('navigation', { name: 'Crawls' });
   expect(await crawls.getByRole('heading').allTextContents()).toEqual(['Client A']);
   expect(await crawls.getByRole('link').count()).toBe(2);
-  expect(await link('Crawls', 'Before').textContent()).toMatch(/\d KiB Completed1 page/);
+  expect(await link('Crawls', 'Before').textContent()).toMatch(/\d KiB Completed1 fetched/);
 });
 
 test('the form explains what is wrong as it is typed, and keeps a profile with its user agent', async () => {

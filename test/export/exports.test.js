@@ -23,7 +23,7 @@ const manyLinks = async () =>
   );
 
 test('each format holds the rows exactly as filtered and sorted, over many batches', async () => {
-  const { engine, queryOf } = await manyLinks();
+  const { engine, session, queryOf } = await manyLinks();
   const query = queryOf('links', { search: 'out.test', sort: { column: 'target_url', descending: true } });
   const save = (format) =>
     exported(engine, { kind: 'table', title: 'My links', query, columns: ['target_url', 'follow'], format });
@@ -33,7 +33,7 @@ test('each format holds the rows exactly as filtered and sorted, over many batch
 
   const csv = await save('csv');
   expect([csv.fileName, ...parse(csv.bytes, { bom: true })]).toEqual([
-    '127.0.0.1-my-links.csv',
+    `127.0.0.1-${session.startedAt.slice(0, 10)}-my-links.csv`,
     ['Destination', 'Follow'],
     ...expected,
   ]);
@@ -100,7 +100,7 @@ test('every named report is saved by the command line, in the format of its file
   const folder = scratchFolder();
   const report = (name, output) => silkmap('report', name, '--output', join(folder, output), '--db', engine.database);
   expect(await report('broken-links', 'a.XLSX')).toMatchObject({ code: 0, stderr: expect.stringContaining('(1 row)') });
-  expect((await readWorkbook(join(folder, 'a.XLSX')))[0].data[1][3]).toBe(404);
+  expect((await readWorkbook(join(folder, 'a.XLSX')))[0].data[1][4]).toBe(404);
   expect(await report('pages', 'a.doc')).toMatchObject({ code: 2, stderr: expect.stringContaining('--format') });
   expect(await report('pages', 'no/a.csv')).toMatchObject({ code: 1, stderr: expect.stringContaining('no such file') });
   for (const name of REPORT_NAMES)
@@ -145,9 +145,9 @@ test('past 50,000 URLs a sitemap is split, under an index', async () => {
 });
 
 test.each([
-  ['https://s.test/', '../../"x"\r\n', 's.test-..-..-x.csv'],
-  ['https://con.s.test/', 'pages', 'con-s.test-pages.csv'],
-  ['http://[::1]/', 'pages', '1-pages.csv'],
+  ['https://s.test/', '../../"x"\r\n', 's.test-2026-01-02-..-..-x.csv'],
+  ['https://con.s.test/', 'pages', 'con-s.test-2026-01-02-pages.csv'],
+  ['http://[::1]/', 'pages', '1-2026-01-02-pages.csv'],
 ])('%s and %j give a safe file name', (url, title, name) => {
-  expect(exportFileName(url, title, 'csv')).toBe(name);
+  expect(exportFileName({ startUrl: url, startedAt: '2026-01-02T03:04' }, title, 'csv')).toBe(name);
 });

@@ -94,6 +94,15 @@ test('search and regular expressions ignore case, and a URL is found as it reads
     { column: 'title', test: 'fails', text: 'socks$' },
   );
   expect(await values('pages', 'title', { filter })).toEqual(['Shoes']);
+  expect(
+    (
+      await values('pages', 'title', {
+        search: 't',
+        sort: { column: 'title', descending: false },
+        filter: range('word_count', { min: 2, max: 6 }),
+      })
+    ).join(),
+  ).toBe("A page,A page,aXb,ÉTÉ,été chaud,it's \\ here,Shoes");
 });
 
 test('a wrong filter is refused with its cause, a runaway pattern is stopped, and the next query is answered', async () => {

@@ -21,6 +21,14 @@ export function addTableFunctions(db: Db): void {
     pixel_width: (text: string | null, line: SnippetLine) => (text === null ? null : pixelWidth(text, line)),
     folder_depth: (url: string) => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3,
     folded: (text: string | null) => text?.toLowerCase() ?? null,
+    // Letter case and accents aside, as in a dictionary.
+    sort_key: (text: Cell) =>
+      typeof text === 'string'
+        ? text
+            .normalize('NFD')
+            .toLowerCase()
+            .replace(/[\u0300-\u036f]/g, '')
+        : text,
     unescaped: (url: string | null) => url && unescape(url),
     folder_entry: entryOf,
     regexp: (source: string, value: Cell) =>

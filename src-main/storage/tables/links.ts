@@ -9,7 +9,7 @@ import { statusColumns, verdictOf } from './status';
 const LINK_VERDICT = `CASE
   WHEN t.redirect_id IS NOT NULL THEN iif(${lookUp('lookup_chains', 'verdict', 't.id')} = 'Broken', 'Broken', 'Redirected')
   WHEN c.hops IS NOT NULL AND c.status_code < 300 THEN 'Redirected'
-  ELSE ${verdictOf('coalesce(t.status_code, c.status_code)', 'coalesce(t.error_kind, c.error_kind)')} END`;
+  ELSE ${verdictOf('coalesce(t.status_code, c.status_code)', 'coalesce(t.error_kind, c.error_kind)', 't.id IS NULL')} END`;
 
 export const links: Source<ColumnKey<'links'>> = {
   lead: 'page_rows',
@@ -23,6 +23,7 @@ export const links: Source<ColumnKey<'links'>> = {
     target_id: '+l.target_id',
     target_page_id: 't.id',
     is_internal: 'u.is_internal',
+    type: "'Hyperlink'",
     source_url: urlOf('p.id'),
     target_url: 'u.url',
     anchor_text: textOf('l.anchor_id'),
@@ -40,7 +41,7 @@ const file = (check: string) => ({
   ...statusColumns(undefined, check),
   content_type: `${check}.content_type`,
   size_bytes: `${check}.size_bytes`,
-  verdict: verdictOf(`${check}.status_code`, `${check}.error_kind`),
+  verdict: verdictOf(`${check}.status_code`, `${check}.error_kind`, `${check}.is_off_site`),
 });
 
 export const images: Source<ColumnKey<'images'>> = {
@@ -50,6 +51,7 @@ export const images: Source<ColumnKey<'images'>> = {
   position: 'i.position',
   columns: {
     page_id: 'p.id',
+    type: "'Image'",
     source_url: urlOf('p.id'),
     url: `coalesce(${urlOf('i.url_id')}, ${textOf('i.written_id')})`,
     alt_text: textOf('i.alt_id'),

@@ -21,9 +21,9 @@ export class Listing {
     const keys = scanner.scratch('id, position');
     try {
       if (sort) {
-        const folding = tableNamed(table).columns[sort.column]?.type === 'text' ? 'COLLATE NOCASE' : '';
-        const order = `value ${folding} ${sort.descending ? 'DESC' : 'ASC'} NULLS LAST, id, position`;
-        await scanner.gather(scan, { ...key, value: columnSql(table, sort.column) }, (unsorted) =>
+        const value = `${tableNamed(table).columns[sort.column]?.type === 'text' ? 'sort_key' : ''}${columnSql(table, sort.column)}`;
+        const order = `value ${sort.descending ? 'DESC' : 'ASC'} NULLS LAST, id, position`;
+        await scanner.gather(scan, { ...key, value }, (unsorted) =>
           scanner.db.sqlite.exec(`INSERT INTO ${keys} SELECT id, position FROM ${unsorted} ORDER BY ${order}`),
         );
       } else {

@@ -26,9 +26,14 @@ export function statusColumns(page: string | undefined, check: string | undefine
   };
 }
 
-/** An answer that turns a crawler away says nothing of what a visitor gets, so it is unverified and not broken. */
-export const verdictOf = (status: string, errorKind: string): string => `CASE
-  WHEN ${status} IN (401, 403, 405, 407, 408, 429, 430, 503) OR ${status} >= 600 THEN 'Unverified'
-  WHEN ${status} >= 400 OR ${errorKind} IN ('dns', 'refused', 'certificate', 'redirect') THEN 'Broken'
+/**
+ * An answer that turns a crawler away says nothing of what a visitor gets, so it is unverified and not broken. Other
+ * sites do that in many ways, so there only a plain "gone" or a server error counts.
+ */
+export const verdictOf = (status: string, errorKind: string, isExternal: string): string => `CASE
+  WHEN ${status} IN (401, 403, 429, 430, 503) OR ${status} >= 600 THEN 'Unverified'
+  WHEN ${status} IN (404, 410) OR ${status} >= 500 OR ${errorKind} IN ('dns', 'redirect') THEN 'Broken'
+  WHEN ${status} >= 400 OR (${status} IS NULL AND ${errorKind} IN ('refused', 'reset', 'timeout'))
+    THEN iif(${isExternal}, 'Unverified', 'Broken')
   WHEN ${status} >= 300 THEN 'Redirected' WHEN ${status} THEN 'Working'
   WHEN ${errorKind} IS NOT NULL THEN 'Unverified' ELSE 'Not checked' END`;
