@@ -2,7 +2,8 @@ import { escapeUTF8 } from 'entities/escape';
 import { SilkmapError } from '../../src-shared/errors';
 import { LIMITS } from '../../src-shared/limits';
 import type { Download } from './sheet';
-import { Runs, zipChunks, type Part } from './zip';
+import { Portions } from './portions';
+import { zipChunks, type Part } from './zip';
 
 interface Page {
   url: string;
@@ -79,7 +80,7 @@ export async function sitemapDownload(
     throw new SilkmapError('conflict', `This crawl has no indexable page${wanted ? ` on ${wanted}` : ''} to list.`);
   const [origin, counts] = largest;
   progress.total = sum(counts);
-  const pages = new Runs(pagesUnder(`${origin}/`, true));
+  const pages = new Portions(pagesUnder(`${origin}/`, true));
   if (counts.length === 1) return { fileName: 'sitemap.xml', chunks: urlset(pages.take(counts[0]!)) };
 
   const names = counts.map((_, at) => `sitemap-${at + 1}.xml`);

@@ -1,7 +1,8 @@
 import { escapeUTF8 } from 'entities/escape';
 import type { Cell } from '../../src-shared/tables/column';
 import type { Chunks, Sheet } from './sheet';
-import { Runs, zipChunks, type Part } from './zip';
+import { Portions } from './portions';
+import { zipChunks, type Part } from './zip';
 
 /** Excel's limits. The heading is one of a sheet's rows. */
 const SHEET_ROWS = 1_048_576;
@@ -74,7 +75,7 @@ function relationships(targets: [type: string, target: string][]): string[] {
 }
 
 async function* parts(sheet: Sheet, sheetRows: number): AsyncGenerator<Part> {
-  const rows = new Runs(sheet.batches);
+  const rows = new Portions(sheet.batches);
   const files: string[] = [];
   do {
     files.push(`worksheets/sheet${files.length + 1}.xml`);

@@ -29,7 +29,7 @@ function figures({
       note: isRunning ? (slowedBy ? 'slowed by the site' : 'requests, lately') : 'requests, on average',
     },
     status === 'completed'
-      ? { label: 'Also checked', value: formatCount(checked), note: 'resources and external links' }
+      ? { label: 'Also checked', value: formatCount(checked), note: 'files and outside links' }
       : {
           label: 'Queue',
           value: formatCount(queued),
@@ -90,7 +90,7 @@ export function Overview({ session }: ScreenProps) {
         })}
       </div>
       <div className="charts">
-        {[Statuses, Indexability, Depths, ResponseTimes, ContentTypes, Skipped].map((Each, at) => (
+        {[Depths, ResponseTimes, Statuses, Indexability, ContentTypes, Skipped].map((Each, at) => (
           <Each key={at} sessionId={sessionId} />
         ))}
       </div>

@@ -23,10 +23,10 @@ const toned = (label: string, tone: Tone): Shade => ({
 
 const OUTCOMES = PAGE_OUTCOME_KEYS.map((key) => toned(PAGE_OUTCOMES[key], OUTCOME_TONES[key]));
 const INDEXABILITY = [toned('Indexable', 'good'), toned('Not indexable', 'warn'), toned('Not known', 'idle')];
-/** From yellow-green to violet: each step changes hue as well as strength, so that neighbours can be told apart. */
+/** From pale blue to purple, clear of the status colours. Each step changes hue as well as strength. */
 function depthFill(depth: number): string {
-  const hue = 115 + depth * 42;
-  return `light-dark(oklch(${0.94 - depth * 0.04} ${0.07 + depth * 0.01} ${hue}), oklch(${0.47 - depth * 0.014} ${0.075 + depth * 0.01} ${hue}))`;
+  const colour = `${0.035 + depth * 0.022} ${205 + depth * 24}`;
+  return `light-dark(oklch(${0.96 - depth * 0.052} ${colour}), oklch(${0.29 + depth * 0.05} ${colour}))`;
 }
 const DEPTHS = [
   ...['Start', '1 click', '2 clicks', '3 clicks', '4 clicks', '5 or more'].map((label, depth) => ({
