@@ -1,6 +1,7 @@
 import './app/base.css';
 import './components/components.css';
 import './components/overlays.css';
+import './components/sections.css';
 import './app/no-eval';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';

@@ -1,3 +1,4 @@
+import './split.css';
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { severityLabel, type Severity } from '../../src-shared/audit/model';
 import { goTo } from '../app/route';

@@ -1,3 +1,4 @@
+import './standing.css';
 import { ChevronDown } from 'lucide-react';
 import { HEALTH_FORMULA, TRUST_LABELS, type Audit, type Trust } from '../../src-shared/audit/model';
 import { formatShare } from '../../src-shared/audit/wording';
