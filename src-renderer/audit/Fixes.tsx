@@ -10,7 +10,6 @@ import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
 import { copyText } from '../app/toasts';
-import { readable } from '../components/Address';
 import { Choices } from '../components/controls';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { PageLink } from '../detail/PageLink';
@@ -34,7 +33,7 @@ function Evidence({ session, fix }: { session: Session; fix: FixDetail }) {
         <ul className="evidence">
           {evidence.map(({ detail, selector, url, pageCount }, at) => (
             <li key={at}>
-              <p>{readable(detail) || title}</p>
+              <p>{detail || title}</p>
               {selector && <code>{selector}</code>}
               <p className="soft on">
                 On {pageCount > 1 && `${plural(pageCount, 'page')}, such as`} <PageLink session={session} url={url} />
@@ -73,10 +72,10 @@ function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; s
   return (
     <>
       <SplitHeader
-        title={readable(fix.change)}
+        title={fix.change}
         beneath={
           <>
-            <SeverityBadge severity={fix.severity} /> {capitalised(readable(fix.place))} · {reachOf(fix)}
+            <SeverityBadge severity={fix.severity} /> {capitalised(fix.place)} · {reachOf(fix)}
           </>
         }
       >
@@ -149,9 +148,9 @@ export function Fixes({ session, params }: ScreenProps) {
         name="Fixes"
         list={shown.map((fix) => (
           <SplitEntry key={fix.key} href={hrefWith({ fix: fix.key, page: undefined })} isCurrent={fix === current}>
-            <strong className="two-lines">{readable(fix.change)}</strong>
+            <strong className="two-lines">{fix.change}</strong>
             <SeverityBadge severity={fix.severity} />
-            <span className="soft clipped">{capitalised(readable(fix.place))}</span>
+            <span className="soft clipped">{capitalised(fix.place)}</span>
             <span className="soft">{reachedBy(fix)}</span>
           </SplitEntry>
         ))}

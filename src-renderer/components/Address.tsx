@@ -1,11 +1,6 @@
-const LONGEST_TAIL = 28;
+import { readable } from '../../src-shared/format';
 
-/** Escaped letters as people read them. Whatever could hide or reorder text stays escaped. */
-export const readable = (url: string): string =>
-  url.replace(/(?:%[89a-f][\da-f])+/gi, (escaped) => {
-    const text = new URLSearchParams(`=${escaped}`).get('')!;
-    return /^[\p{L}\p{M}\p{N}\p{P}\p{S}]+$/u.test(text) && !text.includes('\ufffd') ? text : escaped;
-  });
+const LONGEST_TAIL = 28;
 
 /** A URL on the crawl's own origin is shown by its path alone. */
 export const localName = (url: string, origin: string | undefined): string =>

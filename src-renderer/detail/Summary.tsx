@@ -1,10 +1,10 @@
-import { formatCount, shorten } from '../../src-shared/format';
+import { formatCount, shorten, readable } from '../../src-shared/format';
 import { SNIPPET, truncated, type SnippetLine } from '../../src-shared/pixels';
 import { TABLES, type ColumnKey } from '../../src-shared/tables';
 import type { Row } from '../../src-shared/tables/column';
 import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
-import { Address, originOf, readable } from '../components/Address';
+import { Address, originOf } from '../components/Address';
 import { Mark, toneOfStatus } from '../components/marks';
 import { Pairs } from '../components/Pairs';
 import { cellText } from '../table/cells';

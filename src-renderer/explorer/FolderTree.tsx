@@ -1,11 +1,11 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import type { FolderEntry } from '../../src-shared/calls/explore';
-import { formatCount, plural } from '../../src-shared/format';
+import { formatCount, plural, readable } from '../../src-shared/format';
 import type { Query } from '../../src-shared/tables/query';
 import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
-import { readable, siteName } from '../components/Address';
+import { siteName } from '../components/Address';
 import { Mark } from '../components/marks';
 
 const ERRORS: unknown[] = ['client-error', 'server-error', 'failed'];

@@ -1,7 +1,6 @@
 import { useMemo, useState, type Ref } from 'react';
 import type { Folder } from '../../src-shared/calls/explore';
-import { formatCount, plural } from '../../src-shared/format';
-import { readable } from '../components/Address';
+import { formatCount, plural, readable } from '../../src-shared/format';
 import { bandsOf } from './colours';
 import { tilesOf, type Tile } from './tiles';
 import { shareOf, TileView, widthOf, type Look } from './TileView';

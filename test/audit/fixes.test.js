@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { HEALTH_WEIGHTS } from '../../src-shared/audit/model';
 import { getAudit, getFix } from '../../src-main/storage/audit/results';
-import { auditSite, links, page, prose, sharedDatabase, SITE } from '../support/audit';
+import { auditSite, canonicalTo, links, page, prose, sharedDatabase, SITE } from '../support/audit';
 import { POSTS, PRODUCTS, shop } from '../support/shop';
 import { moved, plain, times } from '../support/site';
 
@@ -81,6 +81,19 @@ const FAULTS = [
     everywhere(/href="(\/products\/boot-\d+")/g, 'href="/all$1'),
     (routes) => forProducts((path) => [`/all${path}`, routes[path]]),
   ],
+  ...[
+    ['Keep session ids out of URLs: PHPSESSID', 'PHPSESSID'],
+    ['Remove tracking parameters from internal links: utm_source', 'utm_source'],
+  ].map(([change, name]) => [
+    `${change}, on /products/*`,
+    everywhere(/href="(\/products\/boot-\d+)"/g, `href="$1?${name}=a1"`),
+    (routes) => forProducts((path) => [`${path}?${name}=a1`, routes[path]]),
+  ]),
+  [
+    'Link straight to the final URL: /us, in the footer',
+    everywhere(FOOTER, '$&<li><a href="/us">Us</a>'),
+    { '/us': moved('/about-us'), '/about-us': moved('/about') },
+  ],
   ['Mend the server errors, on /products/*', undefined, forProducts((path) => [path, { status: 500 }])],
   ['Add a canonical, in the /products/* template', under('/products/', /<link rel="canonical".*?>/, '')],
   [
@@ -97,7 +110,7 @@ const FAULTS = [
     { '/robots.txt': plain('User-agent: Googlebot\nDisallow: /\n\nUser-agent: *\nDisallow: /cart') },
   ],
   [
-    'Add the page to its own hreflang set, in the /products/* template',
+    'Add the page to its own hreflang set, on /products/*',
     under('/products/', '</head>', `${alternate('en', '/about')}${alternate('de', '/de/ueber-uns')}$&`),
   ],
   [
@@ -223,6 +236,7 @@ test.concurrent.for([
     (code, path) => (code === 'de' ? '' : versionsOf(path)),
   ],
   ['Point hreflang at working URLs: /de/about/ and 20 more', (_, path) => versionsOf(`${path}/`)],
+  ['Write hreflang codes with “-”, not “_”', (_, path) => versionsOf(path).replaceAll('"en-', '"en_')],
 ])('a fault in the hreflang of every template is one fix: %s', async ([change, headOf], { expect }) => {
   const routes = LOCALES.flatMap((code) =>
     PATHS.map((path) => {
@@ -235,4 +249,17 @@ test.concurrent.for([
   const other = (url) => (url.endsWith('/') ? moved(url.slice(0, -1)) : undefined);
   const { fixes } = await auditSite({ ...Object.fromEntries(routes), other }, { db });
   expect(fixes().filter(({ checkId }) => /hreflang|duplicate/.test(checkId))).toMatchObject([{ change }]);
+});
+
+test('hreflang that names every version by a canonicalised URL is one fix', async () => {
+  const paths = ['/en-gb/about', '/de/about'];
+  const head = paths.map((path) => alternate(path.split('/')[1], `${path}?v=1`)).join('');
+  const routes = paths.flatMap((path) => [
+    [path, page({ head, root: `<html lang="${path.split('/')[1]}">` })],
+    [`${path}?v=1`, page({ canonical: canonicalTo(path) })],
+  ]);
+  const { fixes } = await auditSite(Object.fromEntries(routes), { db });
+  expect(fixes().filter(({ checkId }) => checkId.startsWith('hreflang'))).toMatchObject([
+    { checkId: 'hreflang-to-non-indexable', findingCount: 6 },
+  ]);
 });

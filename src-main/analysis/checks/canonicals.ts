@@ -1,7 +1,7 @@
 import { getDomain } from 'tldts';
 import type { Canonical } from '../../extract/facts';
 import { isAbsolute } from '../../extract/urls';
-import { check, type Hit } from '../audit/check';
+import { check, perSite, type Hit } from '../audit/check';
 import type { Page } from '../site/page';
 import { similarity } from '../site/similarity';
 import type { Site } from '../site/site';
@@ -24,6 +24,16 @@ const aboutTarget =
 const aboutClosedTarget = aboutTarget((target, { urls }) => urls.exclusion(target, IS.noindex | IS.disallowed));
 
 const domainOf = (url: string) => getDomain(url, { allowPrivateDomains: true }) ?? new URL(url).hostname;
+
+/** By canonical URL: the finding about a copy of it that is linked with a session id or a tracking parameter. */
+const taggedCopies = perSite(({ urls }) => {
+  const copies = new Map<number, Hit['follows']>();
+  urls.canonical.forEach((target, at) => {
+    if (target && urls.is(at, IS.linked) && urls.is(at, IS.sessioned | IS.tracked))
+      copies.set(target, { checkId: urls.is(at, IS.sessioned) ? 'url-session-id' : 'url-tracking-parameters', at });
+  });
+  return copies;
+});
 
 export const CANONICALS = [
   check({
@@ -211,10 +221,14 @@ export const CANONICALS = [
     how: 'Change the links from the copies to this URL.',
     needs: [wholeCrawl],
     partOf: ['link-to-canonicalised'],
-    url: ({ id }, { urls }) =>
-      urls.is(id, IS.indexable) &&
-      urls.is(id, IS.canonicalTarget) &&
-      !urls.is(id, IS.linked | IS.start | IS.redirectTarget) &&
-      'Other pages name it as their canonical, but none links to it',
+    url({ id }, site) {
+      const { urls } = site;
+      if (!urls.is(id, IS.indexable) || !urls.is(id, IS.canonicalTarget)) return undefined;
+      if (urls.is(id, IS.linked | IS.start | IS.redirectTarget)) return undefined;
+      return {
+        detail: 'Other pages name it as their canonical, but none links to it',
+        follows: taggedCopies(site).get(id),
+      };
+    },
   }),
 ];

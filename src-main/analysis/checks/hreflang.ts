@@ -39,7 +39,11 @@ export const HREFLANG = [
     page: ({ id }, { alternates }) =>
       alternates.of(id).map(({ code }) => {
         const problem = hreflangProblem(code);
-        return problem && { subject: quoted(code), detail: `${quoted(code)} ${problem}` };
+        // Every code of a site has the underscore for one reason, so they are one fix.
+        const cause = code.includes('_')
+          ? { action: 'Write hreflang codes with “-”, not “_”' }
+          : { subject: quoted(code) };
+        return problem && { ...cause, detail: `${quoted(code)} ${problem}` };
       }),
   }),
   check({
@@ -65,14 +69,21 @@ export const HREFLANG = [
     why: 'Each version must list itself, or its own language is left unsaid.',
     action: 'Add the page to its own hreflang set',
     how: 'Build the set from this page’s own versions, with an entry for its own language and canonical URL.',
-    indexable({ id }, { alternates }) {
-      const codes = alternates.of(id).map(({ code }) => code);
-      if (!codes.length || alternates.codesFor(id, id).length) return undefined;
-      const follows = alternates.reachedFrom(id).has(id) ? { checkId: 'hreflang-to-non-200', at: id } : undefined;
-      return {
-        detail: follows ? 'It names itself only by a URL that redirects' : `It lists only ${listed(codes, 8)}`,
-        follows,
-      };
+    spansTemplates: true,
+    indexable({ id }, { alternates, urls }) {
+      const set = alternates.of(id);
+      if (!set.length || alternates.codesFor(id, id).length) return undefined;
+      const namesItselfBy = (what: string, checkId: string) => ({
+        detail: `It names itself only by a URL that ${what}`,
+        follows: { checkId, at: id },
+      });
+      if (alternates.reachedFrom(id).has(id)) return namesItselfBy('redirects', 'hreflang-to-non-200');
+      if (set.some((alternate) => urls.canonical[alternate.id] === id))
+        return namesItselfBy('is canonicalised to it', 'hreflang-to-non-indexable');
+      return `It lists only ${listed(
+        set.map(({ code }) => code),
+        8,
+      )}`;
     },
   }),
   check({

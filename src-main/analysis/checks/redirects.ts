@@ -52,6 +52,7 @@ export const REDIRECTS = [
     why: 'Each hop adds a round trip, and one more rule that can break.',
     action: 'Shorten redirect chains',
     how: 'Redirect the first URL straight to the last.',
+    partOf: ['link-to-redirect'],
     yieldsTo: ['redirect-loop', 'redirect-to-error'],
     url({ id }, site) {
       const chain = chainFrom(id, site);

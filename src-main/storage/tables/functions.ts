@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { folded } from '../../../src-shared/format';
 import { pixelWidth, type SnippetLine } from '../../../src-shared/pixels';
 import type { Cell } from '../../../src-shared/tables/column';
 import type { Db } from '../database';
@@ -20,7 +21,7 @@ export function addTableFunctions(db: Db): void {
     status_text: statusText,
     pixel_width: (text: string | null, line: SnippetLine) => (text === null ? null : pixelWidth(text, line)),
     folder_depth: (url: string) => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3,
-    folded: (text: string | null) => text?.toLowerCase() ?? null,
+    folded,
     // Letter case and accents aside, as in a dictionary.
     sort_key: (text: Cell) =>
       typeof text === 'string'
