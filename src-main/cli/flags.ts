@@ -2,6 +2,8 @@ import { Option } from 'commander';
 import { SilkmapError } from '../../src-shared/errors';
 import {
   defaultText,
+  flagOf,
+  GROUPS,
   readSetting,
   SETTING_KEYS,
   SETTINGS,
@@ -11,8 +13,6 @@ import {
   type Settings,
   type Typed,
 } from '../../src-shared/settings';
-
-const flagOf = (key: SettingKey): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -28,8 +28,10 @@ function optionFor(key: SettingKey): Option {
   return setting.kind === 'patterns' ? option.argParser(repeatable) : option;
 }
 
-export const settingOptions = (): Option[] =>
-  SETTING_KEYS.map((key) => optionFor(key).helpGroup(`${SETTINGS[key].group}:`));
+export const settingOptions = (keys: SettingKey[] = SETTING_KEYS): Option[] =>
+  GROUPS.flatMap((group) =>
+    keys.filter((key) => SETTINGS[key].group === group).map((key) => optionFor(key).helpGroup(`${group}:`)),
+  );
 
 export function settingsFrom(flags: Partial<Record<SettingKey, Typed>>): Settings {
   const given = SETTING_KEYS.flatMap((key) =>

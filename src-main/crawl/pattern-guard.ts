@@ -1,0 +1,49 @@
+import { createContext, Script } from 'node:vm';
+import { shorten } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
+import { flagOf, type SettingKey } from '../../src-shared/settings';
+
+const context = createContext();
+const script = new Script('work()');
+
+/** Once a rule has run away, a site full of such URLs must not cost the whole limit for each. */
+const SHORT_LIMIT_MS = 50;
+
+export interface Pattern {
+  regex: RegExp;
+  /** As the user would give it on the command line. */
+  name: string;
+}
+
+export const compile = (key: SettingKey, source: string, flags?: string): Pattern => ({
+  regex: new RegExp(source, flags),
+  name: `--${flagOf(key)} ${shorten(source, 100)}`,
+});
+
+/** Runs a user's patterns on a stranger's URLs. Nothing but a script's timeout can break into one that has run away. */
+export class PatternGuard {
+  /** The names of the patterns that had to be stopped. */
+  readonly stopped = new Set<string>();
+
+  /** The first pattern for which `decides` is true, or the one that was running when time ran out. */
+  find<Rule extends Pattern>(
+    patterns: Rule[],
+    decides: (pattern: Rule) => boolean,
+  ): { pattern: Rule; ranAway: boolean } | undefined {
+    let [current] = patterns;
+    if (!current) return undefined;
+    const work = () => patterns.some((pattern) => decides((current = pattern)));
+    const timeout = this.stopped.size ? SHORT_LIMIT_MS : LIMITS.patternMs;
+    try {
+      return script.runInContext(Object.assign(context, { work }), { timeout })
+        ? { pattern: current, ranAway: false }
+        : undefined;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      this.stopped.add(current.name);
+      return { pattern: current, ranAway: true };
+    }
+  }
+}
+
+export const tooSlow = ({ name }: Pattern): string => `${name} took too long on this URL, and was stopped`;
