@@ -7,6 +7,7 @@ export const LIMITS = {
   robotsBytes: 500 * 1024,
   headerBytes: 256 * 1024,
   urlListBytes: 50 * MB,
+  accessFileBytes: 10 * MB,
   urlLength: 8000,
   textLength: 2000,
   redirects: 20,

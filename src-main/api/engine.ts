@@ -10,15 +10,20 @@ import {
   type CallOutput,
 } from '../../src-shared/contract';
 import { outcomeOf, SilkmapError, type Outcome } from '../../src-shared/errors';
+import { missingSecrets, secretsIn, type Secrets } from '../../src-shared/secrets';
 import type { Session } from '../../src-shared/session';
+import { PATH_KEYS, type Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import type { Download } from '../export/sheet';
 import type { Network } from '../threads/network';
 import type { ReadApi } from '../threads/read-thread';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
+import { loadAccess } from './access';
 import { Exports } from './exports';
-import { Runs } from './runs';
+import { RunFiles } from './run-files';
+import { Runs, type PageReader } from './runs';
+import { Vault, type SecretStore } from './vault';
 
 function checked<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
@@ -30,10 +35,19 @@ function checked<Schema extends z.ZodType>(schema: Schema, input: unknown): z.ou
   );
 }
 
+/** A crawl may be resumed from another folder. */
+function withWholePaths(settings: Settings): Settings {
+  const paths = PATH_KEYS.flatMap((key) => (settings[key] ? [[key, resolve(settings[key] as string)] as const] : []));
+  return { ...settings, ...Object.fromEntries(paths) };
+}
+
 const isRead = (name: CallName): name is keyof typeof READ_CALLS => name in READ_CALLS;
 
 /** Implements the contract for all three doors. The work is done on threads, so the caller's thread never waits. */
 export class Engine {
+  /** Given the pages of each crawl that is started or resumed from now on. */
+  pageReader: PageReader | undefined;
+  readonly #vault: Vault;
   readonly #listeners = new Set<(event: ApiEvent) => void>();
   readonly #store: Thread<StoreApi>;
   readonly #runs: Runs;
@@ -48,7 +62,9 @@ export class Engine {
     readonly database: string,
     private readonly threadsFolder: string,
     private readonly network: Network,
+    secrets: SecretStore | undefined,
   ) {
+    this.#vault = new Vault(database, secrets);
     this.#store = new Thread(join(threadsFolder, 'store-thread.cjs'), { workerData: database });
     this.#runs = new Runs(database, threadsFolder, network, this.#store, (session) =>
       this.#emit({ type: 'session', session }),
@@ -56,8 +72,13 @@ export class Engine {
   }
 
   /** `threadsFolder` holds the built thread files. */
-  static async open(database: string, threadsFolder: string, network: Network = {}): Promise<Engine> {
-    const engine = new Engine(resolve(database), threadsFolder, network);
+  static async open(
+    database: string,
+    threadsFolder: string,
+    network: Network = {},
+    secrets?: SecretStore,
+  ): Promise<Engine> {
+    const engine = new Engine(resolve(database), threadsFolder, network, secrets);
     try {
       await engine.#store.call('open');
     } catch (error) {
@@ -72,9 +93,15 @@ export class Engine {
   readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS>> = {
     listSessions: () => this.#store.call('listSessions'),
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId),
-    startCrawl: async ({ urls, settings, project }) =>
-      this.#runs.start(await this.#store.call('create', urls, settings, project)),
-    crawlAgain: async ({ sessionId }) => this.#runs.start(await this.#store.call('createAgain', sessionId)),
+    startCrawl: ({ urls, settings, project }) =>
+      this.#run(withWholePaths(settings), true, (whole) => this.#store.call('create', urls, whole, project)),
+    crawlAgain: async ({ sessionId, secrets, acceptUntrusted }) => {
+      const { settings } = await this.#withSecrets(sessionId, secrets);
+      settings.acceptUntrusted ||= acceptUntrusted === true;
+      return this.#run(settings, true, () => this.#store.call('createAgain', sessionId, settings));
+    },
+    missingSecrets: async ({ sessionId }) => missingSecrets((await this.#withSecrets(sessionId, {})).settings),
+    tryUrl: ({ url, start, settings }) => this.#store.call('tryUrl', settings, url, start),
     setPace: ({ sessionId, pace }) => this.#runs.setPace(sessionId, pace),
     labelSession: async ({ sessionId, ...labels }) => {
       await this.#store.call('label', sessionId, labels);
@@ -86,13 +113,15 @@ export class Engine {
     },
     pauseCrawl: ({ sessionId }) => this.#runs.setPaused(sessionId, true),
     stopCrawl: ({ sessionId }) => this.#runs.stop(sessionId),
-    resumeCrawl: ({ sessionId }) =>
-      this.#runs.has(sessionId) ? this.#runs.setPaused(sessionId, false) : this.#reopen(sessionId, false),
-    retryFailed: ({ sessionId }) => this.#reopen(sessionId, true),
+    resumeCrawl: ({ sessionId, secrets }) =>
+      this.#runs.has(sessionId) ? this.#runs.setPaused(sessionId, false) : this.#reopen(sessionId, false, secrets),
+    retryFailed: ({ sessionId, secrets }) => this.#reopen(sessionId, true, secrets),
     analyseSession: ({ sessionId }) => this.#runs.analyse(sessionId),
     deleteSession: async ({ sessionId }) => {
       if (this.#runs.has(sessionId)) await this.#runs.stop(sessionId);
+      const session = await this.#store.call('getSession', sessionId);
       await this.#store.call('delete', sessionId);
+      await this.#vault.delete(session);
       this.#emit({ type: 'deleted', sessionId });
       return null;
     },
@@ -158,9 +187,36 @@ export class Engine {
     await this.#store.terminate();
   }
 
-  async #reopen(sessionId: number, retry: boolean): Promise<Session> {
-    await this.#store.call('reopen', sessionId, retry);
-    return this.#runs.start(sessionId);
+  async #withSecrets(sessionId: number, given: Secrets): Promise<Session> {
+    const session = await this.#store.call('getSession', sessionId);
+    const settings = { ...session.settings, ...(await this.#vault.get(session)), ...secretsIn(given) };
+    return { ...session, settings: { ...settings, proxy: given.proxy ?? settings.proxy } };
+  }
+
+  async #reopen(sessionId: number, retry: boolean, secrets: Secrets): Promise<Session> {
+    const { settings, status } = await this.#withSecrets(sessionId, secrets);
+    return this.#run(settings, status === 'failed', async () => {
+      await this.#store.call('reopen', sessionId, retry, settings);
+      return sessionId;
+    });
+  }
+
+  /** Whatever can be refused is refused before `own` makes or takes the session. */
+  async #run(settings: Settings, isAfresh: boolean, own: (settings: Settings) => Promise<number>): Promise<Session> {
+    const access = await loadAccess(settings);
+    const files = await RunFiles.open(settings, this.database);
+    let session: Session;
+    try {
+      session = await this.#store.call('getSession', await own(settings));
+    } catch (error) {
+      await files.close();
+      throw error;
+    }
+    const [started] = await Promise.all([
+      this.#runs.start(session, { access, files, isAfresh, reader: this.pageReader }),
+      this.#vault.set(session, settings),
+    ]);
+    return started;
   }
 
   #handle(name: string, input: unknown): unknown {

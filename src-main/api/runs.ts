@@ -2,14 +2,28 @@ import { join } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
 import type { Session, SessionStatus } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
-import type { CrawlApi, CrawlNotice, CrawlThreadData } from '../threads/crawl-thread';
+import type { Access, CrawlApi, CrawlNotice, CrawlThreadData, FedPage } from '../threads/crawl-thread';
 import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
+import type { RunFiles } from './run-files';
+
+/** Hears of a run's pages, in order. The crawl slows, and then waits, until each promise is settled. */
+export type PageReader = (pages: FedPage[]) => Promise<void>;
+
+/** What a run is given beside its session. */
+export interface Outfit {
+  access: Access;
+  files: RunFiles;
+  isAfresh: boolean;
+  reader: PageReader | undefined;
+}
 
 interface Run {
   thread: Thread<CrawlApi, CrawlNotice>;
   status: 'running' | 'paused' | 'stopping' | 'ending';
+  /** Why its stream or its log could not go on. */
+  fault?: string;
   ended: Promise<Session>;
 }
 
@@ -34,12 +48,28 @@ export class Runs {
   has = (id: number): boolean => this.#runs.has(id);
 
   /** The session must be owned already. */
-  start(id: number): Promise<Session> {
-    const thread = this.#thread(id, (session) => {
-      // A notice may have been on its way while the status changed.
-      if (run.status === 'running' || run.status === 'paused') this.onChange({ ...session, status: run.status });
+  start(session: Session, outfit: Outfit): Promise<Session> {
+    const { id } = session;
+    const { files, reader } = outfit;
+    const giveUp = (error: unknown) => {
+      run.fault ??= messageOf(error);
+      thread.call('stop').catch(() => undefined);
+    };
+    const thread = this.#thread(id, (notice) => {
+      if ('pages' in notice) {
+        const { pages } = notice;
+        Promise.all([files.pages(pages.map(({ page }) => page)), reader?.(pages)])
+          .then(() => void thread.call('pagesTaken', pages.length).catch(() => undefined))
+          .catch(giveUp);
+      } else if (run.status === 'running' || run.status === 'paused') {
+        // A notice may have been on its way while the status changed.
+        const current = { ...notice.session, status: run.status };
+        files.progress(current).catch(giveUp);
+        this.onChange(current);
+      }
     });
-    const run: Run = { thread, status: 'running', ended: this.#crawl(id, thread) };
+    files.begin(session, outfit.isAfresh).catch(giveUp);
+    const run: Run = { thread, status: 'running', ended: this.#crawl(id, thread, outfit) };
     run.ended.catch(() => undefined);
     this.#runs.set(id, run);
     return this.announce(id);
@@ -102,18 +132,22 @@ export class Runs {
     return this.announce(id);
   }
 
-  async #crawl(id: number, thread: Run['thread']): Promise<Session> {
-    const stopped = { status: 'stopped' as SessionStatus, message: null };
-    const ending = await thread.call('crawl').catch((error: unknown) => {
-      return this.#runs.get(id)?.status === 'stopping'
-        ? null
-        : { status: 'interrupted' as SessionStatus, message: messageOf(error) };
-    });
-    this.#runs.get(id)!.status = 'ending';
+  async #crawl(id: number, thread: Run['thread'], { access, files, reader }: Outfit): Promise<Session> {
+    const interrupted = (message: string) => ({ status: 'interrupted' as SessionStatus, message });
+    const ending = await thread
+      .call('crawl', access, files.wantsPages || reader !== undefined)
+      .catch((error: unknown) => (this.#runs.get(id)?.status === 'stopping' ? null : interrupted(messageOf(error))));
+    const run = this.#runs.get(id)!;
+    run.status = 'ending';
     try {
       await thread.terminate();
-      await this.store.call('release', id, ending ?? stopped);
+      await files.flush().catch((error: unknown) => (run.fault ??= messageOf(error)));
+      const stopped = { status: 'stopped' as SessionStatus, message: null };
+      await this.store.call('release', id, run.fault ? interrupted(run.fault) : (ending ?? stopped));
+      // The ending is in the database by now, so a log that fails here has nothing left to stop.
+      await files.progress(await this.store.call('getSession', id)).catch(() => undefined);
     } finally {
+      await files.close();
       this.#runs.delete(id);
     }
     return this.announce(id);
@@ -125,7 +159,7 @@ export class Runs {
     return session;
   }
 
-  #thread(sessionId: number, onProgress?: (session: Session) => void): Run['thread'] {
+  #thread(sessionId: number, onNotice?: (notice: Exclude<CrawlNotice, { routesTo: string }>) => void): Run['thread'] {
     const workerData: CrawlThreadData = {
       database: this.database,
       sessionId,
@@ -136,8 +170,8 @@ export class Runs {
       join(this.threadsFolder, 'crawl-thread.cjs'),
       { workerData, resourceLimits },
       (notice) => {
-        if ('session' in notice) onProgress?.(notice.session);
-        else void this.#giveRoutes(thread, notice.routesTo);
+        if ('routesTo' in notice) void this.#giveRoutes(thread, notice.routesTo);
+        else onNotice?.(notice);
       },
     );
     return thread;

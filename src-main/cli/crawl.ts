@@ -2,13 +2,15 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { SilkmapError } from '../../src-shared/errors';
 import { formatCount, formatDuration, plural } from '../../src-shared/format';
 import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../../src-shared/session';
-import type { SettingKey, Typed } from '../../src-shared/settings';
+import { flagOf, SETTINGS, type SettingKey, type Settings, type Typed } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import type { Engine } from '../api/engine';
 import { readUrlList, refuseLongList } from '../crawl/url-list';
+import { fileProblem } from '../export/file';
+import { streamLines } from '../export/stream';
 import { applyGate, auditLines, type GateFlags } from './audit';
 import { chosenSession, commandLine, readInput, withEngine, type Context } from './context';
-import { settingsFrom } from './flags';
+import { secretsFrom, settingsFrom } from './flags';
 import { ProgressBar } from './progress-bar';
 import { EXIT_INTERRUPTED, interrupted, say } from './terminal';
 
@@ -30,14 +32,19 @@ async function readSeedsFile(path: string): Promise<string[]> {
   return urls;
 }
 
-async function summarise(context: Context, engine: Engine, { id, status, progress, message }: Session): Promise<void> {
+async function summarise(context: Context, engine: Engine, session: Session): Promise<void> {
+  const { id, status, progress, message, settings } = session;
+  const secrets = settings.withheld.map((key) => ` --${flagOf(key)} ${SETTINGS[key].placeholder}`).join('');
   if (status === 'failed') throw new SilkmapError('failed', message ?? 'The crawl failed.');
-  const resume = `To go on, run: ${commandLine(context, `resume ${id}`)}`;
+  const resume = `To go on, run: ${commandLine(context, `resume ${id}${secrets}`)}`;
   if (status === 'interrupted') throw new SilkmapError('failed', `${message} ${resume}`);
 
   const done = `${plural(progress.fetched, 'page')} in ${formatDuration(progress.elapsedMs)}`;
   if (status === 'stopped') {
-    process.exitCode = EXIT_INTERRUPTED;
+    // Only a limit leaves a message. It is an ending that the user asked for, unless nothing came of the crawl.
+    if (message && !progress.fetched) throw new SilkmapError('failed', `${message} ${resume}`);
+    if (message) say(message);
+    else process.exitCode = EXIT_INTERRUPTED;
     return say(`Session ${id} stopped after ${done}, with ${formatCount(progress.queued)} queued.`, resume);
   }
   const counts = await engine.call('countPages', { sessionId: id });
@@ -48,14 +55,41 @@ async function summarise(context: Context, engine: Engine, { id, status, progres
   if (message) say(message);
   say(...(await auditLines(context, engine, id)));
   if (counts.failed || counts['server-error'])
-    say(`To try the failures again, run: ${commandLine(context, `retry ${id}`)}`);
+    say(`To try the failures again, run: ${commandLine(context, `retry ${id}${secrets}`)}`);
   say(`To see the pages, run: ${commandLine(context, `report pages --session ${id}`)}`);
 }
 
+/** Prints each page, at the speed of whatever reads it. Resolves if that goes away, as `head` does. */
+function streamPages(engine: Engine, format: 'text' | 'jsonl', bar: ProgressBar): Promise<void> {
+  const gone = Promise.withResolvers<void>();
+  // Each write hears of its own error.
+  process.stdout.on('error', () => undefined);
+  engine.pageReader = (fed) =>
+    new Promise((resolve, reject) => {
+      bar.clear();
+      const lines = streamLines(
+        fed.map(({ page }) => page),
+        format,
+      );
+      process.stdout.write(lines, (error?: NodeJS.ErrnoException | null) => {
+        if (!error) resolve();
+        else if (error.code === 'EPIPE' || error.code === 'ERR_STREAM_DESTROYED') gone.resolve();
+        else reject(new Error(`The stream could not be written: ${fileProblem(error)}.`));
+      });
+    });
+  return gone.promise;
+}
+
 /** Begins a run, shows it until it ends or the user stops it, and sums it up. */
-async function watch(context: Context, engine: Engine, gate: GateFlags, begin: () => Promise<Session>): Promise<void> {
-  const stopWanted = interrupted();
+async function watch(
+  context: Context,
+  engine: Engine,
+  gate: GateFlags,
+  { stream }: Settings,
+  begin: () => Promise<Session>,
+): Promise<void> {
   const bar = new ProgressBar();
+  const stopWanted = Promise.race([interrupted(), ...(stream === 'none' ? [] : [streamPages(engine, stream, bar)])]);
   const { id, progress } = await begin();
   bar.show(progress);
   const unsubscribe = engine.subscribe((event) => event.type === 'session' && bar.show(event.session.progress));
@@ -67,11 +101,14 @@ async function watch(context: Context, engine: Engine, gate: GateFlags, begin: (
     bar.clear();
   });
   await summarise(context, engine, session);
-  if (session.status === 'completed') await applyGate(engine, id, gate);
+  // A gate must not pass merely because a limit cut the crawl short.
+  const isCutShort = session.status === 'stopped' && session.message !== null;
+  if (isCutShort && gate.failOn) await engine.call('analyseSession', { sessionId: id });
+  if (isCutShort || session.status === 'completed') await applyGate(engine, id, gate);
 }
 
-export type CrawlFlags = Partial<Record<SettingKey, Typed>> &
-  GateFlags & { seed?: string[]; seedsFile?: string; project?: string };
+export type ResumeFlags = Partial<Record<SettingKey, Typed>> & GateFlags;
+export type CrawlFlags = ResumeFlags & { seed?: string[]; seedsFile?: string; project?: string };
 
 export async function crawl(context: Context, typed: string[], flags: CrawlFlags): Promise<void> {
   const settings = settingsFrom(flags);
@@ -80,12 +117,15 @@ export async function crawl(context: Context, typed: string[], flags: CrawlFlags
   (given.length || flags.seedsFile !== undefined ? given : ['']).forEach(parseStartUrl);
   const urls = flags.seedsFile === undefined ? given : given.concat(await readSeedsFile(flags.seedsFile));
   await withEngine(context, 'create', (engine) =>
-    watch(context, engine, flags, () => engine.call('startCrawl', { urls, settings, project: flags.project })),
+    watch(context, engine, flags, settings, () =>
+      engine.call('startCrawl', { urls, settings, project: flags.project }),
+    ),
   );
 }
 
-export const resume = (context: Context, sessionId: number | undefined, gate: GateFlags): Promise<void> =>
+export const resume = (context: Context, sessionId: number | undefined, flags: ResumeFlags): Promise<void> =>
   withEngine(context, 'existing', async (engine) => {
+    const secrets = secretsFrom(flags);
     const newest = await chosenSession(engine, sessionId);
     const candidates = sessionId ? [newest] : await engine.call('listSessions', {});
     const session =
@@ -93,13 +133,16 @@ export const resume = (context: Context, sessionId: number | undefined, gate: Ga
       candidates.find(({ id, status }) => status !== 'completed' && (status !== 'failed' || id === newest.id));
     if (!session) {
       say(sessionId ? `Session ${sessionId} is already complete.` : 'There is no unfinished crawl to resume.');
-      return applyGate(engine, newest.id, gate);
+      return applyGate(engine, newest.id, flags);
     }
-    await watch(context, engine, gate, () => engine.call('resumeCrawl', { sessionId: session.id }));
+    await watch(context, engine, flags, session.settings, () =>
+      engine.call('resumeCrawl', { sessionId: session.id, secrets }),
+    );
   });
 
-export const retry = (context: Context, sessionId: number | undefined, gate: GateFlags): Promise<void> =>
+export const retry = (context: Context, sessionId: number | undefined, flags: ResumeFlags): Promise<void> =>
   withEngine(context, 'existing', async (engine) => {
-    const { id } = await chosenSession(engine, sessionId);
-    await watch(context, engine, gate, () => engine.call('retryFailed', { sessionId: id }));
+    const secrets = secretsFrom(flags);
+    const { id, settings } = await chosenSession(engine, sessionId);
+    await watch(context, engine, flags, settings, () => engine.call('retryFailed', { sessionId: id, secrets }));
   });

@@ -1,10 +1,12 @@
 import { Option } from 'commander';
 import { SilkmapError } from '../../src-shared/errors';
+import type { Secrets } from '../../src-shared/secrets';
 import {
   defaultText,
   flagOf,
   GROUPS,
   readSetting,
+  SECRET_KEYS,
   SETTING_KEYS,
   SETTINGS,
   settingsSchema,
@@ -38,6 +40,11 @@ export function settingsFrom(flags: Partial<Record<SettingKey, Typed>>): Setting
     flags[key] === undefined ? [] : [[key, readSetting(key, flags[key], `--${flagOf(key)}`)]],
   );
   return settingsSchema.parse(Object.fromEntries(given));
+}
+
+export function secretsFrom(flags: Partial<Record<SettingKey, Typed>>): Secrets {
+  const settings = settingsFrom(flags);
+  return Object.fromEntries(SECRET_KEYS.map((key) => [key, settings[key]]));
 }
 
 export const wholeNumber =

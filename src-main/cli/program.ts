@@ -2,9 +2,10 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { SilkmapError } from '../../src-shared/errors';
 import { ROBOTS_TOKEN } from '../../src-shared/robots';
-import { addAuditCommands, failOnOption, type GateFlags } from './audit';
+import { SECRET_KEYS } from '../../src-shared/settings';
+import { addAuditCommands, failOnOption } from './audit';
 import type { Context } from './context';
-import { crawl, resume, retry, type CrawlFlags } from './crawl';
+import { crawl, resume, retry, type CrawlFlags, type ResumeFlags } from './crawl';
 import { repeatable, settingOptions, wholeNumber } from './flags';
 import { addReportCommands } from './report';
 import { robots } from './robots';
@@ -31,6 +32,8 @@ export function createProgram(buildFolder: string): Command {
         say(
           text
             .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+            // The value of a mistyped option may be a secret.
+            .replace(/^(Unknown option '--[\w-]+)=.*'/, "$1'")
             .trim()
             .replaceAll('\n', ' '),
         ),
@@ -48,14 +51,16 @@ export function createProgram(buildFolder: string): Command {
     .action((urls: string[], flags: CrawlFlags) => crawl(context(), urls, flags));
   for (const option of settingOptions()) crawlCommand.addOption(option);
 
-  command('resume', 'Go on with a stopped or interrupted crawl.')
+  const resumeCommand = command('resume', 'Go on with a stopped or interrupted crawl.')
     .argument('[ID]', 'Default: the newest unfinished session', sessionId)
     .addOption(failOnOption())
-    .action((id: number | undefined, flags: GateFlags) => resume(context(), id, flags));
-  command('retry', 'Request again the URLs that failed.')
+    .action((id: number | undefined, flags: ResumeFlags) => resume(context(), id, flags));
+  const retryCommand = command('retry', 'Request again the URLs that failed.')
     .argument('[ID]', 'Default: the newest session', sessionId)
     .addOption(failOnOption())
-    .action((id: number | undefined, flags: GateFlags) => retry(context(), id, flags));
+    .action((id: number | undefined, flags: ResumeFlags) => retry(context(), id, flags));
+  for (const each of [resumeCommand, retryCommand])
+    for (const option of settingOptions(SECRET_KEYS)) each.addOption(option);
   command('analyse', 'Work out depth, inlinks, PageRank and the audit for a stopped crawl.')
     .alias('analyze')
     .argument('[ID]', 'Default: the newest session', sessionId)

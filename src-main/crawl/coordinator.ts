@@ -16,18 +16,21 @@ import {
   startUrlsOf,
 } from '../storage/sessions';
 import type { QueuedSitemap } from '../storage/sitemap-queue';
+import { Credentials, type Access } from './credentials';
+import { watchDeadlines } from './deadlines';
 import { Frontier } from './frontier';
 import { Gate } from './gate';
 import { Journal } from './journal';
 import { Lane, type Entry } from './lane';
 import { Ledger } from './ledger';
 import { Meter } from './meter';
+import type { PageFeed } from './page-feed';
 import { probeSite } from './probes';
 import { CLICK } from './rank';
-import { Requester, type Errand } from './requester';
+import { ERRANDS, Requester } from './requester';
 import { RobotsCache } from './robots-cache';
 import { Scope } from './scope';
-import { probeStart, settleSchemes, startsPrivately } from './start';
+import { findSitemaps, settleSchemes, startsPrivately } from './start';
 import { Transport, type Ask, type Visitor } from './transport';
 import { UrlRules } from './url-rules';
 
@@ -36,16 +39,16 @@ const WINDOW = 500;
 /** Under a limit, sitemaps are read until they have listed this many URLs, or as many as the page limit. */
 const LISTED_UNDER_LIMIT = 50_000;
 
-const ERRANDS: Record<QueuedCheck['kind'], Errand> = {
-  link: { purpose: 'link', headFirst: true },
-  image: { purpose: 'asset', headFirst: true },
-  font: { purpose: 'asset', headFirst: true },
-  script: { purpose: 'asset' },
-  stylesheet: { purpose: 'stylesheet' },
-};
+export interface RunOptions {
+  resolver?: Resolver;
+  access?: Access;
+  feed?: PageFeed;
+}
 
 /** Runs one session until its queues are empty or it is stopped. All that it knows is in the database. */
 export class Coordinator {
+  /** Why the crawl stopped by itself, if it did. */
+  limitReached: string | undefined;
   readonly #scope: Scope;
   readonly #rules: UrlRules;
   readonly #gate: Gate;
@@ -58,22 +61,24 @@ export class Coordinator {
   readonly #meter: Meter;
   readonly #stopped = Promise.withResolvers<void>();
   #isStopped = false;
+  #isPaused = false;
 
   constructor(
     private readonly db: Db,
     private readonly session: Session,
     visitor: Visitor,
     private readonly onProgress: () => void,
-    private readonly resolver?: Resolver,
+    private readonly options: RunOptions = {},
   ) {
     const { id, settings } = session;
     const scope = (this.#scope = new Scope(settings.scope));
     const rules = (this.#rules = new UrlRules(settings, scope));
     this.#gate = new Gate(settings);
     this.#journal = new Journal(db, () => this.#gate.isHungry);
-    this.#ledger = new Ledger(db, id, settings, scope, rules);
+    this.#ledger = new Ledger(db, id, settings, scope, rules, options.feed);
+    if (options.feed) options.feed.onRoom = () => this.setPaused(this.#isPaused);
     this.#frontier = new Frontier(this.#ledger.pages, settings);
-    this.#transport = new Transport(settings, scope, this.#gate, visitor);
+    this.#transport = new Transport(settings, scope, this.#gate, visitor, new Credentials(options.access ?? {}, scope));
     this.#transport.onInspection = (inspection) =>
       this.#journal.post(() => saveInspection(db, id, inspection, scope.hasHostOf(`https://${inspection.host}/`)));
     this.#robots = new RobotsCache(this.#transport, {
@@ -92,8 +97,14 @@ export class Coordinator {
     this.#meter = new Meter(session.progress.elapsedMs);
   }
 
+  /** The URL rules that had to be stopped during this run. */
+  get runawayRules(): string[] {
+    return [...this.#rules.guard.stopped];
+  }
+
   setPaused(paused: boolean): void {
-    this.#gate.paused = paused || this.#isStopped;
+    this.#isPaused = paused;
+    this.#gate.paused = paused || this.#isStopped || Boolean(this.options.feed?.isFull);
   }
 
   setPace(pace: Pace): void {
@@ -108,7 +119,19 @@ export class Coordinator {
   }
 
   /** Resolves to true if there is nothing left to do, and to false if the crawl was stopped. */
-  async run(): Promise<boolean> {
+  run(): Promise<boolean> {
+    const unwatch = watchDeadlines(
+      this.session.settings,
+      () => ({ isPaused: this.#gate.paused, answers: this.#transport.answers }),
+      (message) => {
+        this.limitReached = message;
+        this.stop();
+      },
+    );
+    return this.#crawl().finally(unwatch);
+  }
+
+  async #crawl(): Promise<boolean> {
     await Promise.race([this.#begin(), this.#stopped.promise]);
     const { checks, sitemaps } = this.#ledger;
     const journal = this.#journal;
@@ -161,7 +184,7 @@ export class Coordinator {
     if (!plan) return this.#plan();
     for (const root of scopeRootsOf(this.db, this.session.id)) this.#scope.add(root);
     this.#transport.allowPrivate = plan.allowPrivate;
-
+    this.#transport.credentials.trust(plan.origins);
     this.#ledger.homes = plan.homes;
     // Cookies are never stored, so a resumed crawl earns them again.
     for (const url of this.#ledger.pages.cookieGates(3)) await this.#requester.pageBehindCookies(url);
@@ -170,37 +193,22 @@ export class Coordinator {
   async #plan(): Promise<void> {
     const { id, settings } = this.session;
     const starts = startUrlsOf(this.db, id);
-    this.#transport.allowPrivate = await startsPrivately(starts, this.resolver);
+    this.#transport.allowPrivate = await startsPrivately(starts, this.options.resolver);
     const urls = await settleSchemes(starts, this.#transport);
     for (const url of urls) this.#scope.add(url);
+    const origins = [...new Set(urls.map((url) => new URL(url).origin))];
+    this.#transport.credentials.trust(origins);
     const seed =
       settings.mode === 'sitemap'
-        ? await this.#findSitemaps(urls)
+        ? await findSitemaps(urls, this.#requester, this.#robots, this.#ledger)
         : () => urls.forEach((url) => this.#ledger.addStartUrl(url));
     if (this.#isStopped) return;
     this.#commit(() => {
       setStartUrl(this.db, id, urls[0]!);
       seed();
       addScopeRoots(this.db, id, this.#scope.roots);
-      savePlan(this.db, id, { allowPrivate: this.#transport.allowPrivate, homes: this.#ledger.homes });
+      savePlan(this.db, id, { allowPrivate: this.#transport.allowPrivate, origins, homes: this.#ledger.homes });
     });
-  }
-
-  /** For sitemap mode, where a start URL is no page: it only leads to the sitemaps. */
-  async #findSitemaps(urls: string[]): Promise<Entry> {
-    const found: Parameters<Ledger['sitemaps']['add']>[] = [];
-    for (const start of urls) {
-      const { url, isSitemap } = await probeStart(start, this.#requester);
-      const { origin } = new URL(url);
-      this.#ledger.homes.push(isSitemap ? `${origin}/` : url);
-      if (isSitemap) {
-        found.push([url, 'given']);
-      } else {
-        for (const declared of (await this.#robots.for(url)).file.sitemaps(origin)) found.push([declared, 'robots']);
-        found.push([`${origin}/sitemap.xml`, 'guess']);
-      }
-    }
-    return () => found.forEach((sitemap) => this.#ledger.sitemaps.add(...sitemap));
   }
 
   /** The scope is now known. This runs again on each resume, and adds only what is missing. */
@@ -270,6 +278,8 @@ export class Coordinator {
         ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused),
       });
     });
+    this.options.feed?.flush();
+    if (this.options.feed?.isFull) this.#gate.paused = true;
     this.onProgress();
   }
 }

@@ -3,7 +3,7 @@ import type { Settings } from '../../src-shared/settings';
 import type { Evidence, PageEvidence } from '../storage/evidence';
 
 export interface Ending {
-  status: 'completed' | 'failed';
+  status: 'completed' | 'failed' | 'stopped';
   message: string | null;
 }
 
@@ -29,16 +29,17 @@ function whyNoSitemapPages({ sitemap }: Evidence): string {
     : `no sitemap was found (${sitemap.url} answered ${sitemap.status})`;
 }
 
-function whyOnePage(page: PageEvidence, { skipped, failed, externalUrls }: Evidence): string {
+function whyOnePage(page: PageEvidence, { skipped, failed, externalUrls }: Evidence, hasLogin: boolean): string {
   const { status, error, facts, wordCount, linkCount } = page;
   if (facts.challenge)
     return `${facts.challenge} answered with a bot challenge; ask the site's owner to let Silkmap through`;
+  if (status === 401 && hasLogin) return 'the site did not accept the login (401)';
   if (status === 401 || facts.forms?.some((form) => form.has_password)) return 'the site asks for a login';
   if (status === 403) return 'the site refused the request (403), so it may need a login or may block this user agent';
   if (status !== null && status >= 400) return `the start page answered ${status}`;
   if (error) return `its answer was faulty: ${lowerFirst(error)}`;
   if (skipped.robots) return `robots.txt disallows the ${plural(skipped.robots, 'other page')} found`;
-  if (skipped.excluded) return `the exclude patterns match the ${plural(skipped.excluded, 'other page')} found`;
+  if (skipped.excluded) return `the URL rules leave out the ${plural(skipped.excluded, 'other page')} found`;
   if (failed) return `the ${plural(failed, 'other page')} found did not answer`;
   if (linkCount === null) return `the start URL is not an HTML page (${page.contentType ?? 'no content type'})`;
   const scripted = facts.script_count && (facts.has_empty_app_root ?? (!linkCount && (wordCount ?? 0) < 50));
@@ -46,10 +47,11 @@ function whyOnePage(page: PageEvidence, { skipped, failed, externalUrls }: Evide
   return externalUrls ? 'all of its links lead outside the scope' : 'it links to no other page';
 }
 
-function whyShort(evidence: Evidence): string | undefined {
+function whyShort(evidence: Evidence, { withheld }: Settings): string | undefined {
   const { destinations, landing, skipped } = evidence;
   if (destinations.length > 1 || skipped['max-pages'] || skipped['max-depth'] || !landing) return undefined;
-  if (destinations[0]) return `The crawl ended after one page, because ${whyOnePage(destinations[0], evidence)}.`;
+  if (destinations[0])
+    return `The crawl ended after one page, because ${whyOnePage(destinations[0], evidence, withheld.includes('auth'))}.`;
   const cause = landing.redirectUrl ? 'its redirects go round in a loop' : `it redirects, and ${whyUnfetched(landing)}`;
   return `The crawl ended at the start URL, because ${cause}.`;
 }
@@ -69,11 +71,16 @@ function sitemapGaps({ unreadSitemaps, unusedEntries }: Evidence, mode: Settings
 }
 
 /** How a crawl that ran out of work ended, with what the user should know of why it found no more. */
-export function diagnose(evidence: Evidence, { mode }: Settings): Ending {
+export function diagnose(evidence: Evidence, settings: Settings, runawayRules: string[] = []): Ending {
+  const { mode } = settings;
   if (!evidence.anyAnswered) {
     const cause = evidence.landing ? whyUnfetched(evidence.landing) : whyNoSitemapPages(evidence);
     return { status: 'failed', message: `Nothing was crawled, because ${cause}.` };
   }
-  const notes = [mode === 'spider' && whyShort(evidence), ...sitemapGaps(evidence, mode)];
+  const notes = [
+    mode === 'spider' && whyShort(evidence, settings),
+    ...sitemapGaps(evidence, mode),
+    ...runawayRules.map((name) => `The rule ${name} took too long on some URLs, which were left out.`),
+  ];
   return { status: 'completed', message: notes.filter(Boolean).join(' ') || null };
 }

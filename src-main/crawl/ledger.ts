@@ -1,6 +1,8 @@
 import { formatCount } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
 import type { Settings } from '../../src-shared/settings';
+import { resolveHttp } from '../extract/urls';
+import { escapeHeaderBytes } from '../fetch/headers';
 import { CheckQueue, type CheckKind, type QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
 import { Dictionary, type KnownUrl } from '../storage/dictionary';
@@ -8,12 +10,14 @@ import { PageQueue, type QueuedPage } from '../storage/page-queue';
 import { PageWriter } from '../storage/page-writer';
 import { addScopeRoots } from '../storage/sessions';
 import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
+import { cleanHop } from './clean-hop';
 import { indexability } from './indexability';
+import type { PageFeed } from './page-feed';
 import { afterClick, afterRedirect, CLICK, depthOf, LISTED, NESTED, START, TOO_MANY_HOPS } from './rank';
 import type { Hop } from './requester';
 import type { Scope } from './scope';
 import { nestsForEver } from './traps';
-import type { UrlRules } from './url-rules';
+import { NAMED, REDIRECTED, type UrlRules, type Way } from './url-rules';
 
 /** Writes down each result with the work that it leads to. All of it runs inside the coordinator's transaction. */
 export class Ledger {
@@ -32,6 +36,7 @@ export class Ledger {
     private readonly settings: Settings,
     private readonly scope: Scope,
     private readonly rules: UrlRules,
+    private readonly feed?: PageFeed,
   ) {
     const { mode, maxDepth } = settings;
     this.#ceiling = mode === 'spider' && maxDepth !== undefined ? (maxDepth + 1) * CLICK : TOO_MANY_HOPS;
@@ -48,27 +53,34 @@ export class Ledger {
       this.pages.add(known, { rank: START, depth: 0, isStart: true, skipReason: null, error: null });
   }
 
-  recordPage({ id, url }: QueuedPage, hop: Hop): void {
-    const { response, skipReason, location, document, packedHtml } = hop;
+  recordPage({ id, url, anchor }: QueuedPage, asSent: Hop): void {
     const rank = this.#dictionary.url(url).rank!;
     const spider = this.settings.mode === 'spider';
     // A list is followed to wherever each URL ends, so there a refresh widens the scope too.
-    const onward = location ?? (spider ? undefined : document?.refresh?.url);
-    if (onward && rank < CLICK) this.#widenScope(onward);
-    const redirectId = location ? this.#found(location, afterRedirect(rank), true) : null;
-    const refreshId = document?.refresh ? this.#found(document.refresh.url, afterRedirect(rank), true) : null;
+    const onward = asSent.location ?? (spider ? undefined : asSent.document?.refresh?.url);
+    if (onward && rank < CLICK) this.#widenScope(this.#clean(onward));
+    const hop = this.rules.cleaner.isActive ? cleanHop(asSent, this.#clean) : asSent;
+    const { response, skipReason, location, document, packedHtml } = hop;
+    const redirectId = location ? this.#redirected(location, rank) : null;
+    const refreshId = document?.refresh ? this.#redirected(document.refresh.url, rank) : null;
     this.#writer.page({ id, response, skipReason, redirectId, refreshId, document, packedHtml, ...indexability(hop) });
     this.pages.settled(!skipReason);
-    if (location) this.pages.requeueCookieLoop(id);
+    if (location && this.rules.cleaner.isActive) hop.location = this.#undoFalseLoop(id) ?? location;
+    const isRequeued = location && this.pages.requeueCookieLoop(id);
+    if (!skipReason && !isRequeued)
+      this.feed?.add(hop, { count: this.pages.fetched, depth: depthOf(rank), saved: this.#isSaved(hop, anchor) });
 
     if (document?.markup) {
       const { links, images, resources, content } = document.markup;
       const nests = nestsForEver(url, links.descending, (above) => this.pages.hasContent(above, content.hash));
       const nested = new Set(nests ? links.descending : []);
+      const ways = this.rules.waysOf(links);
       this.#writer.links(
         id,
         links,
-        links.targets.map((target) => this.#found(target, nested.has(target) ? NESTED : afterClick(rank), spider)),
+        links.targets.map((target, index) =>
+          this.#found(target, nested.has(target) ? NESTED : afterClick(rank), spider, ways?.[index]),
+        ),
       );
       this.#writer.images(id, images);
       for (const resource of resources) this.#writer.resourceUse(id, this.#addCheck(resource.url, resource.kind));
@@ -86,9 +98,11 @@ export class Ledger {
     let error = response.failure?.message ?? sitemap?.error ?? null;
     for (const entry of sitemap?.entries ?? []) {
       if (sitemap?.format !== 'index') {
-        const known = this.#dictionary.url(entry.url);
-        this.sitemaps.addEntry(file.id, known.id, entry);
-        if (known.internal) this.#found(entry.url, LISTED, true);
+        const url = this.#clean(entry.url);
+        const known = this.#dictionary.url(url);
+        const alternates = entry.alternates.map((alternate) => ({ ...alternate, url: this.#clean(alternate.url) }));
+        this.sitemaps.addEntry(file.id, known.id, { ...entry, alternates });
+        if (known.internal) this.#found(url, LISTED, true);
       } else if (file.level >= LIMITS.sitemapNesting) {
         error = `Sitemap indexes are followed ${LIMITS.sitemapNesting} levels deep, and no more`;
       } else if (this.sitemaps.files >= LIMITS.sitemapFiles) {
@@ -113,23 +127,55 @@ export class Ledger {
     this.pages.skipFrom(START, 'max-pages');
   }
 
-  /** Notes a URL that a page names as a document, and returns its id. */
-  #found(url: string, rank: number, crawl: boolean): number {
+  readonly #clean = (url: string): string => this.rules.cleaner.clean(url).url;
+
+  /** Whether a page is in the offline copy, for the stream to mark. */
+  #isSaved({ url, response: { status, failure } }: Hop, anchor: string | null): boolean {
+    const saves = 'save' in this.settings && this.settings.save === true;
+    return saves && status === 200 && !failure && this.rules.saves(url, anchor ?? '');
+  }
+
+  /** Wherever a start URL leads is as exempt from the follow rules as it is. */
+  #redirected(url: string, fromRank: number): number {
+    return this.#found(url, afterRedirect(fromRank), true, fromRank < CLICK ? null : REDIRECTED);
+  }
+
+  /**
+   * A server may redirect to the very spelling that cleaning takes away. Such a loop is Silkmap's own, so its pages
+   * get the targets that the server gave. Returns this page's, if that changed.
+   */
+  #undoFalseLoop(id: number): string | undefined {
+    let own: string | undefined;
+    for (const page of this.pages.loopFrom(id)) {
+      const target = resolveHttp(escapeHeaderBytes(page.location), page.url);
+      if (!target || this.#dictionary.url(target).id === page.next) continue;
+      this.pages.redirect(page.id, this.#redirected(target, this.#dictionary.url(page.url).rank!));
+      if (page.id === id) own = target;
+    }
+    return own;
+  }
+
+  /** Notes a URL that a page names as a document, and returns its id. With null `ways`, no follow rule applies. */
+  #found(url: string, rank: number, crawl: boolean, ways: Way[] | null = NAMED): number {
     const known = this.#dictionary.url(url);
     if (!known.internal) return this.#addCheck(url, 'link');
-    if (crawl && known.rank === null) {
-      const isStart = this.homes.includes(url);
-      const refusal = this.rules.refusal(url);
+    if (!crawl) return known.id;
+    const anchor = () => this.rules.anchorToSaveBy(url, ways ?? NAMED);
+    if (known.rank === null) {
+      const refusal = this.rules.pageRefusal(url, ways);
       this.pages.add(known, {
         rank,
         depth: depthOf(rank),
-        isStart,
+        isStart: this.homes.includes(url),
         skipReason: refusal?.reason ?? null,
         error: refusal?.detail ?? null,
+        anchor: anchor(),
       });
-    } else if (crawl && rank < known.rank!) {
-      this.#promote(known, rank);
+      return known.id;
     }
+    if (rank < known.rank) this.#promote(known, rank);
+    if (known.isExcluded && this.rules.judgesLinks && !this.rules.pageRefusal(url, ways))
+      this.pages.readmit(known, anchor());
     return known.id;
   }
 

@@ -5,6 +5,7 @@ import type { Settings } from '../../src-shared/settings';
 import type { Failure, FailureKind } from '../fetch/failure';
 import { headerValues } from '../fetch/headers';
 import { unanswered } from '../fetch/send';
+import type { CheckKind } from '../storage/check-queue';
 import { PRIORITY } from './gate';
 import type { RobotsCache } from './robots-cache';
 import type { Scope } from './scope';
@@ -26,6 +27,14 @@ export interface Errand {
   /** For a start URL, whose redirects take the scope with them. */
   widensScope?: boolean;
 }
+
+export const ERRANDS: Record<CheckKind, Errand> = {
+  link: { purpose: 'link', headFirst: true },
+  image: { purpose: 'asset', headFirst: true },
+  font: { purpose: 'asset', headFirst: true },
+  script: { purpose: 'asset' },
+  stylesheet: { purpose: 'stylesheet' },
+};
 
 /** Failures that come before any request is read, so that GET would fare no better than HEAD. */
 const BEFORE_THE_REQUEST = new Set<FailureKind>([

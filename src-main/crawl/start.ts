@@ -2,7 +2,10 @@ import type { StartUrl } from '../../src-shared/start-url';
 import { isLocalName, isPrivateHost, type Resolver } from '../fetch/address-guard';
 import { contentTypeOf } from '../fetch/headers';
 import { PRIORITY } from './gate';
+import type { Entry } from './lane';
+import type { Ledger } from './ledger';
 import type { Requester } from './requester';
+import type { RobotsCache } from './robots-cache';
 import type { Transport } from './transport';
 
 const HOSTS_TO_TRY = 20;
@@ -18,8 +21,12 @@ export async function startsPrivately(starts: StartUrl[], resolver?: Resolver): 
   return hostnames.every(isLocalName);
 }
 
-/** Where no scheme was typed, keeps https unless only http answers. */
+/**
+ * Where no scheme was typed, keeps https unless only http answers. With secrets a public site keeps it anyway, or
+ * whoever could block https would be sent them in the clear.
+ */
 export async function settleSchemes(starts: StartUrl[], transport: Transport): Promise<string[]> {
+  if (!transport.credentials.isEmpty && !transport.allowPrivate) return starts.map(({ url }) => url);
   const answers = async (origin: string) => {
     const { response } = await transport.send({
       url: `${origin}/robots.txt`,
@@ -45,10 +52,32 @@ export async function settleSchemes(starts: StartUrl[], transport: Transport): P
 const SITEMAP_NAME = /\.(?:xml|gz|txt|rss|atom)$|sitemap(?!.*\.html?$)/i;
 
 /** In sitemap mode a start URL is either a sitemap, or a site whose sitemaps are to be found. */
-export async function probeStart(url: string, requester: Requester): Promise<{ url: string; isSitemap: boolean }> {
+async function probeStart(url: string, requester: Requester): Promise<{ url: string; isSitemap: boolean }> {
   const last = (await requester.follow(url, { purpose: 'link', widensScope: true })).at(-1)!;
   const { type = 'text/html' } = contentTypeOf(last.response.headers);
   const isSitemap =
     SITEMAP_NAME.test(new URL(url).pathname) || (last.response.status === 200 && !type.includes('html'));
   return { url: last.url, isSitemap };
+}
+
+/** For sitemap mode, where a start URL is no page: it only leads to the sitemaps. */
+export async function findSitemaps(
+  urls: string[],
+  requester: Requester,
+  robots: RobotsCache,
+  ledger: Ledger,
+): Promise<Entry> {
+  const found: Parameters<Ledger['sitemaps']['add']>[] = [];
+  for (const start of urls) {
+    const { url, isSitemap } = await probeStart(start, requester);
+    const { origin } = new URL(url);
+    ledger.homes.push(isSitemap ? `${origin}/` : url);
+    if (isSitemap) {
+      found.push([url, 'given']);
+    } else {
+      for (const declared of (await robots.for(url)).file.sitemaps(origin)) found.push([declared, 'robots']);
+      found.push([`${origin}/sitemap.xml`, 'guess']);
+    }
+  }
+  return () => found.forEach((sitemap) => ledger.sitemaps.add(...sitemap));
 }

@@ -5,6 +5,7 @@ import { isTransient } from '../fetch/failure';
 import { retryAfterOf } from '../fetch/headers';
 import type { Inspector } from '../fetch/inspection';
 import { unanswered, type Response } from '../fetch/send';
+import { Credentials } from './credentials';
 import { PRIORITY, type Admission, type Gate } from './gate';
 import { isThrottled } from './host-pace';
 import type { Scope } from './scope';
@@ -40,6 +41,8 @@ function deservesRetry({ response: { status, failure, headers }, challenge }: Vi
 /** Sends a request through the gate, and again with backoff while that may help. */
 export class Transport {
   allowPrivate = false;
+  /** How many requests have had one. */
+  answers = 0;
   onInspection: Inspector | undefined;
   readonly #refusals = new Map<string, number>();
 
@@ -48,6 +51,7 @@ export class Transport {
     private readonly scope: Scope,
     private readonly gate: Gate,
     private readonly visitor: Visitor,
+    readonly credentials = new Credentials({}, scope),
   ) {}
 
   async send(ask: Ask): Promise<Visit> {
@@ -81,8 +85,10 @@ export class Transport {
 
     const { userAgent, timeout, storeHtml, acceptUntrusted } = this.settings;
     const { allowPrivate } = this;
-    const job = { url, purpose, method, cookie, userAgent, timeout, storeHtml, acceptUntrusted, allowPrivate };
+    const headers = this.credentials.headersFor(url, cookie);
+    const job = { url, purpose, method, headers, userAgent, timeout, storeHtml, acceptUntrusted, allowPrivate };
     const visit = await this.visitor(job, { onSent: ticket.onSent, alone });
+    if (visit.response.status !== null) this.answers++;
     if (offSite) this.#countRefusal(host, visit.response);
     if (visit.inspection) this.onInspection?.(visit.inspection);
     ticket.done(visit.response);

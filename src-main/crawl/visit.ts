@@ -20,7 +20,8 @@ export interface Job {
   url: string;
   purpose: Purpose;
   method: 'GET' | 'HEAD';
-  cookie: string | undefined;
+  /** Cookies, and the user's login and headers where those may go. */
+  headers?: Record<string, string>;
   userAgent: string;
   timeout: number;
   allowPrivate: boolean;
@@ -77,7 +78,7 @@ async function visitSitemap(response: Response, body: Buffer): Promise<Visit> {
 
 /** Makes one request and reads its answer. It touches no state of the crawl, so any thread can run it. */
 export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): Promise<Visit> {
-  const { url, purpose, method, timeout, cookie } = job;
+  const { url, purpose, method, timeout } = job;
   const { response, body } = await send(agent, {
     url,
     method,
@@ -89,7 +90,7 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
       'user-agent': job.userAgent,
       accept: purpose === 'page' || purpose === 'link' ? ACCEPT_PAGE : '*/*',
       'accept-encoding': 'gzip, deflate, br, zstd',
-      ...(cookie && { cookie }),
+      ...job.headers,
     },
   });
   const { status, headers } = response;

@@ -3,6 +3,7 @@ import { messageOf } from '../../src-shared/errors';
 import { Engine } from '../api/engine';
 import { log } from './log';
 import { systemRoutes } from './proxy';
+import { keychain } from './secrets';
 
 /** Asks for a database file. Undefined if the user cancels. */
 export async function chooseDatabase(current: string): Promise<string | undefined> {
@@ -19,7 +20,7 @@ export async function chooseDatabase(current: string): Promise<string | undefine
 }
 
 async function openUsable(database: string, threadsFolder: string): Promise<Engine> {
-  const engine = await Engine.open(database, threadsFolder, { routesTo: systemRoutes });
+  const engine = await Engine.open(database, threadsFolder, { routesTo: systemRoutes }, keychain);
   try {
     await engine.checkUsable();
     return engine;

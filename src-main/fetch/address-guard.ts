@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, type LookupFunction } from 'node:net';
+import { readOverride } from '../../src-shared/setting-groups/access';
 import { FetchError } from './failure';
 
 const PRIVATE_V4 = [
@@ -38,6 +39,16 @@ export const privateAddressError = (): FetchError =>
 export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
 export const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
+
+/** Answers for the hosts of `overrides` as a hosts file would. The guard judges those addresses like any others. */
+export function overriding(overrides: string[], resolver = systemResolver): Resolver {
+  const byHost = Map.groupBy(
+    overrides.flatMap((line) => readOverride(line) ?? []),
+    ({ hostname }) => hostname,
+  );
+  return async (hostname) =>
+    byHost.get(hostname)?.map(({ address }) => ({ address, family: isIP(address) })) ?? resolver(hostname);
+}
 
 /** A socket's `lookup`. It judges the very answer that the socket uses, so a second DNS answer cannot slip past. */
 export function guardedLookup(resolver: Resolver, allowPrivate: boolean): LookupFunction {

@@ -10,15 +10,17 @@ function isCurrent(pem: string): boolean {
   }
 }
 
-let context: SecureContext | undefined;
+let made: { key: string; context: SecureContext } | undefined;
 
 /**
  * Trusts what the user's browser would: Node's own authorities and the system's, where a company's or a staging
- * site's is installed. Made on first use and kept, because it takes longer than many requests.
+ * site's is installed, and any `extra` ones. Made on first use and kept, because it takes longer than many requests.
  */
-export function trustedContext(): SecureContext {
-  if (context) return context;
+export function trustedContext(extra: string[] = []): SecureContext {
+  const key = extra.join('');
+  if (made?.key === key) return made.context;
   const own = new Set(getCACertificates('default'));
-  const added = getCACertificates('system').filter((pem) => !own.has(pem) && isCurrent(pem));
-  return (context = createSecureContext(added.length ? { ca: [...own, ...added] } : {}));
+  const added = [...getCACertificates('system').filter((pem) => !own.has(pem) && isCurrent(pem)), ...extra];
+  made = { key, context: createSecureContext(added.length ? { ca: [...own, ...added] } : {}) };
+  return made.context;
 }

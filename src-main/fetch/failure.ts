@@ -13,6 +13,7 @@ export type FailureKind =
   | 'encoding'
   | 'redirect'
   | 'private-address'
+  | 'local-address'
   | 'proxy'
   | 'proxy-down'
   | 'robots'
@@ -51,10 +52,16 @@ const BY_CODE: [RegExp, FailureKind, string][] = [
   [/^UND_ERR_RES_CONTENT_LENGTH_MISMATCH$/, 'reset', 'The body does not match its Content-Length'],
 ];
 
+/** A socket that tried several addresses has an error for each. */
+export const syscallOf = (error: unknown): string | undefined =>
+  ((error instanceof AggregateError ? error.errors[0] : error) as NodeJS.ErrnoException).syscall;
+
 export function failureOf(error: unknown): Failure {
   if (error instanceof FetchError) return error.failure;
   const { code, name } = error as { code?: unknown; name?: unknown };
   if (name === 'HTTPParserError') return { kind: 'malformed', message: 'The response is not valid HTTP' };
+  if (syscallOf(error) === 'bind')
+    return { kind: 'local-address', message: 'The local address is not this computer’s, or cannot reach the host' };
   const known = BY_CODE.find(([codes]) => codes.test(String(code)));
   return known ? { kind: known[1], message: known[2] } : { kind: 'network', message: messageOf(error) };
 }

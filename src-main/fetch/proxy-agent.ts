@@ -1,9 +1,9 @@
-import { Pool, ProxyAgent, type Dispatcher } from 'undici';
+import { buildConnector, Pool, ProxyAgent, Socks5ProxyAgent, type Dispatcher } from 'undici';
 import { messageOf } from '../../src-shared/errors';
 import { mayBePrivate, privateAddressError, systemResolver, type Resolver } from './address-guard';
 import { CLIENT_LIMITS, connectOptions, type AgentOptions } from './agent';
 import { trustedContext } from './certificates';
-import { failureOf, FetchError, type Failure } from './failure';
+import { failureOf, FetchError, syscallOf, type Failure } from './failure';
 import { inspecting } from './inspection';
 
 const HOSTS_REMEMBERED = 10_000;
@@ -28,35 +28,52 @@ function guard(resolver: Resolver): Dispatcher.DispatcherComposeInterceptor {
 }
 
 /** Keeps a proxy's faults from being reported as the site's. */
-function proxyFailure(error: Error, proxy: string): Failure {
-  const name = `The proxy ${new URL(proxy).host}`;
+function proxyFailure(error: NodeJS.ErrnoException, proxy: string): Failure {
+  const { host, username } = new URL(proxy);
+  const name = `The proxy ${host}`;
   // The only socket that is opened here leads to the proxy.
-  const { syscall } = (error instanceof AggregateError ? error.errors[0] : error) as NodeJS.ErrnoException;
+  const syscall = syscallOf(error);
   if (syscall === 'connect' || syscall === 'getaddrinfo')
     return { kind: 'proxy-down', message: `${name} cannot be reached` };
   // undici gives a proxy's status in its message alone.
   const status = Number(/^Proxy .*\((\d{3})\)/.exec(messageOf(error))?.[1]);
-  if (status === 407) return { kind: 'proxy', message: `${name} asks for a login` };
+  if (status === 407 || String(error.code).startsWith('UND_ERR_SOCKS5_AUTH'))
+    return { kind: 'proxy', message: `${name} ${username ? 'did not accept the login' : 'asks for a login'}` };
   if (status >= 500) return { kind: 'network', message: `${name} could not reach the host (${status})` };
   return status ? { kind: 'proxy', message: `${name} refused the request (${status})` } : failureOf(error);
 }
 
-/** Sends every request by way of `proxy`, an http:, https: or socks5: URL. */
-export function createProxyAgent(proxy: string, options: AgentOptions): Dispatcher {
-  const { timeout, allowPrivate, onInspection, resolver = systemResolver } = options;
-  const secureContext = trustedContext();
-  const agent = new ProxyAgent({
+function throughSocks(proxy: string, options: AgentOptions): Dispatcher {
+  const { timeout, localAddress, authorities } = options;
+  const connect = buildConnector({ timeout });
+  return new Socks5ProxyAgent(proxy, {
+    connectTimeout: timeout,
+    connect: (target, callback) => connect({ ...target, localAddress }, callback),
+    requestTls: { ...connectOptions(options), secureContext: trustedContext(authorities) },
+  });
+}
+
+function throughHttp(proxy: string, options: AgentOptions): Dispatcher {
+  const { timeout, onInspection, localAddress, authorities } = options;
+  const secureContext = trustedContext(authorities);
+  return new ProxyAgent({
     ...CLIENT_LIMITS,
     uri: proxy,
     connectTimeout: timeout,
     requestTls: { ...connectOptions(options), secureContext },
-    // Its mere presence would make undici speak TLS to a SOCKS proxy.
-    proxyTls: proxy.startsWith('https:') ? { secureContext } : undefined,
+    proxyTls: { secureContext },
+    clientFactory: (origin, own: Pool.Options) => new Pool(origin, { ...own, localAddress }),
     factory(origin, own: Pool.Options) {
       const connect = typeof own.connect === 'function' ? inspecting(own.connect, onInspection) : own.connect;
-      return new Pool(origin, { ...own, ...CLIENT_LIMITS, connect });
+      return new Pool(origin, { ...own, ...CLIENT_LIMITS, localAddress, connect });
     },
   });
+}
+
+/** Sends every request by way of `proxy`, an http:, https: or socks5: URL that may hold a login. */
+export function createProxyAgent(proxy: string, options: AgentOptions): Dispatcher {
+  const { allowPrivate, resolver = systemResolver } = options;
+  const agent = (new URL(proxy).protocol === 'socks5:' ? throughSocks : throughHttp)(proxy, options);
   const blame: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (request, handler) =>
     dispatch(request, {
       ...handler,

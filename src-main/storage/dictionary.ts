@@ -7,6 +7,8 @@ export interface KnownUrl {
   internal: boolean;
   /** Its page's place in the queue; null while it is no page. */
   rank: number | null;
+  /** True while its page is skipped by a URL rule. */
+  isExcluded?: boolean;
   /** Set once this run has seen to its row in `checks`. */
   checkedAsLink?: boolean;
   checkedAsResource?: boolean;
@@ -57,13 +59,14 @@ export class Dictionary {
   }
 
   readonly #loadUrl = (url: string): KnownUrl => {
-    const row = this.db.get<{ id: number; internal: number; rank: number | null }>(
-      `SELECT u.id, u.is_internal AS internal, p.queue_rank AS rank FROM urls u LEFT JOIN page_rows p ON p.id = u.id
-       WHERE u.session_id = ? AND u.url = ?`,
+    const row = this.db.get<{ id: number; internal: number; rank: number | null; skipped: string | null }>(
+      `SELECT u.id, u.is_internal AS internal, p.queue_rank AS rank, p.skip_reason AS skipped
+       FROM urls u LEFT JOIN page_rows p ON p.id = u.id WHERE u.session_id = ? AND u.url = ?`,
       this.sessionId,
       url,
     );
-    if (row) return { id: row.id, internal: row.internal === 1, rank: row.rank };
+    if (row)
+      return { id: row.id, internal: row.internal === 1, rank: row.rank, isExcluded: row.skipped === 'excluded' };
     const internal = this.isInternal(url);
     const id = this.#insert('INSERT INTO urls (session_id, url, is_internal) VALUES (?, ?, ?)', url, Number(internal));
     return { id, internal, rank: null };

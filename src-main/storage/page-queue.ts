@@ -7,6 +7,8 @@ export interface QueuedPage {
   url: string;
   /** 1 for a page of a redirect loop in which a cookie is set. */
   followsWithCookies: number;
+  /** For the save rules. */
+  anchor: string | null;
 }
 
 export interface NewPage {
@@ -15,12 +17,23 @@ export interface NewPage {
   isStart: boolean;
   skipReason: string | null;
   error: string | null;
+  anchor?: string;
+}
+
+interface LoopPage {
+  id: number;
+  url: string;
+  next: number;
+  /** The header, as it was sent. */
+  location: string;
+  setsCookie: number;
+  tried: number;
 }
 
 // The index is named because the one on `outcome` looks as good to the planner, and would sort the whole queue.
 const QUEUE =
   "page_rows p INDEXED BY frontier JOIN urls u ON u.id = p.id WHERE p.session_id = ? AND outcome = 'queued'";
-const QUEUED_PAGE = 'p.id, u.url, follows_with_cookies AS followsWithCookies';
+const QUEUED_PAGE = 'p.id, u.url, follows_with_cookies AS followsWithCookies, anchor';
 
 /** Pages that a second try may mend: no answer, a server error, throttling, or a robots.txt that could not be read. */
 const WORTH_RETRYING = `(outcome IN ('failed', 'server-error') OR status_code IN (408, 429, 430)
@@ -56,10 +69,10 @@ export class PageQueue {
     this.fetched = db.value('SELECT count(fetched_at) FROM page_rows WHERE session_id = ?', sessionId);
   }
 
-  add(known: KnownUrl, { rank, depth, isStart, skipReason, error }: NewPage): void {
+  add(known: KnownUrl, { rank, depth, isStart, skipReason, error, anchor }: NewPage): void {
     this.db.run(
-      `INSERT INTO page_rows (id, session_id, outcome, queue_rank, depth, is_start, skip_reason, error)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO page_rows (id, session_id, outcome, queue_rank, depth, is_start, skip_reason, error, anchor)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       known.id,
       this.sessionId,
       skipReason ? 'skipped' : 'queued',
@@ -68,9 +81,19 @@ export class PageQueue {
       Number(isStart),
       skipReason,
       error,
+      anchor || null,
     );
     known.rank = rank;
+    known.isExcluded = skipReason === 'excluded';
     if (!skipReason && rank < this.ceiling) this.queued++;
+  }
+
+  /** Queues a page that the URL rules refused by another link. */
+  readmit(known: KnownUrl, anchor: string): void {
+    const sql = "UPDATE page_rows SET outcome = 'queued', skip_reason = NULL, error = NULL, anchor = ? WHERE id = ?";
+    this.db.run(sql, anchor || null, known.id);
+    known.isExcluded = false;
+    if (known.rank! < this.ceiling) this.queued++;
   }
 
   /** Records a shorter way to a page, and returns whether it was fetched already. */
@@ -127,18 +150,28 @@ export class PageQueue {
     return this.db.get(`SELECT ${QUEUED_PAGE} FROM page_rows p JOIN urls u ON u.id = p.id WHERE p.id = ?`, id)!;
   }
 
-  /** If this page closes a redirect loop that sets a cookie, queues the loop's pages once more, to be followed with cookies. */
-  requeueCookieLoop(id: number): void {
-    const loop: { id: number; next: number; setsCookie: number; tried: number }[] = [];
-    const sql = `SELECT id, redirect_id AS next, sets_cookie AS setsCookie, follows_with_cookies AS tried FROM page_rows
-      WHERE id = ? AND redirect_id IS NOT NULL`;
+  /** The pages of the redirect loop that this page closes, if it closes one. */
+  loopFrom(id: number): LoopPage[] {
+    const loop: LoopPage[] = [];
+    const sql = `SELECT id, url, redirect_id AS next, sets_cookie AS setsCookie, follows_with_cookies AS tried,
+        coalesce(own_headers ->> '$.location[0]', own_headers ->> '$.location') AS location
+      FROM page_rows JOIN urls USING (id) JOIN page_details USING (id) WHERE id = ? AND redirect_id IS NOT NULL`;
     do {
-      const hop = this.db.get<(typeof loop)[number]>(sql, loop.at(-1)?.next ?? id);
-      if (!hop || loop.length > LIMITS.redirects) return;
+      const hop = this.db.get<LoopPage>(sql, loop.at(-1)?.next ?? id);
+      if (!hop || loop.length > LIMITS.redirects) return [];
       loop.push(hop);
     } while (loop.at(-1)!.next !== id);
+    return loop;
+  }
 
-    if (loop.every(({ tried }) => tried) || !loop.some(({ setsCookie }) => setsCookie)) return;
+  redirect(id: number, targetId: number): void {
+    this.db.run('UPDATE page_rows SET redirect_id = ? WHERE id = ?', targetId, id);
+  }
+
+  /** If this page closes a redirect loop that sets a cookie, queues the loop's pages once more, to be followed with cookies. */
+  requeueCookieLoop(id: number): boolean {
+    const loop = this.loopFrom(id);
+    if (loop.every(({ tried }) => tried) || !loop.some(({ setsCookie }) => setsCookie)) return false;
     for (const hop of loop) {
       requeue(this.db, 'id = ?', hop.id);
       this.db.run('UPDATE page_rows SET follows_with_cookies = 1 WHERE id = ?', hop.id);
@@ -146,6 +179,7 @@ export class PageQueue {
       this.queued++;
       this.fetched--;
     }
+    return true;
   }
 
   /** Pages that opened only once cookies were kept. */

@@ -1,4 +1,5 @@
 import { SilkmapError } from '../../src-shared/errors';
+import { withoutSecrets } from '../../src-shared/secrets';
 import { NO_PROGRESS, type Progress, type Session, type SessionStatus } from '../../src-shared/session';
 import { settingsSchema, type Pace, type Settings } from '../../src-shared/settings';
 import type { StartUrl } from '../../src-shared/start-url';
@@ -35,7 +36,7 @@ export function insertSession(db: Db, starts: StartUrl[], settings: Settings, pr
      VALUES ('running', ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
     project ? projectNamed(db, project) : projectForSite(db, site),
     site,
-    JSON.stringify(settings),
+    JSON.stringify(withoutSecrets(settings)),
     starts[0]?.url,
     starts.length,
     JSON.stringify(NO_PROGRESS),
@@ -61,6 +62,10 @@ export function labelSession(db: Db, id: number, { name, project }: { name?: str
   if (project !== undefined) db.run('UPDATE sessions SET project_id = ? WHERE id = ?', projectNamed(db, project), id);
 }
 
+export function saveSettings(db: Db, id: number, settings: Settings): void {
+  db.run('UPDATE sessions SET config = ? WHERE id = ?', JSON.stringify(withoutSecrets(settings)), id);
+}
+
 export function savePace(db: Db, id: number, pace: Pace): void {
   const settings = { ...getSession(db, id).settings, rate: undefined, ...pace };
   db.run('UPDATE sessions SET config = ? WHERE id = ?', JSON.stringify(settings), id);
@@ -73,7 +78,8 @@ export function setStartUrl(db: Db, id: number, url: string): void {
 /** What a crawl decided as it began, which a resumed one must not decide afresh. */
 export interface Plan {
   allowPrivate: boolean;
-
+  /** Those of the start URLs, with their schemes settled. They decide where secrets may go. */
+  origins: string[];
   /** In sitemap mode, the pages that depth counts from. */
   homes: string[];
 }

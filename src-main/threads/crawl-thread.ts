@@ -1,9 +1,14 @@
 import { workerData } from 'node:worker_threads';
 import type { Session } from '../../src-shared/session';
-import type { Pace } from '../../src-shared/settings';
+import { readOverride } from '../../src-shared/setting-groups/access';
+import type { Pace, Settings } from '../../src-shared/settings';
 import { analyse } from '../analysis/analyse';
 import { Coordinator } from '../crawl/coordinator';
+import type { Access } from '../crawl/credentials';
 import { diagnose, type Ending } from '../crawl/diagnosis';
+import { PageFeed, type FedPage } from '../crawl/page-feed';
+import type { Visitor } from '../crawl/transport';
+import { overriding } from '../fetch/address-guard';
 import { explain, openDatabase } from '../storage/database';
 import { gatherEvidence } from '../storage/evidence';
 import { getSession } from '../storage/sessions';
@@ -11,6 +16,8 @@ import type { Route } from './network';
 import { routed } from './routing';
 import { expose, notify } from './rpc';
 import { VisitPool } from './visit-pool';
+
+export type { Access, FedPage };
 
 export interface CrawlThreadData {
   database: string;
@@ -20,8 +27,8 @@ export interface CrawlThreadData {
   asksRoutes: boolean;
 }
 
-/** `routesTo` is a question, which a call of `giveRoutes` answers. */
-export type CrawlNotice = { session: Session } | { routesTo: string };
+/** `routesTo` is a question, which a call of `giveRoutes` answers, and `pages` are answered by `pagesTaken`. */
+export type CrawlNotice = { session: Session } | { routesTo: string } | { pages: FedPage[] };
 
 const NOTICE_EVERY_MS = 200;
 
@@ -46,19 +53,35 @@ function askRoutes(origin: string): Promise<Route[]> {
   return questions.get(origin)!.promise;
 }
 
+/** The crawl's own proxy comes before the system's, and a host that has an override is reached directly. */
+function visitorFor({ proxy, resolve, localAddress, http1 }: Settings, access: Access): Visitor {
+  const { visit } = new VisitPool(visitThread, { resolve, localAddress, http1, authorities: access.authorities });
+  if (proxy) return (job, options) => visit({ ...job, proxy: access.proxy ?? proxy }, options);
+  if (!asksRoutes) return visit;
+  const overridden = new Set(resolve.map((line) => readOverride(line)?.hostname));
+  return routed(visit, async (origin) => (overridden.has(new URL(origin).hostname) ? [] : askRoutes(origin)));
+}
+
+const feed = new PageFeed((pages) => notify({ pages } satisfies CrawlNotice));
+
 const api = {
-  /** Resolves to null if the crawl was stopped. The engine then ends this thread, and the visit threads with it. */
-  async crawl(): Promise<Ending | null> {
+  /** Resolves to null if it was told to stop. The engine then ends this thread, and the visit threads with it. */
+  async crawl(access: Access, feedsPages: boolean): Promise<Ending | null> {
     const session = getSession(db, sessionId);
-    const { visit } = new VisitPool(visitThread);
-    coordinator = new Coordinator(db, session, asksRoutes ? routed(visit, askRoutes) : visit, () => {
-      if (performance.now() - noticedAt > NOTICE_EVERY_MS) giveNotice();
+    const { settings } = session;
+    const onProgress = () => performance.now() - noticedAt > NOTICE_EVERY_MS && giveNotice();
+    coordinator = new Coordinator(db, session, visitorFor(settings, access), onProgress, {
+      resolver: overriding(settings.resolve),
+      access,
+      feed: feedsPages ? feed : undefined,
     });
-    if (!(await coordinator.run())) return null;
+    if (!(await coordinator.run()))
+      return coordinator.limitReached ? { status: 'stopped', message: coordinator.limitReached } : null;
     giveNotice();
     analyse(db, sessionId);
-    return diagnose(gatherEvidence(db, sessionId), session.settings);
+    return diagnose(gatherEvidence(db, sessionId), settings, coordinator.runawayRules);
   },
+  pagesTaken: (count: number) => feed.taken(count),
   analyse: () => analyse(db, sessionId),
   setPaused: (paused: boolean) => coordinator?.setPaused(paused),
   setPace: (pace: Pace) => coordinator?.setPace(pace),

@@ -3,10 +3,12 @@ import { workerData } from 'node:worker_threads';
 import type { AuditRule } from '../../src-shared/audit/model';
 import { SilkmapError } from '../../src-shared/errors';
 import type { Preferences } from '../../src-shared/preferences';
+import { draftWithoutSecrets } from '../../src-shared/secrets';
 import { isLive, type SessionStatus } from '../../src-shared/session';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import { refuseWrongRule } from '../analysis/audit/rules';
+import { tryUrl } from '../crawl/url-rules';
 import { saveRule } from '../storage/audit/rules';
 import { requeueFailedChecks } from '../storage/check-queue';
 import { explain, openDatabase, type Db } from '../storage/database';
@@ -22,6 +24,7 @@ import {
   labelSession,
   listSessions,
   savePace,
+  saveSettings,
   setStatus,
   startUrlsOf,
 } from '../storage/sessions';
@@ -73,15 +76,20 @@ const api = {
     refuseWrongRule(rule, (await import('../analysis/checks')).CATALOGUE);
     return saveRule(db, projectId, rule);
   },
+  tryUrl,
   getPreferences: () => getPreferences(db),
-  setPreferences: (changes: Partial<Preferences>) => setPreferences(db, changes),
+  setPreferences: ({ profiles, ...changes }: Partial<Preferences>) =>
+    setPreferences(db, {
+      ...changes,
+      profiles: profiles?.map(({ name, draft }) => ({ name, draft: draftWithoutSecrets(draft) })),
+    }),
 
   create(urls: string[], settings: Settings, project?: string): number {
     const starts = (urls.length ? urls : ['']).map(parseStartUrl);
     return owners.claim(() => insertSession(db, starts, settings, project));
   },
-  createAgain(id: number): number {
-    const { settings, project } = getSession(db, id);
+  createAgain(id: number, settings: Settings): number {
+    const { project } = getSession(db, id);
     return owners.claim(() => insertSession(db, startUrlsOf(db, id), settings, project));
   },
   label: (id: number, labels: { name?: string; project?: string }) =>
@@ -92,7 +100,7 @@ const api = {
     db.write(() => savePace(db, id, pace));
   },
   /** Takes a session to crawl on. A failed one fetched nothing, so it loses nothing by starting afresh. */
-  reopen(id: number, retry: boolean): void {
+  reopen(id: number, retry: boolean, settings: Settings): void {
     take(id, () => {
       const { status } = getSession(db, id);
       if (status === 'completed' && !retry)
@@ -100,7 +108,7 @@ const api = {
       if (status === 'failed') startAfresh(db, id);
       else if (retry)
         for (const requeue of [requeueFailedPages, requeueFailedChecks, requeueFailedSitemaps]) requeue(db, id);
-
+      saveSettings(db, id, settings);
       clearMetrics(db, id);
       setStatus(db, id, 'running');
     });

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { messageOf } from '../../src-shared/errors';
 import type { Visitor } from '../crawl/transport';
+import type { Connection } from '../fetch/agent';
 import { unanswered } from '../fetch/send';
 import { Thread } from './rpc';
 import type { VisitApi } from './visit-thread';
@@ -20,7 +21,10 @@ export class VisitPool {
   readonly #onSent = new Map<number, () => void>();
   #nextReceipt = 0;
 
-  constructor(private readonly file: string) {
+  constructor(
+    private readonly file: string,
+    private readonly connection: Connection = {},
+  ) {
     this.#threads = [this.#start()];
   }
 
@@ -49,6 +53,8 @@ export class VisitPool {
   }
 
   #start(): VisitThread {
-    return new Thread(this.file, { resourceLimits }, (receipt) => this.#onSent.get(receipt)?.());
+    return new Thread(this.file, { resourceLimits, workerData: this.connection }, (receipt) =>
+      this.#onSent.get(receipt)?.(),
+    );
   }
 }

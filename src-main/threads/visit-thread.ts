@@ -1,7 +1,8 @@
+import { workerData } from 'node:worker_threads';
 import type { Dispatcher } from 'undici';
 import type { TlsInspection } from '../../src-shared/audit/model';
 import { visit, type Job, type Visit } from '../crawl/visit';
-import { createAgent } from '../fetch/agent';
+import { createAgent, type Connection } from '../fetch/agent';
 import { createProxyAgent } from '../fetch/proxy-agent';
 import type { Route } from './network';
 import { expose, notify } from './rpc';
@@ -13,7 +14,11 @@ const agents = new Map<Route, Dispatcher>();
 const inspections = new Map<string, TlsInspection>();
 
 function agentFor({ proxy = null, ...job }: Job): Dispatcher {
-  const options = { ...job, onInspection: (inspection: TlsInspection) => inspections.set(inspection.host, inspection) };
+  const options = {
+    ...job,
+    ...(workerData as Connection),
+    onInspection: (inspection: TlsInspection) => inspections.set(inspection.host, inspection),
+  };
   if (!agents.has(proxy)) agents.set(proxy, proxy ? createProxyAgent(proxy, options) : createAgent(options));
   return agents.get(proxy)!;
 }

@@ -1,8 +1,13 @@
 import { z } from 'zod';
 import { givenName, label, preferencesSchema, type Preferences } from '../preferences';
+import { secretsSchema } from '../secrets';
 import type { Session } from '../session';
-import { paceSchema, settingsSchema } from '../settings';
+import { paceSchema, settingsSchema, type SecretKey } from '../settings';
+import type { UrlTrial } from '../url-parts';
 import { oneSession, returning, rowId, sessionId } from './call';
+
+/** `secrets` are needed for those that `missingSecrets` names, and replace any that were kept. */
+const withSecrets = z.strictObject({ sessionId, secrets: secretsSchema.prefault({}) });
 
 export const SESSION_CALLS = {
   listSessions: returning<Session[]>().from(z.strictObject({})),
@@ -11,11 +16,17 @@ export const SESSION_CALLS = {
     z.strictObject({ urls: z.array(z.string()), settings: settingsSchema.prefault({}), project: givenName.optional() }),
   ),
   /** A new session with the same start URLs, settings and project. */
-  crawlAgain: returning<Session>().from(oneSession),
+  crawlAgain: returning<Session>().from(withSecrets.extend({ acceptUntrusted: z.literal(true).optional() })),
   pauseCrawl: returning<Session>().from(oneSession),
   stopCrawl: returning<Session>().from(oneSession),
-  resumeCrawl: returning<Session>().from(oneSession),
-  retryFailed: returning<Session>().from(oneSession),
+  resumeCrawl: returning<Session>().from(withSecrets),
+  retryFailed: returning<Session>().from(withSecrets),
+  /** The secrets that a session was crawled with and that are no longer at hand. */
+  missingSecrets: returning<SecretKey[]>().from(oneSession),
+  /** What the URL rules make of a link to `url`, in a crawl from `start`. */
+  tryUrl: returning<UrlTrial>().from(
+    z.strictObject({ url: z.string(), start: z.string().optional(), settings: settingsSchema.prefault({}) }),
+  ),
   setPace: returning<Session>().from(z.strictObject({ sessionId, pace: paceSchema })),
   analyseSession: returning<Session>().from(oneSession),
   labelSession: returning<Session>().from(

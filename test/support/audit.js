@@ -111,7 +111,7 @@ export async function auditSite(given, { db, start = `${SITE}/`, address = '192.
   );
   const session = getSession(db, sessionId);
   try {
-    await new Coordinator(db, session, visitor, () => undefined, resolverFor(address)).run();
+    await new Coordinator(db, session, visitor, () => undefined, { resolver: resolverFor(address) }).run();
   } finally {
     await close();
   }

@@ -80,6 +80,7 @@ CREATE TABLE page_rows (
   refresh_id INTEGER,
   sets_cookie INTEGER NOT NULL DEFAULT 0,
   follows_with_cookies INTEGER NOT NULL DEFAULT 0,
+  anchor TEXT, -- of the link that led here, if it makes the save rules match
   is_indexable INTEGER,
   indexability_reason TEXT,
   word_count INTEGER,

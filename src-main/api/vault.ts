@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { secretsIn, type Secrets } from '../../src-shared/secrets';
+import type { Session } from '../../src-shared/session';
+
+/** Where a door keeps secrets from one launch to the next. */
+export interface SecretStore {
+  get(key: string): Promise<Secrets | undefined>;
+  set(key: string, secrets: Secrets): Promise<void>;
+  delete(key: string): Promise<void>;
+}
+
+/** The sessions' secrets: in memory while the engine lives, and in the door's store if it has one. */
+export class Vault {
+  readonly #held = new Map<string, Secrets>();
+
+  constructor(
+    private readonly database: string,
+    private readonly store: SecretStore | undefined,
+  ) {}
+
+  async get(session: Session): Promise<Secrets> {
+    if (!session.settings.withheld.length) return {};
+    const key = this.#keyOf(session);
+    return this.#held.get(key) ?? (await this.store?.get(key)) ?? {};
+  }
+
+  async set(session: Session, given: Secrets): Promise<void> {
+    if (!session.settings.withheld.length) return;
+    const [key, secrets] = [this.#keyOf(session), secretsIn(given)];
+    this.#held.set(key, secrets);
+    await this.store?.set(key, secrets);
+  }
+
+  async delete(session: Session): Promise<void> {
+    if (!session.settings.withheld.length) return;
+    this.#held.delete(this.#keyOf(session));
+    await this.store?.delete(this.#keyOf(session));
+  }
+
+  /** More than the id, so that another database at the same path is not handed them. */
+  #keyOf({ id, startedAt, startUrl }: Session): string {
+    return createHash('sha256')
+      .update(JSON.stringify([this.database, id, startedAt, new URL(startUrl).hostname]))
+      .digest('hex');
+  }
+}

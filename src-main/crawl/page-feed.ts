@@ -1,0 +1,61 @@
+import type { CrawledPage } from '../../src-shared/crawled-page';
+import { contentTypeOf } from '../fetch/headers';
+import { indexability } from './indexability';
+import type { Hop } from './requester';
+
+export interface FedPage {
+  page: CrawledPage;
+  /** Present when the crawl stores HTML. */
+  packedHtml?: Uint8Array;
+}
+
+/** With this many pages not yet taken, no further request leaves. */
+const MOST_WAITING = 64;
+
+/** Hands each committed page to a reader, and holds the crawl back when the reader falls behind. */
+export class PageFeed {
+  onRoom: (() => void) | undefined;
+  #batch: FedPage[] = [];
+  #waiting = 0;
+
+  constructor(private readonly send: (pages: FedPage[]) => void) {}
+
+  get isFull(): boolean {
+    return this.#waiting >= MOST_WAITING;
+  }
+
+  add(hop: Hop, { count, depth, saved }: Pick<CrawledPage, 'count' | 'depth' | 'saved'>): void {
+    const { url, response, location, document, packedHtml } = hop;
+    const page: CrawledPage = {
+      count,
+      depth,
+      url,
+      status_code: response.status,
+      error: response.failure?.message ?? null,
+      redirect_url: location ?? null,
+      content_type: contentTypeOf(response.headers).type ?? null,
+      title: document?.title ?? null,
+      meta_description: document?.description ?? null,
+      h1: document?.h1 ?? null,
+      canonical: document?.canonical ?? null,
+      is_indexable: indexability(hop).isIndexable === true,
+      word_count: document?.markup?.content.wordCount ?? null,
+      response_time_ms: response.status === null ? null : Math.round(response.totalMs),
+      size_bytes: response.sizeBytes,
+      saved,
+    };
+    this.#batch.push({ page, packedHtml });
+  }
+
+  /** After a commit, so that no reader hears of a page that the database lacks. */
+  flush(): void {
+    if (!this.#batch.length) return;
+    this.#waiting += this.#batch.length;
+    this.send(this.#batch.splice(0));
+  }
+
+  taken(count: number): void {
+    this.#waiting -= count;
+    this.onRoom?.();
+  }
+}
