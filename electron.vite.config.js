@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { libraryTypes } from './scripts/library-types.js';
 
 // CommonJS throughout: a sandboxed preload must be, and it is the only kind of worker that Electron tests inside an asar.
 const output = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' };
@@ -8,12 +9,14 @@ const license = { fileName: 'third-party-licences.md' };
 
 export default defineConfig({
   main: {
+    plugins: [libraryTypes],
     build: {
       license,
       rolldownOptions: {
         input: {
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
+          library: 'src-main/library/index.ts',
           'crawl-thread': 'src-main/threads/crawl-thread.ts',
           'read-thread': 'src-main/threads/read-thread.ts',
           'store-thread': 'src-main/threads/store-thread.ts',

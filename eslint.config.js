@@ -29,6 +29,7 @@ const LAYERS = {
   api: ['threads', 'export'],
   server: ['api', 'export'],
   desktop: ['api', 'export'],
+  library: ['api'],
   cli: ['api', 'export', 'server', 'crawl'],
 };
 

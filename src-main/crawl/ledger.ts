@@ -149,7 +149,9 @@ export class Ledger {
     for (const page of this.pages.loopFrom(id)) {
       const target = resolveHttp(escapeHeaderBytes(page.location), page.url);
       if (!target || this.#dictionary.url(target).id === page.next) continue;
-      this.pages.redirect(page.id, this.#redirected(target, this.#dictionary.url(page.url).rank!));
+      const rank = this.#dictionary.url(page.url).rank!;
+      if (rank < CLICK) this.#widenScope(target);
+      this.pages.redirect(page.id, this.#redirected(target, rank));
       if (page.id === id) own = target;
     }
     return own;

@@ -1,0 +1,139 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { launch, query, scratchDatabase, scratchFolder, silkmap } from '../support/silkmap';
+import { linking, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
+
+const { crawl } = createRequire(import.meta.url)('silkmap');
+const linesOf = (text) => text.trimEnd().split('\n');
+
+test('pages are printed as they are crawled, and a resumed crawl adds to its stream file and log', async () => {
+  const site = await serveHeldTree(7, 3);
+  const [db, file, log] = ['crawls.db', 'pages.txt', 'crawl.log'].map((name) => join(scratchFolder(), name));
+  writeFileSync(file, 'left from another crawl\n');
+  const first = launch([
+    'crawl',
+    site.home,
+    '--delay',
+    '0',
+    '--stream',
+    'text',
+    '--stream-file',
+    file,
+    '--log',
+    log,
+    '--db',
+    db,
+  ]);
+  await expect.poll(() => linesOf(first.output.stdout)).toHaveLength(3);
+  first.child.kill('SIGINT');
+  const { stdout } = await first.done;
+  expect(linesOf(stdout)[0]).toBe(`1\t0\t${site.home}`);
+  site.release();
+  const both = stdout + (await silkmap('resume', '--db', db)).stdout;
+  expect(linesOf(both).map((line) => line.split('\t', 2).join())).toEqual([
+    '1,0',
+    '2,1',
+    '3,1',
+    '4,2',
+    '5,2',
+    '6,2',
+    '7,2',
+  ]);
+  expect(readFileSync(file, 'utf8')).toBe(both);
+  expect(readFileSync(log, 'utf8')).toMatch(
+    /starts session 1.*Settings: \{.*"delay":0.*resumes session 1.*completed: 7 fetched/s,
+  );
+});
+
+test('a JSON line agrees with the pages view', async () => {
+  const site = await serveSite({ '/': linking('/gone') });
+  const db = scratchDatabase();
+  const { stdout } = await silkmap('crawl', site.home, '--stream', 'jsonl', '--db', db);
+  const pages = linesOf(stdout).map((line) => JSON.parse(line));
+  expect(pages).toMatchObject(
+    query(db, 'SELECT url, depth, status_code, title, word_count, size_bytes FROM pages ORDER BY id'),
+  );
+  expect(pages.map(({ count, saved }) => [count, saved])).toEqual([
+    [1, false],
+    [2, false],
+  ]);
+});
+
+test.runIf(existsSync('/dev/full'))(
+  'a stream file that cannot be written stops the crawl, with the cause',
+  async () => {
+    const site = await serveSite(treeRoutes(3));
+    const { code, stderr } = await silkmap('crawl', site.home, '--stream-file', '/dev/full', '--db', scratchDatabase());
+    expect([code, stderr]).toEqual([1, expect.stringContaining('could not be written: no space left')]);
+  },
+);
+
+test('the library holds the crawl back for a slow reader, and loses no page', async () => {
+  const paths = times(600, (index) => `/${index}`);
+  const site = await serveSite({ '/': linking(...paths), other: linking() });
+  const pages = crawl(site.home, { delay: 0, storeHtml: true });
+  const seen = new Set();
+  let mostAhead = 0;
+  for await (const { url, body } of pages) {
+    if (!seen.size) expect(Buffer.from(body).toString()).toBe(site.routes['/']);
+    seen.add(url);
+    // Waits until the site has been left in peace for a while.
+    if (seen.size === 2)
+      for (let before; before !== site.requests.length;) {
+        before = site.requests.length;
+        await new Promise((wake) => setTimeout(wake, 700));
+      }
+    mostAhead = Math.max(mostAhead, site.requests.length - seen.size);
+  }
+  expect(mostAhead).toBeLessThan(200);
+  expect([seen.size, pages.result.status]).toEqual([601, 'completed']);
+});
+
+test('leaving the loop or aborting stops the crawl, and a failure is thrown', async () => {
+  const site = await serveHeldTree(7, 1);
+  const database = scratchDatabase();
+  const left = crawl(site.home, { database });
+  for await (const page of left) if (page.count === 1) break;
+  expect(left.result).toEqual({ sessionId: 1, status: 'stopped', message: null });
+
+  const controller = new AbortController();
+  const aborted = crawl(site.home, { database, signal: controller.signal });
+  await expect(
+    Array.fromAsync(aborted, () => void setImmediate(() => controller.abort(new Error('Enough')))),
+  ).rejects.toThrow('Enough');
+  expect(query(database, 'SELECT DISTINCT status FROM crawl_sessions')).toEqual([{ status: 'stopped' }]);
+
+  await expect(Array.fromAsync(crawl(site.home, { workers: 0 }))).rejects.toThrow('workers must be');
+  site.close();
+  await expect(Array.fromAsync(crawl(site.home, { retries: 0 }))).rejects.toThrow('Nothing was crawled');
+});
+
+test("a consumer's compiler accepts the types, and its program runs and ends", async () => {
+  const site = await serveSite(treeRoutes(3));
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(resolve('.'), join(folder, 'node_modules/silkmap'), 'junction');
+  writeFileSync(
+    join(folder, 'main.mts'),
+    `import { crawl, type CrawlOptions, type Page } from 'silkmap';
+     const options: CrawlOptions = { delay: 0, scope: 'host', exclude: ['/2'] };
+     // @ts-expect-error There is no such scope.
+     const wrong: CrawlOptions = { scope: 'planet' };
+     const pages: Page[] = [];
+     for await (const page of crawl('${site.home}', options)) pages.push(page);
+     console.log(pages.map(({ title }) => title).join());`,
+  );
+  const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', types: [] };
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['main.mts'] }));
+  expect(await launch(['-p', folder], { script: 'node_modules/typescript/bin/tsc' }).done).toMatchObject({
+    code: 0,
+    stdout: '',
+  });
+  expect(await launch([], { script: join(folder, 'main.mjs') }).done).toEqual({
+    code: 0,
+    stdout: 'Page 0,Page 1\n',
+    stderr: '',
+  });
+});
