@@ -11,8 +11,8 @@ const LATEST = 253_402_300_799;
 
 /** The cookie on a line, or what is wrong with it. No message repeats any of the line, which may be a secret. */
 function readLine(line: string): FileCookie | string {
-  const fields = line.split('\t');
-  // An editor may have trimmed the tab before an empty value.
+  const fields = line.trimEnd().split('\t');
+  // With an empty value, there are six.
   if (fields.length !== 6 && fields.length !== 7) return 'does not have seven fields parted by tabs';
   const [written = '', subdomains = '', path = '', secure = '', expires = '', key = '', value = ''] = fields.map(
     (field) => field.trim(),
@@ -22,7 +22,7 @@ function readLine(line: string): FileCookie | string {
   if (!FLAG.test(subdomains) || !FLAG.test(secure))
     return 'does not have TRUE or FALSE as its second and fourth fields';
   if (!path.startsWith('/')) return 'has no path as its third field';
-  if (!/^(?:-?\d+(?:\.\d+)?)?$/.test(expires)) return 'has no time as its fifth field';
+  if (!/^(?:-?\d+(?:\.\d+)?(?:e\+?\d+)?)?$/i.test(expires)) return 'has no time as its fifth field';
   if (!(key + value) || /[;\p{Cc}\ufffd]/u.test(key + value)) return 'has a name or value that cannot be sent';
   // A header is sent as Latin-1, so each byte of the text becomes one character.
   const asBytes = (text: string) => Buffer.from(text).toString('latin1');
