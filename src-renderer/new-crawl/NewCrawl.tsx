@@ -167,7 +167,7 @@ export function NewCrawl() {
             </a>
           )}
         </div>
-        {showsSettings && <SettingsPanel problems={problems} />}
+        {showsSettings && <SettingsPanel settings={settings} problems={problems} />}
       </form>
     </div>
   );

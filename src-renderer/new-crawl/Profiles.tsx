@@ -1,10 +1,12 @@
 import { Save, Trash2 } from 'lucide-react';
+import { draftWithoutSecrets } from '../../src-shared/secrets';
 import { changePreferences, usePreferences } from '../app/queries';
 import { useKept } from '../app/store';
 import { ask } from '../components/Dialog';
 import { readDraft, type Draft } from './draft';
 
-const sameSettings = (a: Draft, b: Draft): boolean => JSON.stringify(readDraft(a)) === JSON.stringify(readDraft(b));
+const asProfile = (draft: Draft): string => JSON.stringify(readDraft(draftWithoutSecrets(draft)));
+const sameSettings = (a: Draft, b: Draft): boolean => asProfile(a) === asProfile(b);
 
 /** Named sets of settings. The choice shows a profile for as long as the form still agrees with it. */
 export function Profiles({ draft, onChange }: { draft: Draft; onChange: (draft: Draft) => void }) {
@@ -17,14 +19,16 @@ export function Profiles({ draft, onChange }: { draft: Draft; onChange: (draft: 
   const save = () =>
     ask({
       title: 'Save these settings as a profile',
-      text: 'A profile of the same name is replaced.',
+      text: 'A profile of the same name is replaced. Logins, headers and cookies are left out.',
       field: { label: 'Name', value: lastName, suggestions: profiles.map(({ name }) => name) },
       action: 'Save',
       onAnswer(name) {
         const [problem] = Object.values(readDraft(draft).problems);
         if (problem) throw new Error(problem);
         changePreferences(() => ({
-          profiles: [...others(name), { name, draft }].sort((a, b) => a.name.localeCompare(b.name)),
+          profiles: [...others(name), { name, draft: draftWithoutSecrets(draft) }].sort((a, b) =>
+            a.name.localeCompare(b.name),
+          ),
         }));
         setLastName(name);
       },

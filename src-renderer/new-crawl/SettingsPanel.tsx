@@ -1,9 +1,19 @@
-import { useId, useState } from 'react';
-import { defaultText, SETTING_KEYS, SETTINGS, type Setting, type SettingKey } from '../../src-shared/settings';
+import { ChevronRight } from 'lucide-react';
+import { Fragment, useId, useState, type ReactNode } from 'react';
+import {
+  defaultText,
+  flagOf,
+  GROUPS,
+  SETTING_KEYS,
+  SETTINGS,
+  type Setting,
+  type SettingKey,
+} from '../../src-shared/settings';
 import { SearchBox } from '../components/controls';
 import { projectNames } from '../session/actions';
 import { changeForm, form, type Draft, type ReadDraft } from './draft';
 import { Profiles } from './Profiles';
+import { RuleTester } from './RuleTester';
 import { USER_AGENTS } from './user-agents';
 
 interface FieldProps {
@@ -11,6 +21,30 @@ interface FieldProps {
   value: string | boolean | undefined;
   problem: string | undefined;
   onChange: (value: string | boolean) => void;
+}
+
+type Group = (typeof GROUPS)[number];
+
+/** Most crawls need none of these, so each stays folded under its line until it is wanted. */
+const FOLDED: Partial<Record<Group, string>> = {
+  'Follow rules': 'Crawl only the pages whose URL matches, part by part',
+  'Save rules': 'Choose in the same way what goes into an offline copy',
+  Access: 'Logins, cookies, proxies and staging servers',
+  Streams: 'Write the pages or a log to a file as the crawl runs',
+};
+
+const NOTES: Partial<Record<Group, string>> = {
+  'Follow rules': 'Regular expressions, one on each line. All must match, and Exclude beats them.',
+  'Save rules': 'Regular expressions, one on each line. All must match, and Exclude beats them.',
+  Access: 'Logins, headers and cookies are never saved in the database or in a profile.',
+};
+
+function hintFor({ kind, example, group }: Setting): string | undefined {
+  // Other fields show their default here, which an example must not be taken for.
+  if (example) return `Such as ${example}`;
+  if (kind === 'path') return 'A full path';
+  if (kind === 'patterns') return group === 'Follow rules' || group === 'Save rules' ? 'Any' : 'One on each line';
+  return kind === 'text' ? undefined : 'No limit';
 }
 
 function UserAgentPresets({ value, onChange }: { value: string; onChange: (value: string) => void }) {
@@ -39,6 +73,7 @@ export function Field({ name, value, problem, onChange }: FieldProps) {
   const typing = {
     ...common,
     spellCheck: false,
+    autoComplete: setting.isSecret ? 'off' : undefined,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   };
 
@@ -64,9 +99,16 @@ export function Field({ name, value, problem, onChange }: FieldProps) {
           </select>
         );
       case 'patterns':
-        return <textarea {...typing} rows={2} value={String(value ?? '')} placeholder="One on each line" />;
+        return <textarea {...typing} rows={1} value={String(value ?? '')} placeholder={hintFor(setting)} />;
       default:
-        return <input {...typing} value={String(value ?? '')} placeholder={initial || 'No limit'} />;
+        return (
+          <input
+            {...typing}
+            type={name === 'auth' ? 'password' : undefined}
+            value={String(value ?? '')}
+            placeholder={initial || hintFor(setting)}
+          />
+        );
     }
   }
 
@@ -84,7 +126,39 @@ export function Field({ name, value, problem, onChange }: FieldProps) {
   );
 }
 
-const GROUPS = [...new Set(SETTING_KEYS.map((key) => SETTINGS[key].group))];
+interface SectionProps {
+  group: Group;
+  changed: number;
+  /** A search or a problem keeps it from being folded. */
+  isWanted: boolean;
+  children: ReactNode;
+}
+
+function Section({ group, changed, isWanted, children }: SectionProps) {
+  const [isUnfolded, setUnfolded] = useState(changed > 0);
+  const [summary, note] = [FOLDED[group], NOTES[group]];
+  const isOpen = !summary || isWanted || isUnfolded;
+  return (
+    // One that a problem opened must not fold away as the user mends it.
+    <fieldset aria-label={group} onChange={() => setUnfolded(true)}>
+      {summary ? (
+        <button type="button" className="fold" aria-expanded={isOpen} onClick={() => setUnfolded(!isOpen)}>
+          <ChevronRight />
+          {group}
+          <span className="soft clipped">{summary}</span>
+          {changed > 0 && <span className="changed">{changed} set</span>}
+        </button>
+      ) : (
+        <legend>{group}</legend>
+      )}
+      {isOpen && note && <p className="soft note">{note}</p>}
+      {isOpen && children}
+    </fieldset>
+  );
+}
+
+const searchText = (key: SettingKey): string =>
+  [key, `--${flagOf(key)}`, SETTINGS[key].group, SETTINGS[key].label, SETTINGS[key].help].join(' ').toLowerCase();
 
 function ProjectField() {
   const id = useId();
@@ -111,15 +185,15 @@ function ProjectField() {
   );
 }
 
-export function SettingsPanel({ problems }: { problems: ReadDraft['problems'] }) {
+export function SettingsPanel({ settings, problems }: ReadDraft) {
   const { draft } = form.useValue();
   const onChange = (changed: Draft) => changeForm({ draft: changed });
   const [search, setSearch] = useState('');
   const wanted = search.trim().toLowerCase();
   // A setting that holds up the crawl stays in sight.
-  const shown = SETTING_KEYS.filter(
-    (key) => problems[key] ?? `${key} ${SETTINGS[key].label} ${SETTINGS[key].help}`.toLowerCase().includes(wanted),
-  );
+  const shown = SETTING_KEYS.filter((key) => problems[key] ?? searchText(key).includes(wanted));
+  const showsTester =
+    'test a url rule tester'.includes(wanted) || shown.some((key) => SETTINGS[key].group.endsWith(' rules'));
   return (
     <div className="settings">
       <div className="settings-tools">
@@ -134,24 +208,32 @@ export function SettingsPanel({ problems }: { problems: ReadDraft['problems'] })
       {GROUPS.map((group) => {
         const keys = shown.filter((key) => SETTINGS[key].group === group);
         return (
-          keys.length > 0 && (
-            <fieldset key={group}>
-              <legend>{group}</legend>
-              {keys.map((key) => (
-                <Field
-                  key={key}
-                  name={key}
-                  value={draft[key]}
-                  problem={problems[key]}
-                  onChange={(value) => onChange({ ...draft, [key]: value })}
-                />
-              ))}
-            </fieldset>
-          )
+          <Fragment key={group}>
+            {keys.length > 0 && (
+              <Section
+                group={group}
+                changed={keys.filter((key) => key in settings).length}
+                isWanted={wanted !== '' || keys.some((key) => problems[key])}
+              >
+                {keys.map((key) => (
+                  <Field
+                    key={key}
+                    name={key}
+                    value={draft[key]}
+                    problem={problems[key]}
+                    onChange={(value) => onChange({ ...draft, [key]: value })}
+                  />
+                ))}
+              </Section>
+            )}
+            {group === 'Save rules' && showsTester && <RuleTester settings={settings} problems={problems} />}
+          </Fragment>
         );
       })}
       {'project'.includes(wanted) && <ProjectField />}
-      {shown.length === 0 && !'project'.includes(wanted) && <p className="soft">No setting matches “{search}”.</p>}
+      {shown.length === 0 && !showsTester && !'project'.includes(wanted) && (
+        <p className="soft">No setting matches “{search}”.</p>
+      )}
     </div>
   );
 }

@@ -21,6 +21,8 @@ export interface ReadDraft {
   problems: Partial<Record<SettingKey, string>>;
 }
 
+const FULL_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
+
 export function readDraft(draft: Draft): ReadDraft {
   const settings: Record<string, unknown> = {};
   const problems: ReadDraft['problems'] = {};
@@ -33,6 +35,9 @@ export function readDraft(draft: Draft): ReadDraft {
       .filter(Boolean);
     try {
       const value = readSetting(key, SETTINGS[key].kind === 'patterns' ? lines : typed, SETTINGS[key].label);
+      // The window has no current folder that its user would know of.
+      if (SETTINGS[key].kind === 'path' && !FULL_PATH.test(String(value)))
+        throw new Error(`${SETTINGS[key].label} must be a full path, from / or a drive letter.`);
       if (value !== DEFAULT_SETTINGS[key]) settings[key] = value;
     } catch (error) {
       problems[key] = messageOf(error);

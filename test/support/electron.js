@@ -146,6 +146,12 @@ export async function startDesktop(database, options = {}) {
       },
       stop: (id) => desktop.blockers.delete(id),
     },
+    safeStorage: {
+      isAsyncEncryptionAvailable: async () => true,
+      getSelectedStorageBackend: () => options.keyring ?? 'gnome_libsecret',
+      encryptStringAsync: async (text) => Buffer.from(text).map((byte) => ~byte),
+      decryptStringAsync: async (bytes) => ({ result: bytes.map((byte) => ~byte).toString(), shouldReEncrypt: false }),
+    },
     shell: {
       openExternal: async (url) => void desktop.opened.push(url),
       showItemInFolder: (path) => desktop.revealed.push(path),
