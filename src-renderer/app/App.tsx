@@ -4,6 +4,7 @@ import { Boundary } from '../components/Boundary';
 import { Dialogs } from '../components/Dialog';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { Toasts } from '../components/Toasts';
+import { AskSecrets } from '../new-crawl/AskSecrets';
 import { NewCrawl } from '../new-crawl/NewCrawl';
 import { Keyboard } from '../palette/Keyboard';
 import { AnyRobots } from '../robots/AnyRobots';
@@ -59,6 +60,7 @@ export function App() {
       </main>
       <Keyboard session={current} />
       <Dialogs />
+      <AskSecrets />
     </div>
   );
 }

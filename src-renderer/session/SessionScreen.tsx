@@ -1,18 +1,11 @@
 import './session.css';
 import type { Session } from '../../src-shared/session';
-import { call } from '../app/client';
 import { useLiveRows } from '../app/queries';
 import type { Route } from '../app/route';
 import { screenOf } from '../app/screens';
-import { attempt } from '../app/toasts';
 import { Banner } from '../components/Banner';
-import { order, showNew } from './actions';
+import { crawlAgain, order } from './actions';
 import { SessionHeader } from './SessionHeader';
-
-const crawlUntrusted = ({ startUrl, settings, project }: Session) =>
-  attempt(() =>
-    call('startCrawl', { urls: [startUrl], settings: { ...settings, acceptUntrusted: true }, project }).then(showNew),
-  );
 
 export function SessionScreen({ session, route }: { session: Session; route: Route }) {
   const { status, message } = session;
@@ -32,7 +25,7 @@ export function SessionScreen({ session, route }: { session: Session; route: Rou
         (status === 'failed' || key === 'overview') && (
           <Banner tone={status === 'failed' ? 'bad' : 'warn'} text={message.replace(' (--accept-untrusted)', '')}>
             {message.includes('--accept-untrusted') && session.startUrlCount === 1 && (
-              <button className="small" onClick={() => crawlUntrusted(session)}>
+              <button className="small" onClick={() => crawlAgain(session, { acceptUntrusted: true })}>
                 Crawl it anyway
               </button>
             )}

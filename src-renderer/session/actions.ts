@@ -12,6 +12,7 @@ import { attempt } from '../app/toasts';
 import { siteName } from '../components/Address';
 import { ask } from '../components/Dialog';
 import type { Action, MenuEntry } from '../components/Menu';
+import { withSecrets } from '../new-crawl/AskSecrets';
 
 export const sessionName = ({ name, startUrl }: Session): string => name ?? siteName(startUrl);
 
@@ -27,12 +28,22 @@ type Order = 'pauseCrawl' | 'stopCrawl' | 'resumeCrawl' | 'retryFailed' | 'analy
 /** The order that is being carried out on each session. */
 export const pendingOrders = createStore<Record<number, Order | undefined>>({});
 
-export function order({ id: sessionId }: Session, name: Order): void {
+export const crawlAgain = (session: Session, changes?: { acceptUntrusted: true }): void =>
+  attempt(() =>
+    withSecrets(session, (secrets) => call('crawlAgain', { sessionId: session.id, secrets, ...changes }).then(showNew)),
+  );
+
+export function order(session: Session, name: Order): void {
+  const sessionId = session.id;
   const setPending = (pending: Order | undefined) =>
     pendingOrders.set({ ...pendingOrders.get(), [sessionId]: pending });
   if (pendingOrders.get()[sessionId] === name) return;
   setPending(name);
-  attempt(() => call(name, { sessionId }).finally(() => setPending(undefined)));
+  const crawls = name === 'resumeCrawl' || name === 'retryFailed';
+  const done = crawls
+    ? withSecrets(session, (secrets) => call(name, { sessionId, secrets }))
+    : call(name, { sessionId });
+  attempt(() => done.finally(() => setPending(undefined)));
 }
 
 export function runControls(session: Session): { stop?: Action; toggle?: Action } {
@@ -97,7 +108,7 @@ export function sessionMenu(session: Session): MenuEntry[] {
     {
       label: 'Crawl again',
       Icon: RefreshCw,
-      run: () => attempt(() => call('crawlAgain', { sessionId }).then(showNew)),
+      run: () => crawlAgain(session),
     },
     !isLive(status) && { label: 'Retry failed URLs', Icon: RotateCw, run: () => order(session, 'retryFailed') },
     status !== 'completed' && {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser';
 import { query, scratchFolder } from '../support/silkmap';
 import { html, linking, serveSite } from '../support/site';
-import { openWindow } from '../support/window';
+import { openCrawl, openWindow } from '../support/window';
 
 const newPage = useBrowser();
 
@@ -46,4 +46,22 @@ test('rules are tried on a URL, and then crawl a site behind a login into a stre
   expect(readFileSync(file, 'utf8')).toBe(`1\t0\t${site.home}\n2\t1\t${site.origin}/docs/a\n`);
   const [{ value }] = query(server.database, "SELECT value FROM preferences WHERE name = 'profiles'");
   expect(JSON.parse(value)[0].draft).toEqual({ fPath: '^docs', dropTracking: true, streamFile: file });
+});
+
+test('the window asks again for the secrets that it lacks', async () => {
+  const site = await serveSite({ '/': linking('/a'), '/a': { status: 500 } });
+  const { page, button, choose, counts, isAccessible } = await openCrawl(await newPage(), site, 'overview', {
+    auth: 'me:SECRET',
+  });
+  site.routes['/a'] = ({ headers }) =>
+    headers.authorization === `Basic ${btoa('me:SECRET')}` ? html() : { status: 401 };
+  await choose('More actions', 'Retry failed URLs');
+  expect(await button('Crawl').isDisabled()).toBe(true);
+  await isAccessible();
+  await page.getByLabel('Basic login').fill('me:SECRET');
+  await button('Crawl').click();
+  await counts('Success', '2');
+
+  await choose('More actions', 'Crawl again');
+  await expect.poll(() => site.hits('/')).toHaveLength(2);
 });
