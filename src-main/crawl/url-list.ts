@@ -44,6 +44,8 @@ export function readUrlList(source: string): UrlList {
   refuseLongList(source.length);
   if (source.includes('\0'))
     throw new SilkmapError('usage', 'The URL list is not text; if it is a workbook, save it as CSV first.');
+  if (/<(?:urlset|sitemapindex)[\s>]/.test(source.slice(0, 2000)))
+    throw new SilkmapError('usage', 'This is an XML sitemap, not a list of URLs; crawl its address in sitemap mode.');
   // Byte order marks and zero-width spaces come along unseen when text is pasted.
   const text = source.replace(/[\ufeff\u200b]/g, '').replace(/\r\n?/g, '\n');
   const separator = findSeparator(text);

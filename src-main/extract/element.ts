@@ -13,6 +13,7 @@ export const IN_MAIN = 1 << 5;
 export const IN_DIALOG = 1 << 6;
 export const IN_CODE = 1 << 7;
 const IN_SECTION = 1 << 8;
+export const IN_STREAMED = 1 << 9;
 
 const STATE_OF_TAG = new Map([
   ['template', IN_TEMPLATE],
@@ -38,6 +39,8 @@ const LANDMARKS = new Map<string, Region>([
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 /** A name with a digit in it usually belongs to one page, not to its template. */
 const STABLE_NAME = /^\s*([a-z_-]{1,40})(?:\s|$)/i;
+/** React sends the slow parts of a page last, hidden under such an id, with a script that moves each into its place. */
+const STREAMED_ID = /^S:[\da-f]+$/;
 const PATH_STEPS = 3;
 
 /** An open element. It is dropped when it closes: no tree is kept. */
@@ -77,7 +80,12 @@ export class Element {
     this.role = attributes.get('role')?.trim().toLowerCase().split(/\s/)[0];
     if (this.role === 'dialog' || this.role === 'alertdialog') this.state |= IN_DIALOG;
     const style = attributes.get('style');
-    if (attributes.has('hidden') || attributes.get('aria-hidden') === 'true' || (style && HIDING_STYLE.test(style))) {
+    if (attributes.has('hidden') && STREAMED_ID.test(this.id ?? '')) this.state |= IN_STREAMED;
+    else if (
+      attributes.has('hidden') ||
+      attributes.get('aria-hidden') === 'true' ||
+      (style && HIDING_STYLE.test(style))
+    ) {
       this.state |= IN_HIDDEN;
     }
   }

@@ -81,3 +81,9 @@ test('rows that a stray quotation mark swallows are reported', () => {
     [3, 4, 6],
   ]);
 });
+
+test('a sitemap given as a list is named for what it is', () => {
+  expect(() => readUrlList('<?xml version="1.0"?>\n<urlset xmlns="x">\n<url><loc>https://s.test/</loc></url>')).toThrow(
+    /sitemap mode/,
+  );
+});

@@ -286,3 +286,10 @@ test('in XHTML a script may close itself', () => {
   });
   expect([title, links.length]).toEqual(['T', 1]);
 });
+
+test('content that React streams in after its placeholder is main text, and is not hidden', () => {
+  const { facts } = read(
+    html('<main>Loading</main><p>Small print</p><div hidden id="S:1a"><h1>Wool coats</h1>are warm</div>'),
+  );
+  expect([facts.main_word_count, facts.headings]).toEqual([5, [{ level: 1, text: 'Wool coats' }]]);
+});
