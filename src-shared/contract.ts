@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { AUDIT_CALLS, AUDIT_READS } from './calls/audit';
 import { returning, rowId } from './calls/call';
 import { EXPLORE_CALLS, type RobotsOrigin } from './calls/explore';
+import { PAGE_RULE_CALLS, PAGE_RULE_READS } from './calls/page-rules';
 import { SESSION_CALLS } from './calls/sessions';
 import type { Outcome } from './errors';
 import { exportRequest, type ExportStatus } from './exports';
@@ -9,12 +10,13 @@ import type { Preferences } from './preferences';
 import type { Session } from './session';
 
 /** The calls that the reader thread answers. */
-export const READ_CALLS = { ...EXPLORE_CALLS, ...AUDIT_READS };
+export const READ_CALLS = { ...EXPLORE_CALLS, ...AUDIT_READS, ...PAGE_RULE_READS };
 
 /** Every call that a door can make. The window's client, the IPC gate and the HTTP routes all come from this. */
 export const CALLS = {
   ...SESSION_CALLS,
   ...AUDIT_CALLS,
+  ...PAGE_RULE_CALLS,
   ...READ_CALLS,
   fetchRobots: returning<RobotsOrigin>().from(z.strictObject({ url: z.string() })),
   /** An export is a stream, so each door then delivers it in its own way: a save dialog, a download, standard output. */

@@ -3,6 +3,7 @@ const MB = 1024 * 1024;
 /** The fixed limits. docs/limits.md says what happens at each. */
 export const LIMITS = {
   pageBytes: 20 * MB,
+  savedFileBytes: 2048 * MB,
   sitemapBytes: 50 * MB,
   robotsBytes: 500 * 1024,
   headerBytes: 256 * 1024,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SilkmapError } from './errors';
 import { ACCESS_SETTINGS } from './setting-groups/access';
 import { CRAWL_SETTINGS } from './setting-groups/crawl';
+import { COPY_SETTINGS, PAGE_RULE_SETTINGS } from './setting-groups/keeping';
 import { durationText, UNITS, type Setting } from './setting-groups/kinds';
 import { STREAM_SETTINGS } from './setting-groups/streams';
 import { URL_SETTINGS } from './setting-groups/urls';
@@ -12,6 +13,8 @@ export const SETTINGS = {
   ...CRAWL_SETTINGS,
   ...URL_SETTINGS,
   ...ACCESS_SETTINGS,
+  ...PAGE_RULE_SETTINGS,
+  ...COPY_SETTINGS,
   ...STREAM_SETTINGS,
 } as const satisfies Record<string, Setting>;
 

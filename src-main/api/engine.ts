@@ -95,9 +95,10 @@ export class Engine {
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId),
     startCrawl: ({ urls, settings, project }) =>
       this.#run(withWholePaths(settings), true, (whole) => this.#store.call('create', urls, whole, project)),
-    crawlAgain: async ({ sessionId, secrets, acceptUntrusted }) => {
+    crawlAgain: async ({ sessionId, secrets, acceptUntrusted, rules }) => {
       const { settings } = await this.#withSecrets(sessionId, secrets);
       settings.acceptUntrusted ||= acceptUntrusted === true;
+      if (rules) Object.assign(settings, rules, { storeHtml: true });
       return this.#run(settings, true, () => this.#store.call('createAgain', sessionId, settings));
     },
     missingSecrets: async ({ sessionId }) => missingSecrets((await this.#withSecrets(sessionId, {})).settings),
@@ -117,6 +118,7 @@ export class Engine {
       this.#runs.has(sessionId) ? this.#runs.setPaused(sessionId, false) : this.#reopen(sessionId, false, secrets),
     retryFailed: ({ sessionId, secrets }) => this.#reopen(sessionId, true, secrets),
     analyseSession: ({ sessionId }) => this.#runs.analyse(sessionId),
+    setPageRules: ({ sessionId, ...rules }) => this.#runs.analyse(sessionId, rules),
     deleteSession: async ({ sessionId }) => {
       if (this.#runs.has(sessionId)) await this.#runs.stop(sessionId);
       const session = await this.#store.call('getSession', sessionId);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
+import type { RuleLines } from '../../src-shared/page-rules/lines';
 import type { Session, SessionStatus } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
 import type { Access, CrawlApi, CrawlNotice, CrawlThreadData, FedPage } from '../threads/crawl-thread';
@@ -108,10 +109,10 @@ export class Runs {
     return this.#runs.get(id)?.ended ?? this.store.call('getSession', id);
   }
 
-  /** A crawl that runs here waits while its own thread analyses what it has so far. */
-  async analyse(id: number): Promise<Session> {
+  /** A crawl that runs here waits while its own thread analyses what it has so far. `rules` are applied first, and only to one that is not running. */
+  async analyse(id: number, rules?: RuleLines): Promise<Session> {
     const run = this.#runs.get(id);
-    if (run) {
+    if (run && !rules) {
       const isDone = await run.thread.call('analyse').then(
         () => true,
         (error: unknown) => {
@@ -124,6 +125,7 @@ export class Runs {
     await this.store.call('take', id);
     const thread = this.#thread(id);
     try {
+      if (rules) await thread.call('applyRules', rules);
       await thread.call('analyse');
     } finally {
       await thread.terminate();

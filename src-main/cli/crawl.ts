@@ -10,6 +10,7 @@ import { fileProblem } from '../export/file';
 import { streamLines } from '../export/stream';
 import { applyGate, auditLines, type GateFlags } from './audit';
 import { chosenSession, commandLine, readInput, withEngine, type Context } from './context';
+import { ruleTallyLines } from './extract';
 import { secretsFrom, settingsFrom } from './flags';
 import { ProgressBar } from './progress-bar';
 import { EXIT_INTERRUPTED, interrupted, say } from './terminal';
@@ -45,6 +46,7 @@ async function summarise(context: Context, engine: Engine, session: Session): Pr
     if (message && !progress.fetched) throw new SilkmapError('failed', `${message} ${resume}`);
     if (message) say(message);
     else process.exitCode = EXIT_INTERRUPTED;
+    if (settings.save && !message) say('The offline copy gets its files when the crawl is resumed and ends.');
     return say(`Session ${id} stopped after ${done}, with ${formatCount(progress.queued)} queued.`, resume);
   }
   const counts = await engine.call('countPages', { sessionId: id });
@@ -53,7 +55,7 @@ async function summarise(context: Context, engine: Engine, session: Session): Pr
   say(`Session ${id} completed: ${done}.`);
   for (const [label, count] of lines) if (count) say(`${formatCount(count).padStart(11)}  ${label}`);
   if (message) say(message);
-  say(...(await auditLines(context, engine, id)));
+  say(...(await ruleTallyLines(engine, id)), ...(await auditLines(context, engine, id)));
   if (counts.failed || counts['server-error'])
     say(`To try the failures again, run: ${commandLine(context, `retry ${id}${secrets}`)}`);
   say(`To see the pages, run: ${commandLine(context, `report pages --session ${id}`)}`);

@@ -6,6 +6,7 @@ import { SECRET_KEYS } from '../../src-shared/settings';
 import { addAuditCommands, failOnOption } from './audit';
 import type { Context } from './context';
 import { crawl, resume, retry, type CrawlFlags, type ResumeFlags } from './crawl';
+import { addExtractCommand } from './extract';
 import { repeatable, settingOptions, wholeNumber } from './flags';
 import { addReportCommands } from './report';
 import { robots } from './robots';
@@ -72,6 +73,7 @@ export function createProgram(buildFolder: string): Command {
 
   addAuditCommands(program, context);
   addReportCommands(program, context);
+  addExtractCommand(program, context);
 
   command('robots', 'Test URLs against a robots.txt file.')
     .argument('<URL...>', 'URLs or paths')

@@ -12,7 +12,7 @@ import { chosenSession, withEngine, type Context } from './context';
 import { wholeNumber } from './flags';
 import { EXIT_INTERRUPTED, interrupted, print, say } from './terminal';
 
-function startsAFile(): boolean {
+export function startsAFile(): boolean {
   const output = fstatSync(process.stdout.fd);
   return output.isFile() && output.size === 0;
 }

@@ -1,6 +1,7 @@
 import type { Progress, Session } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
 import type { Resolver } from '../fetch/address-guard';
+import { Copier } from '../offline/copier';
 import { landingUrl, saveInspection, saveProbe } from '../storage/audit/observations';
 import type { QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
@@ -16,6 +17,7 @@ import {
   startUrlsOf,
 } from '../storage/sessions';
 import type { QueuedSitemap } from '../storage/sitemap-queue';
+import { copyLane, copyRules } from './copying';
 import { Credentials, type Access } from './credentials';
 import { watchDeadlines } from './deadlines';
 import { Frontier } from './frontier';
@@ -49,6 +51,7 @@ export interface RunOptions {
 export class Coordinator {
   /** Why the crawl stopped by itself, if it did. */
   limitReached: string | undefined;
+  readonly copier: Copier | undefined;
   readonly #scope: Scope;
   readonly #rules: UrlRules;
   readonly #gate: Gate;
@@ -73,6 +76,7 @@ export class Coordinator {
     const { id, settings } = session;
     const scope = (this.#scope = new Scope(settings.scope));
     const rules = (this.#rules = new UrlRules(settings, scope));
+    this.copier = settings.save ? new Copier(db, session, copyRules(rules, scope)) : undefined;
     this.#gate = new Gate(settings);
     this.#journal = new Journal(db, () => this.#gate.isHungry);
     this.#ledger = new Ledger(db, id, settings, scope, rules, options.feed);
@@ -156,7 +160,8 @@ export class Coordinator {
           (check) => this.#check(check),
         ),
     );
-    const lanes = [sitemapLane, ...checkLanes, pageLane];
+    const copyLanes = this.copier ? [copyLane(WINDOW, journal, this.copier, this.#requester)] : [];
+    const lanes = [sitemapLane, ...checkLanes, ...copyLanes, pageLane];
 
     let starting = true;
     while (!this.#isStopped) {
@@ -253,10 +258,14 @@ export class Coordinator {
   }
 
   async #fetchPage(page: QueuedPage): Promise<Entry> {
+    const staging = this.copier?.stagingFor(page.url, page.anchor);
     const hop = await (page.followsWithCookies
-      ? this.#requester.pageBehindCookies(page.url)
-      : this.#requester.page(page.url));
-    return () => this.#ledger.recordPage(page, hop);
+      ? this.#requester.pageBehindCookies(page.url, staging)
+      : this.#requester.page(page.url, staging));
+    return () => {
+      this.copier?.recordPage(hop, staging !== undefined);
+      this.#ledger.recordPage(page, hop);
+    };
   }
 
   async #check(check: QueuedCheck): Promise<Entry> {
@@ -273,7 +282,7 @@ export class Coordinator {
         fetched: pages.fetched,
         queued: Math.min(pages.queued, this.#frontier.budget),
         checked: checks.checked,
-        unchecked: checks.queued,
+        unchecked: checks.queued + (this.copier?.queued ?? 0),
         slowedBy: this.#gate.slowedBy,
         ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused),
       });

@@ -7,6 +7,7 @@ import { CheckQueue, type CheckKind, type QueuedCheck } from '../storage/check-q
 import type { Db } from '../storage/database';
 import { Dictionary, type KnownUrl } from '../storage/dictionary';
 import { PageQueue, type QueuedPage } from '../storage/page-queue';
+import { saveResult, storeRules, type StoredRule } from '../storage/page-rules';
 import { PageWriter } from '../storage/page-writer';
 import { addScopeRoots } from '../storage/sessions';
 import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
@@ -29,6 +30,7 @@ export class Ledger {
   readonly #dictionary: Dictionary;
   readonly #writer: PageWriter;
   readonly #ceiling: number;
+  readonly #pageRules: StoredRule[];
 
   constructor(
     private readonly db: Db,
@@ -40,6 +42,7 @@ export class Ledger {
   ) {
     const { mode, maxDepth } = settings;
     this.#ceiling = mode === 'spider' && maxDepth !== undefined ? (maxDepth + 1) * CLICK : TOO_MANY_HOPS;
+    this.#pageRules = storeRules(db, sessionId, settings);
     this.#dictionary = new Dictionary(db, sessionId, (url) => scope.has(url));
     this.#writer = new PageWriter(db, this.#dictionary);
     this.pages = new PageQueue(db, sessionId, this.#ceiling);
@@ -53,7 +56,7 @@ export class Ledger {
       this.pages.add(known, { rank: START, depth: 0, isStart: true, skipReason: null, error: null });
   }
 
-  recordPage({ id, url, anchor }: QueuedPage, asSent: Hop): void {
+  recordPage({ id, url }: QueuedPage, asSent: Hop): void {
     const rank = this.#dictionary.url(url).rank!;
     const spider = this.settings.mode === 'spider';
     // A list is followed to wherever each URL ends, so there a refresh widens the scope too.
@@ -64,11 +67,12 @@ export class Ledger {
     const redirectId = location ? this.#redirected(location, rank) : null;
     const refreshId = document?.refresh ? this.#redirected(document.refresh.url, rank) : null;
     this.#writer.page({ id, response, skipReason, redirectId, refreshId, document, packedHtml, ...indexability(hop) });
+    hop.ruleResults?.forEach((result, at) => saveResult(this.db, id, this.#pageRules[at]!.id, result));
     this.pages.settled(!skipReason);
     if (location && this.rules.cleaner.isActive) hop.location = this.#undoFalseLoop(id) ?? location;
     const isRequeued = location && this.pages.requeueCookieLoop(id);
     if (!skipReason && !isRequeued)
-      this.feed?.add(hop, { count: this.pages.fetched, depth: depthOf(rank), saved: this.#isSaved(hop, anchor) });
+      this.feed?.add(hop, { count: this.pages.fetched, depth: depthOf(rank), saved: hop.downloaded !== undefined });
 
     if (document?.markup) {
       const { links, images, resources, content } = document.markup;
@@ -128,12 +132,6 @@ export class Ledger {
   }
 
   readonly #clean = (url: string): string => this.rules.cleaner.clean(url).url;
-
-  /** Whether a page is in the offline copy, for the stream to mark. */
-  #isSaved({ url, response: { status, failure } }: Hop, anchor: string | null): boolean {
-    const saves = 'save' in this.settings && this.settings.save === true;
-    return saves && status === 200 && !failure && this.rules.saves(url, anchor ?? '');
-  }
 
   /** Wherever a start URL leads is as exempt from the follow rules as it is. */
   #redirected(url: string, fromRank: number): number {

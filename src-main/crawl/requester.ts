@@ -26,6 +26,8 @@ export interface Errand {
   headFirst?: boolean;
   /** For a start URL, whose redirects take the scope with them. */
   widensScope?: boolean;
+  /** For each hop, where the offline copy wants its body. */
+  stagingFor?: (url: string) => string | undefined;
 }
 
 export const ERRANDS: Record<CheckKind, Errand> = {
@@ -72,13 +74,20 @@ export class Requester {
   ) {}
 
   /** One hop: a page's redirect is not followed here, because its target is a page in its own right. */
-  page(url: string): Promise<Hop> {
-    return this.#request(url, { purpose: 'page' }, this.#siteCookies?.getCookieStringSync(url));
+  page(url: string, staging?: string): Promise<Hop> {
+    return this.#request(
+      url,
+      { purpose: 'page', stagingFor: () => staging },
+      this.#siteCookies?.getCookieStringSync(url),
+    );
   }
 
   /** For a page whose redirects lead back to it: it may open on the second lap, once its cookies are sent. */
-  async pageBehindCookies(url: string): Promise<Hop> {
-    const hops = await this.follow(url, { purpose: 'page' });
+  async pageBehindCookies(url: string, staging?: string): Promise<Hop> {
+    const hops = await this.follow(url, {
+      purpose: 'page',
+      stagingFor: (each) => (each === url ? staging : undefined),
+    });
     const last = hops.at(-1)!;
     if (last.url !== url || last.location) return hops[0]!;
     for (const hop of hops.slice(0, -1)) keepCookies((this.#siteCookies ??= new CookieJar()), hop);
@@ -108,7 +117,7 @@ export class Requester {
     return hops;
   }
 
-  async #request(url: string, { purpose, headFirst }: Errand, cookie: string | undefined): Promise<Hop> {
+  async #request(url: string, { purpose, headFirst, stagingFor }: Errand, cookie: string | undefined): Promise<Hop> {
     const obey = this.settings.robots;
     const onSite = this.scope.hasHostOf(url);
     const { file, unreachable } = obey || onSite ? await this.robots.for(url) : {};
@@ -122,6 +131,7 @@ export class Requester {
 
     const priority = purpose === 'page' ? PRIORITY.page : purpose === 'sitemap' ? PRIORITY.urgent : PRIORITY.check;
     const ask: Ask = { url, purpose, cookie, priority, crawlDelay: obey ? file?.crawlDelayMs(ROBOTS_TOKEN) : 0 };
+    ask.staging = stagingFor?.(url);
     const visit = await (headFirst ? this.#headThenGet(ask) : this.transport.send(ask));
     return { ...visit, url, skipReason: null, blockedForGooglebot };
   }

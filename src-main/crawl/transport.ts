@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../../src-shared/limits';
+import { rulesIn, type PageRule } from '../../src-shared/page-rules/lines';
 import type { Settings } from '../../src-shared/settings';
 import { isTransient } from '../fetch/failure';
 import { retryAfterOf } from '../fetch/headers';
@@ -22,6 +23,7 @@ export interface Ask {
   priority: Admission['priority'];
   crawlDelay?: number;
   retries?: number;
+  staging?: string;
 }
 
 export type Sender = Pick<Transport, 'send'>;
@@ -44,6 +46,7 @@ export class Transport {
   /** How many requests have had one. */
   answers = 0;
   onInspection: Inspector | undefined;
+  readonly #rules: PageRule[];
   readonly #refusals = new Map<string, number>();
 
   constructor(
@@ -52,7 +55,9 @@ export class Transport {
     private readonly gate: Gate,
     private readonly visitor: Visitor,
     readonly credentials = new Credentials({}, scope),
-  ) {}
+  ) {
+    this.#rules = rulesIn(settings);
+  }
 
   async send(ask: Ask): Promise<Visit> {
     let visit = await this.#once(ask, false);
@@ -67,7 +72,10 @@ export class Transport {
     return visit;
   }
 
-  async #once({ url, purpose, method = 'GET', cookie, priority, crawlDelay }: Ask, alone: boolean): Promise<Visit> {
+  async #once(
+    { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging }: Ask,
+    alone: boolean,
+  ): Promise<Visit> {
     const { host } = new URL(url);
     const offSite = !this.scope.hasHostOf(url);
     const withdrawn = () => (this.#refusals.get(host) ?? 0) >= MOST_REFUSALS;
@@ -87,7 +95,8 @@ export class Transport {
     const { allowPrivate } = this;
     const headers = this.credentials.headersFor(url, cookie);
     const job = { url, purpose, method, headers, userAgent, timeout, storeHtml, acceptUntrusted, allowPrivate };
-    const visit = await this.visitor(job, { onSent: ticket.onSent, alone });
+    const rules = purpose === 'page' ? this.#rules : undefined;
+    const visit = await this.visitor({ ...job, rules, staging }, { onSent: ticket.onSent, alone });
     if (visit.response.status !== null) this.answers++;
     if (offSite) this.#countRefusal(host, visit.response);
     if (visit.inspection) this.onInspection?.(visit.inspection);

@@ -3,6 +3,7 @@ import { zstdCompressSync } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { TlsInspection } from '../../src-shared/audit/model';
 import { LIMITS } from '../../src-shared/limits';
+import type { PageRule, RuleResult } from '../../src-shared/page-rules/lines';
 import { mayBeHtml, readDocument, type Document } from '../extract/document';
 import type { Resource } from '../extract/resources';
 import { readSitemap, type Sitemap } from '../extract/sitemap';
@@ -12,9 +13,10 @@ import { resolveHttp } from '../extract/urls';
 import { decompress } from '../fetch/decompress';
 import { escapeHeaderBytes, header, type Headers } from '../fetch/headers';
 import { send, tooLarge, type BodyNeed, type Response } from '../fetch/send';
+import { Download, type Downloaded } from '../offline/download';
 
-/** Why a URL is requested, which decides how much of it is read. `link` wants the status alone, `asset` the size too. */
-export type Purpose = 'page' | 'robots' | 'sitemap' | 'stylesheet' | 'asset' | 'link';
+/** Why a URL is requested, which decides how much of it is read. `link` wants the status alone, `asset` the size too, and `file` is for the offline copy. */
+export type Purpose = 'page' | 'robots' | 'sitemap' | 'stylesheet' | 'asset' | 'link' | 'file';
 
 export interface Job {
   url: string;
@@ -27,6 +29,9 @@ export interface Job {
   allowPrivate: boolean;
   acceptUntrusted: boolean;
   storeHtml: boolean;
+  rules?: PageRule[];
+  /** The folder to put the body in, if the offline copy wants it. */
+  staging?: string;
   /** The URL of a proxy to go through. */
   proxy?: string | null;
 }
@@ -40,6 +45,9 @@ export interface Visit {
   challenge?: string;
   document?: Document;
   packedHtml?: Uint8Array;
+  /** One for each of the job's rules. */
+  ruleResults?: (RuleResult | null)[];
+  downloaded?: Downloaded;
   robots?: Uint8Array;
   sitemap?: Sitemap;
   resources?: Resource[];
@@ -52,7 +60,7 @@ const ACCEPT_PAGE = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q
 const MAX_BYTES: Partial<Record<Purpose, number>> = { robots: LIMITS.robotsBytes, sitemap: LIMITS.sitemapBytes };
 
 function bodyNeed(purpose: Purpose, status: number, headers: Headers): BodyNeed {
-  if (REDIRECTS.has(status) || purpose === 'link') return 'none';
+  if (REDIRECTS.has(status) || purpose === 'link' || purpose === 'file') return 'none';
   if (purpose === 'page') return mayBeHtml(headers) ? 'whole' : 'size';
   if (status >= 300) return purpose === 'robots' ? 'whole' : 'none';
   return purpose === 'asset' ? 'size' : 'whole';
@@ -79,13 +87,15 @@ async function visitSitemap(response: Response, body: Buffer): Promise<Visit> {
 /** Makes one request and reads its answer. It touches no state of the crawl, so any thread can run it. */
 export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): Promise<Visit> {
   const { url, purpose, method, timeout } = job;
+  const download = job.staging ? new Download(job.staging, url) : undefined;
   const { response, body } = await send(agent, {
     url,
     method,
     timeout,
     onSent,
     maxBytes: MAX_BYTES[purpose] ?? LIMITS.pageBytes,
-    need: (status, headers) => bodyNeed(purpose, status, headers),
+    onData: download?.write,
+    need: (status, headers) => download?.need(status, headers) ?? bodyNeed(purpose, status, headers),
     headers: {
       'user-agent': job.userAgent,
       accept: purpose === 'page' || purpose === 'link' ? ACCEPT_PAGE : '*/*',
@@ -94,6 +104,7 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
     },
   });
   const { status, headers } = response;
+  const downloaded = download?.finish(response, body);
   if (status === null) return { response };
   if (REDIRECTS.has(status)) return readRedirect(url, response);
   if (purpose === 'page') {
@@ -101,6 +112,12 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
     return {
       response,
       document,
+      downloaded,
+      // Loaded only here, so that a crawl without rules never pays for the tree builder.
+      ruleResults:
+        job.rules?.length && document.markup
+          ? (await import('../extract/rules/fetched')).runOnFetched(job.rules, url, headers, body)
+          : undefined,
       challenge: document.challenge ?? undefined,
       packedHtml: job.storeHtml && document.markup ? zstdCompressSync(body) : undefined,
     };
@@ -108,7 +125,7 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
   if (status >= 300) return { response, challenge: challengeOf(status, headers, body) };
   if (purpose === 'robots') return { response, robots: body };
   if (purpose === 'sitemap') return visitSitemap(response, body);
-  if (purpose !== 'stylesheet') return { response };
+  if (purpose !== 'stylesheet') return { response, downloaded };
   const resources = stylesheetReferences(legacyHookDecode(body)).flatMap(({ url: href, kind }) => {
     const resolved = resolveHttp(href, url);
     return resolved ? { url: resolved, kind } : [];

@@ -51,12 +51,18 @@ function readHeaders(url: string, headers: Headers): HeaderFacts {
   return facts;
 }
 
-function readHtml(url: string, headers: Headers, body: Buffer, declared: HeaderFacts) {
+export function encodingOf(headers: Headers, body: Buffer): string {
   const { type, charset } = contentTypeOf(headers);
   const xml = type === 'application/xhtml+xml';
   // Browsers honour a charset declared after the standard's first 1,024 bytes, by reading the page again.
   const rules = xml ? { xml } : { maxPrescanBytes: Infinity };
-  const encoding = sniffEncoding(body, { transportLayerEncodingLabel: charset, ...rules });
+  return sniffEncoding(body, { transportLayerEncodingLabel: charset, ...rules });
+}
+
+function readHtml(url: string, headers: Headers, body: Buffer, declared: HeaderFacts) {
+  const { type, charset } = contentTypeOf(headers);
+  const xml = type === 'application/xhtml+xml';
+  const encoding = encodingOf(headers, body);
   const html = legacyHookDecode(body, encoding);
   const markup = readMarkup(html, { url, encoding, xml }, declared);
   markup.facts.charset = encoding;

@@ -5,6 +5,9 @@ import { Tokenizer } from 'htmlparser2';
 export class Attributes {
   readonly names: string[] = [];
   readonly values: string[] = [];
+  /** Where each name, and each value that is not empty, starts in the page. */
+  readonly nameStarts: number[] = [];
+  readonly valueStarts: number[] = [];
   count = 0;
 
   get(name: string): string | undefined {
@@ -27,7 +30,7 @@ export interface TokenSink {
   startTag(name: string, attributes: Attributes, selfClosing: boolean): void;
   endTag(name: string): void;
   /** Character references are left as written. */
-  text(source: string): void;
+  text(source: string, at: number): void;
   doctype(declaration: string): void;
   isInForeignContent(): boolean;
 }
@@ -51,7 +54,7 @@ function endOfScript(html: string, from: number): number {
 const MOST_RESTARTS = 50;
 
 /** Tokenizes until the end, or until htmlparser2 departs from the standard: then returns where to start afresh. */
-function run(html: string, sink: TokenSink, mayRestart: boolean): number | undefined {
+function run(html: string, offset: number, sink: TokenSink, mayRestart: boolean): number | undefined {
   const attributes = new Attributes();
   let name = '';
   let scriptStart = -1;
@@ -78,9 +81,11 @@ function run(html: string, sink: TokenSink, mayRestart: boolean): number | undef
       },
       onattribname(start, end) {
         attributes.names[attributes.count] = html.slice(start, end).toLowerCase();
+        attributes.nameStarts[attributes.count] = offset + start;
         attributes.values[attributes.count++] = '';
       },
       onattribdata(start, end) {
+        if (!attributes.values[attributes.count - 1]) attributes.valueStarts[attributes.count - 1] = offset + start;
         attributes.values[attributes.count - 1] += html.slice(start, end);
       },
       onopentagend: (end) => endStartTag(end, false),
@@ -94,11 +99,11 @@ function run(html: string, sink: TokenSink, mayRestart: boolean): number | undef
         sink.endTag(html.slice(start, end).toLowerCase());
       },
       ontext(start, end) {
-        if (start >= 0) sink.text(html.slice(start, end));
+        if (start >= 0) sink.text(html.slice(start, end), offset + start);
       },
-      oncdata(start, end, offset) {
+      oncdata(start, end, closing) {
         // In HTML this is a comment that ends at the first ">".
-        if (sink.xml || sink.isInForeignContent()) return sink.text(html.slice(start, end - offset));
+        if (sink.xml || sink.isInForeignContent()) return sink.text(html.slice(start, end - closing), offset + start);
         const close = html.indexOf('>', start);
         if (mayRestart && close >= 0 && close < end) restart(close + 1);
       },
@@ -119,7 +124,7 @@ function run(html: string, sink: TokenSink, mayRestart: boolean): number | undef
 export function tokenize(html: string, sink: TokenSink): void {
   let rest = html;
   for (let restarts = 0; ; restarts++) {
-    const restartAt = run(rest, sink, restarts < MOST_RESTARTS);
+    const restartAt = run(rest, html.length - rest.length, sink, restarts < MOST_RESTARTS);
     if (restartAt === undefined) return;
     rest = rest.slice(restartAt);
   }

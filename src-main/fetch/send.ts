@@ -1,13 +1,14 @@
 import type { Dispatcher } from 'undici';
 import { formatBytes, formatDuration } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
 import { decompress } from './decompress';
 import { failureOf, type Failure } from './failure';
 import { contentLengthOf, headerValues, tidyHeaders, type Headers } from './headers';
 import { requestPath } from './request-path';
 import { earliestArrival, watchForStalls } from './stalls';
 
-/** `whole`: all of the body. `size`: its length and first bytes. `none`: the headers are enough. */
-export type BodyNeed = 'whole' | 'size' | 'none';
+/** `whole`: all of the body. `size`: its length and first bytes. `none`: the headers are enough. `stream`: as `size`, while all of it goes to `onData`. */
+export type BodyNeed = 'whole' | 'size' | 'none' | 'stream';
 
 export interface Request {
   url: string;
@@ -18,6 +19,7 @@ export interface Request {
   need: (status: number, headers: Headers) => BodyNeed;
   /** Called as the request is written to its connection. */
   onSent?: () => void;
+  onData?: (chunk: Buffer) => void;
 }
 
 /** All that is known of an exchange but its body. With a status and a failure, the body is incomplete. */
@@ -118,11 +120,14 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
         if (need === 'none' && (response.sizeBytes ?? Infinity) > WORTH_DRAINING) abandon(null);
       },
       onResponseData(_, chunk) {
+        if (ended) return;
+        if (need === 'stream') request.onData?.(chunk);
         if (need === 'whole' || response.transferredBytes < SAMPLE_BYTES) chunks.push(chunk);
         response.transferredBytes += chunk.length;
         const sampled = response.transferredBytes >= SAMPLE_BYTES;
+        const limit = need === 'stream' ? LIMITS.savedFileBytes : request.maxBytes;
         if (need === 'size' && sampled && (response.sizeBytes ?? 0) > WORTH_DRAINING) abandon(null);
-        else if (response.transferredBytes > request.maxBytes) abandon(tooLarge(request.maxBytes));
+        else if (response.transferredBytes > limit) abandon(tooLarge(limit));
       },
       onResponseEnd() {
         if (request.method === 'GET') response.sizeBytes = response.transferredBytes;

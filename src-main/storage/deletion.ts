@@ -4,6 +4,8 @@ import type { Db } from './database';
 /** Children first. A page's links and images go with it, as do a sitemap's entries. */
 const TABLES: [table: string, rowsAtOnce: number][] = [
   ['page_rows', 500],
+  ['copy_rows', 10_000],
+  ['copy_names', 10_000],
   ['checks', 10_000],
   ['sitemap_rows', 2],
   ['robots_rows', 1000],

@@ -1,4 +1,6 @@
 import { workerData } from 'node:worker_threads';
+import { plural } from '../../src-shared/format';
+import type { RuleLines } from '../../src-shared/page-rules/lines';
 import type { Session } from '../../src-shared/session';
 import { readOverride } from '../../src-shared/setting-groups/access';
 import type { Pace, Settings } from '../../src-shared/settings';
@@ -11,6 +13,7 @@ import type { Visitor } from '../crawl/transport';
 import { overriding } from '../fetch/address-guard';
 import { explain, openDatabase } from '../storage/database';
 import { gatherEvidence } from '../storage/evidence';
+import { tallyRules } from '../storage/page-rules';
 import { getSession } from '../storage/sessions';
 import type { Route } from './network';
 import { routed } from './routing';
@@ -64,6 +67,16 @@ function visitorFor({ proxy, resolve, localAddress, http1 }: Settings, access: A
 
 const feed = new PageFeed((pages) => notify({ pages } satisfies CrawlNotice));
 
+/** Lays out the offline copy, and adds to an ending's message what became of that and of any rule that failed. */
+function withNotes({ status, message }: Ending): Ending {
+  const copy = coordinator?.copier?.layOut();
+  const faults = tallyRules(db, sessionId).map(
+    ({ name, errors, problem }) =>
+      problem && `The rule "${name}" has no result on ${plural(errors, 'page')}. ${problem}.`,
+  );
+  return { status, message: [message, status !== 'failed' && copy, ...faults].filter(Boolean).join(' ') || null };
+}
+
 const api = {
   /** Resolves to null if it was told to stop. The engine then ends this thread, and the visit threads with it. */
   async crawl(access: Access, feedsPages: boolean): Promise<Ending | null> {
@@ -76,12 +89,14 @@ const api = {
       feed: feedsPages ? feed : undefined,
     });
     if (!(await coordinator.run()))
-      return coordinator.limitReached ? { status: 'stopped', message: coordinator.limitReached } : null;
+      return coordinator.limitReached ? withNotes({ status: 'stopped', message: coordinator.limitReached }) : null;
     giveNotice();
     analyse(db, sessionId);
-    return diagnose(gatherEvidence(db, sessionId), settings, coordinator.runawayRules);
+    return withNotes(diagnose(gatherEvidence(db, sessionId), settings, coordinator.runawayRules));
   },
   pagesTaken: (count: number) => feed.taken(count),
+  // Loaded only here, since the tree builder would slow every start.
+  applyRules: async (lines: RuleLines) => (await import('../analysis/stored-rules')).applyRules(db, sessionId, lines),
   analyse: () => analyse(db, sessionId),
   setPaused: (paused: boolean) => coordinator?.setPaused(paused),
   setPace: (pace: Pace) => coordinator?.setPace(pace),

@@ -1,6 +1,7 @@
 import { exportFileName, type CheckedExport, type ExportStatus, type TableFormat } from '../../src-shared/exports';
 import { tableNamed } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
+import { withExtractions, withRuleNames } from '../../src-shared/tables/extractions';
 import { clientReport } from '../export/client-report';
 import { csvChunks } from '../export/csv';
 import { jsonChunks, jsonLinesChunks } from '../export/json';
@@ -33,7 +34,7 @@ function tableDownload(
   progress: ExportProgress,
 ): Download {
   const { query, title, format, bom } = request;
-  const table = tableNamed(query.table);
+  const table = withExtractions(tableNamed(query.table), getSession(scanner.db, query.sessionId).settings.extract);
   const keys = request.columns ?? openColumns(table);
   for (const key of keys) columnSql(query.table, key);
 
@@ -46,7 +47,7 @@ function tableDownload(
       // A session that is deleted meanwhile must end its export with an error, and not with a short file.
       getSession(scanner.db, query.sessionId);
       progress.rows = Math.min(listing.total, progress.rows + BATCH_ROWS);
-      yield rows;
+      yield format === 'json' || format === 'jsonl' ? rows.map((row) => withRuleNames(table, row)) : rows;
     } while (progress.rows < listing.total);
   }
   const columns = Object.fromEntries(keys.map((key) => [key, table.columns[key]!]));

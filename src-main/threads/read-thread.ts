@@ -13,6 +13,7 @@ import { auditApi } from './audit-api';
 import { startDownload, type ExportProgress } from './downloads';
 import { exploreApi } from './explore-api';
 import type { Route } from './network';
+import { pageRulesApi } from './page-rules-api';
 import { routed } from './routing';
 import { expose } from './rpc';
 import { VisitPool } from './visit-pool';
@@ -20,7 +21,7 @@ import { VisitPool } from './visit-pool';
 const database = workerData as string;
 const db = openDatabase(database);
 const scanner = new Scanner(db, (sessionId, draft) => compareRobots(getRobots(db, sessionId, draft.origin), draft));
-const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner), ...auditApi(db) };
+const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner), ...auditApi(db), ...pageRulesApi(db) };
 
 function checkSession(input: { sessionId?: number; query?: { sessionId: number } }): void {
   const sessionId = input.sessionId ?? input.query?.sessionId;

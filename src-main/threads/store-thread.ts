@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import type { AuditRule } from '../../src-shared/audit/model';
 import { SilkmapError } from '../../src-shared/errors';
+import { CUSTOM_CHECK } from '../../src-shared/page-rules/lines';
 import type { Preferences } from '../../src-shared/preferences';
 import { draftWithoutSecrets } from '../../src-shared/secrets';
 import { isLive, type SessionStatus } from '../../src-shared/session';
@@ -9,8 +10,10 @@ import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import { refuseWrongRule } from '../analysis/audit/rules';
 import { tryUrl } from '../crawl/url-rules';
+import { nextFolder, refuseWrongCopy } from '../offline/folder';
 import { saveRule } from '../storage/audit/rules';
 import { requeueFailedChecks } from '../storage/check-queue';
+import { requeueFailedFiles } from '../storage/copy';
 import { explain, openDatabase, type Db } from '../storage/database';
 import { halfDeleted, markDeleted, purge, startAfresh } from '../storage/deletion';
 import { clearMetrics } from '../storage/graph';
@@ -73,7 +76,9 @@ const api = {
   getSession: session,
   async setAuditRule(projectId: number, rule: AuditRule) {
     // Loaded only here, since the checks and their libraries would slow every start.
-    refuseWrongRule(rule, (await import('../analysis/checks')).CATALOGUE);
+    const { CATALOGUE } = await import('../analysis/checks');
+    // Custom tests belong to crawls, so a project may mute one that its next crawl will have.
+    refuseWrongRule(rule, rule.checkId.startsWith(CUSTOM_CHECK) ? [{ id: rule.checkId, thresholds: {} }] : CATALOGUE);
     return saveRule(db, projectId, rule);
   },
   tryUrl,
@@ -86,11 +91,13 @@ const api = {
 
   create(urls: string[], settings: Settings, project?: string): number {
     const starts = (urls.length ? urls : ['']).map(parseStartUrl);
+    refuseWrongCopy(settings);
     return owners.claim(() => insertSession(db, starts, settings, project));
   },
   createAgain(id: number, settings: Settings): number {
     const { project } = getSession(db, id);
-    return owners.claim(() => insertSession(db, startUrlsOf(db, id), settings, project));
+    const output = settings.output && nextFolder(settings.output);
+    return owners.claim(() => insertSession(db, startUrlsOf(db, id), { ...settings, output }, project));
   },
   label: (id: number, labels: { name?: string; project?: string }) =>
     db.write(() => labelSession(db, getSession(db, id).id, labels)),
@@ -107,7 +114,8 @@ const api = {
         throw new SilkmapError('conflict', `Session ${id} is complete, so there is nothing to resume.`);
       if (status === 'failed') startAfresh(db, id);
       else if (retry)
-        for (const requeue of [requeueFailedPages, requeueFailedChecks, requeueFailedSitemaps]) requeue(db, id);
+        for (const requeue of [requeueFailedPages, requeueFailedChecks, requeueFailedSitemaps, requeueFailedFiles])
+          requeue(db, id);
       saveSettings(db, id, settings);
       clearMetrics(db, id);
       setStatus(db, id, 'running');

@@ -1,8 +1,9 @@
-import { Bot, ChartColumn, LayoutDashboard, ListTree, Table2, Wrench, type LucideIcon } from 'lucide-react';
+import { Bot, ChartColumn, LayoutDashboard, ListTree, ScanText, Table2, Wrench, type LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Session } from '../../src-shared/session';
 import { AuditScreen } from '../audit/AuditScreen';
 import { Explorer } from '../explorer/Explorer';
+import { ExtractionScreen } from '../extraction/ExtractionScreen';
 import { Overview } from '../overview/Overview';
 import { PageRank } from '../pagerank/PageRank';
 import { CrawledRobots } from '../robots/CrawledRobots';
@@ -22,6 +23,7 @@ export const SCREENS: { key: string; label: string; Icon: LucideIcon; Screen: Co
   { key: 'pagerank', label: 'PageRank', Icon: LayoutDashboard, Screen: PageRank },
   { key: 'robots', label: 'robots.txt', Icon: Bot, Screen: CrawledRobots },
   { key: 'sitemaps', label: 'Sitemaps', Icon: ListTree, Screen: Sitemaps },
+  { key: 'extraction', label: 'Extraction', Icon: ScanText, Screen: ExtractionScreen },
 ];
 
 /** With no screen named, a crawl shows its progress until it ends, and then its fixes. */

@@ -3,6 +3,7 @@ import { FolderTree as FolderIcon, PanelBottomOpen, X } from 'lucide-react';
 import { useState } from 'react';
 import { isLive } from '../../src-shared/session';
 import type { Row } from '../../src-shared/tables/column';
+import { extractedKeys } from '../../src-shared/tables/extractions';
 import { all, inFolder, type Query } from '../../src-shared/tables/query';
 import { useRead } from '../app/queries';
 import { goTo, hrefOf, hrefWith } from '../app/route';
@@ -31,7 +32,7 @@ export function Explorer({ session, params }: ScreenProps) {
   const tab = TABS[tabKey];
   const origin = originOf(session);
   const folder = params.folder?.startsWith('/') ? origin + params.folder : params.folder;
-  const [view, onView] = viewInAddress(tab.table, params);
+  const [view, onView] = viewInAddress({ table: tab.table, sessionId: session.id }, params);
   const [showsTree, setShowsTree] = useKept('folder tree', false);
   const [viewer] = useState(() => crypto.randomUUID());
 
@@ -77,7 +78,11 @@ export function Explorer({ session, params }: ScreenProps) {
           base={{ ...whole, filter: all(whole.filter, preset) }}
           origin={origin}
           layoutName={tabKey}
-          columns={tab.columns}
+          columns={
+            tabKey === 'overview'
+              ? tab.columns.toSpliced(2, 0, ...extractedKeys(session.settings.extract))
+              : tab.columns
+          }
           view={view}
           onView={onView}
           onChoose={showDetail}

@@ -28,7 +28,7 @@ export function SavedViews({
   params: Route['params'];
 }) {
   const { views } = usePreferences();
-  const { shown, pinned, widths } = useLayout(tabKey, TABS[tabKey].table, TABS[tabKey].columns);
+  const { shown, pinned, widths } = useLayout(tabKey, { table: TABS[tabKey].table, sessionId }, TABS[tabKey].columns);
   const { preset, q, filter, sort } = params;
   // By its path alone, so that the view suits a crawl of another host.
   const folder = params.folder?.startsWith(`${origin}/`) ? params.folder.slice(origin.length) : params.folder;

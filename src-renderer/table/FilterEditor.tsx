@@ -1,10 +1,10 @@
 import { Plus, X } from 'lucide-react';
 import { useEffect, useId, useRef } from 'react';
 import { LIMITS } from '../../src-shared/limits';
-import { tableNamed } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
 import type { Condition, Query } from '../../src-shared/tables/query';
 import { conditionOn, movedTo, problemWith, TEST_LABELS, testsFor, withTest } from './conditions';
+import { tableOf } from './table-of';
 import { ValuePicker } from './ValuePicker';
 import type { Clauses } from './view';
 
@@ -28,7 +28,7 @@ interface RowProps {
 }
 
 function ConditionRow({ query, condition, lead, slowRegex, onChange }: RowProps) {
-  const table = tableNamed(query.table);
+  const table = tableOf(query);
   const { column: key, test } = condition;
   const column = table.columns[key]!;
   const isRegex = test === 'matches' || test === 'fails';
@@ -140,7 +140,7 @@ export function FilterEditor({
   onChange,
   ...shared
 }: Pick<RowProps, 'query' | 'slowRegex'> & { clauses: Clauses; onChange: (clauses: Clauses) => void }) {
-  const { address, columns } = tableNamed(shared.query.table);
+  const { address, columns } = tableOf(shared.query);
   const fresh = conditionOn(address, columns[address]!);
   const isFull = clauses.flat().length >= LIMITS.filterConditions;
   return (

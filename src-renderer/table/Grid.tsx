@@ -2,7 +2,6 @@ import './grid.css';
 import { Copy, ExternalLink, ListFilter } from 'lucide-react';
 import { useEffect, useEffectEvent, useId, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import { formatCount, plural, shorten } from '../../src-shared/format';
-import { tableNamed } from '../../src-shared/tables';
 import type { Cell, Row } from '../../src-shared/tables/column';
 import type { Query, Sort } from '../../src-shared/tables/query';
 import { hasMod } from '../app/commands';
@@ -14,6 +13,7 @@ import { LoadFailure } from '../components/Placeholder';
 import { cellText, fieldsFor } from './cells';
 import { GridHead } from './GridHead';
 import { copyRows, includes, pastedCell, sizeOf, type Spans } from './selection';
+import { tableOf } from './table-of';
 import { useColumns } from './use-columns';
 import type { Arrangement } from './use-layout';
 import { ROW_HEIGHT, useRowWindow } from './use-row-window';
@@ -57,7 +57,7 @@ export function Grid({
   onOpen,
   menuFor,
 }: Props) {
-  const table = tableNamed(query.table);
+  const table = tableOf(query);
   const id = useId();
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const [menu, openMenu] = useContextMenu(name);

@@ -2,7 +2,6 @@ import './table-panel.css';
 import { Columns3, Download, ListFilter, X } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { LIMITS } from '../../src-shared/limits';
-import { tableNamed } from '../../src-shared/tables';
 import type { Cell } from '../../src-shared/tables/column';
 import type { Query } from '../../src-shared/tables/query';
 import { useCommand } from '../app/commands';
@@ -17,6 +16,7 @@ import { ExportPanel } from './ExportPanel';
 import { FilterEditor, replaced } from './FilterEditor';
 import { Grid, type RowHandlers } from './Grid';
 import { useDraft } from '../app/use-draft';
+import { tableOf } from './table-of';
 import { useLayout } from './use-layout';
 import { narrowed, PLAIN_VIEW, type ChangeView, type Clauses, type View } from './view';
 
@@ -62,9 +62,9 @@ export function TablePanel({ view, onView, ...props }: TableProps & { view: View
     beside,
     ...handlers
   } = props;
-  const table = tableNamed(base.table);
+  const table = tableOf(base);
   const query = narrowed(base, view);
-  const layout = useLayout(layoutName, base.table, columns);
+  const layout = useLayout(layoutName, base, columns);
   const [error, setError] = useState<Error>();
   const [isEditing, setEditing] = useState(false);
   const [search, setSearch, settleSearch] = useDraft(

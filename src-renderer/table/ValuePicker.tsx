@@ -1,13 +1,13 @@
 import { ChevronDown } from 'lucide-react';
 import { useState } from 'react';
 import { formatCount } from '../../src-shared/format';
-import { tableNamed } from '../../src-shared/tables';
 import type { Cell } from '../../src-shared/tables/column';
 import type { Query } from '../../src-shared/tables/query';
 import { useRead } from '../app/queries';
 import { SearchBox } from '../components/controls';
 import { Popover } from '../components/Menu';
 import { cellText } from './cells';
+import { tableOf } from './table-of';
 
 interface Props {
   query: Query;
@@ -17,7 +17,7 @@ interface Props {
 }
 
 const nameOf = ({ query, column }: Props, value: Cell) =>
-  cellText(column, tableNamed(query.table).columns[column]!, value) || (value === null ? '(none)' : '(blank)');
+  cellText(column, tableOf(query).columns[column]!, value) || (value === null ? '(none)' : '(blank)');
 
 function Values(props: Props) {
   const { query, column, values, onChange } = props;

@@ -1,12 +1,12 @@
 import { SilkmapError } from '../../src-shared/errors';
 import { formatCount, inert, plural } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
-import { tableNamed } from '../../src-shared/tables';
 import type { Cell, Row } from '../../src-shared/tables/column';
 import type { Query } from '../../src-shared/tables/query';
 import { call } from '../app/client';
 import { copyText } from '../app/toasts';
 import { asShown } from './cells';
+import { tableOf } from './table-of';
 
 /** Stretches of rows by position, both ends included. They are in order, and never overlap. */
 export type Spans = [from: number, to: number][];
@@ -60,7 +60,7 @@ async function rowsAsText(shown: Shown, keys: string[], spans: Spans, withHeadin
       'usage',
       `At most ${formatCount(MOST_COPIED)} rows can be copied. Export the table instead.`,
     );
-  const table = tableNamed(shown.query.table);
+  const table = tableOf(shown.query);
   const columns = asShown(table, keys);
   const lines = withHeadings ? [columns.map((key) => table.columns[key]!.header).join('\t')] : [];
   for (const span of spans)

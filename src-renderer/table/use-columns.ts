@@ -12,10 +12,10 @@ import {
   type Column,
 } from '@tanstack/react-table';
 import { useEffect, useEffectEvent, useMemo, useState, type CSSProperties } from 'react';
-import { tableNamed } from '../../src-shared/tables';
 import { openColumns, type Row } from '../../src-shared/tables/column';
 import type { Query, Sort } from '../../src-shared/tables/query';
 import { cellOf, isRightAligned } from './cells';
+import { tableOf } from './table-of';
 import type { Arrangement } from './use-layout';
 
 const features = tableFeatures({
@@ -40,8 +40,9 @@ interface Options {
 }
 
 /** TanStack Table arranges the columns of the rows in sight. SQLite has already filtered and sorted them. */
-export function useColumns({ query: { table, sort }, layout, rows, origin, onSort }: Options) {
-  const declared = tableNamed(table);
+export function useColumns({ query, layout, rows, origin, onSort }: Options) {
+  const { sort } = query;
+  const declared = tableOf(query);
   const columns = useMemo(
     () =>
       helper.columns(

@@ -1,7 +1,7 @@
 import type { Layout } from '../../src-shared/preferences';
-import { tableNamed, type TableName } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
 import { changePreferences, usePreferences } from '../app/queries';
+import { tableOf, type SessionTable } from './table-of';
 
 export interface Arrangement extends Layout {
   change: (changes: Partial<Layout>) => void;
@@ -12,9 +12,9 @@ export interface Arrangement extends Layout {
 }
 
 /** A table's columns as the user last left them. `shown` is in the order on screen, the pinned ones first. */
-export function useLayout(name: string, table: TableName, initial: string[]): Arrangement {
+export function useLayout(name: string, table: SessionTable, initial: string[]): Arrangement {
   const stored = usePreferences().layouts[name];
-  const known = stored?.shown.filter((key) => openColumns(tableNamed(table)).includes(key)) ?? [];
+  const known = stored?.shown.filter((key) => openColumns(tableOf(table)).includes(key)) ?? [];
   const order = known.length ? known : initial;
   const pinned = order.filter((key) => (stored?.pinned ?? initial.slice(0, 1)).includes(key));
   const shown = [...new Set([...pinned, ...order])];

@@ -4,6 +4,7 @@ import { tableNamed, type TableName } from '../../src-shared/tables';
 import { openColumns } from '../../src-shared/tables/column';
 import { all, any, conditionSchema, type Condition, type Query, type Sort } from '../../src-shared/tables/query';
 import { goTo, hrefWith, type Params, type Route } from '../app/route';
+import { tableOf, type SessionTable } from './table-of';
 
 /** A row passes if it meets every condition of any one list. */
 export type Clauses = Condition[][];
@@ -47,10 +48,10 @@ function parseClauses(text: string): Clauses {
 
 /** The view that an address holds, and a way to change it. What the table cannot use is passed over. */
 export function viewInAddress(
-  table: TableName,
+  table: TableName | SessionTable,
   { q = '', filter = '[]', sort = '' }: Route['params'],
 ): [View, ChangeView] {
-  const keys = openColumns(tableNamed(table));
+  const keys = openColumns(typeof table === 'string' ? tableNamed(table) : tableOf(table));
   const column = sort.replace(/^-/, '');
   const view = {
     search: q.slice(0, LIMITS.filterText),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ruleLines } from '../page-rules/schema';
 import { givenName, label, preferencesSchema, type Preferences } from '../preferences';
 import { secretsSchema } from '../secrets';
 import type { Session } from '../session';
@@ -16,7 +17,13 @@ export const SESSION_CALLS = {
     z.strictObject({ urls: z.array(z.string()), settings: settingsSchema.prefault({}), project: givenName.optional() }),
   ),
   /** A new session with the same start URLs, settings and project. */
-  crawlAgain: returning<Session>().from(withSecrets.extend({ acceptUntrusted: z.literal(true).optional() })),
+  crawlAgain: returning<Session>().from(
+    withSecrets.extend({
+      acceptUntrusted: z.literal(true).optional(),
+      /** In place of its own. The new crawl then stores its HTML. */
+      rules: z.strictObject({ extract: ruleLines('extract'), test: ruleLines('test') }).optional(),
+    }),
+  ),
   pauseCrawl: returning<Session>().from(oneSession),
   stopCrawl: returning<Session>().from(oneSession),
   resumeCrawl: returning<Session>().from(withSecrets),

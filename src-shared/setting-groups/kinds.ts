@@ -7,11 +7,13 @@ export const GROUPS = [
   'What to crawl',
   'URL rules',
   'Follow rules',
+  'Offline copy',
   'Save rules',
   'Pace',
   'Requests',
   'Access',
   'What to keep',
+  'Extraction and tests',
   'Streams',
 ] as const;
 

@@ -9,6 +9,8 @@ export interface Column {
   /** A `choice` has few values, and a `flag` is "true" or "false". An `id` serves the window, and is never shown. */
   type: 'text' | 'url' | 'number' | 'choice' | 'flag' | 'id';
   width: number;
+  /** It has nothing to show in this session. */
+  isSpare?: boolean;
   /** How a number is shown. A `code` is an HTTP status, and a `status` one that has its words beside it. */
   unit?: 'bytes' | 'seconds' | 'rank' | 'percent' | 'status' | 'code';
 }
@@ -51,4 +53,4 @@ export const table = <Key extends string>(declared: Table<Key>): Table<Key> => d
 
 /** The columns that a user can show, filter on and export. */
 export const openColumns = ({ columns }: Table): string[] =>
-  Object.keys(columns).filter((key) => columns[key]!.type !== 'id');
+  Object.keys(columns).filter((key) => columns[key]!.type !== 'id' && !columns[key]!.isSpare);

@@ -1,5 +1,6 @@
 import { LIMITS } from '../limits';
 import { choice, flag, id, number, STATUS, table, text, url, type Column } from './column';
+import { EXTRACTED } from './extractions';
 
 const INDEXABILITY = {
   indexability: choice('Indexability'),
@@ -72,6 +73,7 @@ export const pages = table({
     h1_copies: number('Same H1', 'Same H1'),
     skip_reason: choice('Skip Reason', 'Skipped because'),
     error: text('Error'),
+    ...EXTRACTED,
   },
 });
 

@@ -5,6 +5,7 @@ import { AuditWriter } from '../../storage/audit/writer';
 import type { Db } from '../../storage/database';
 import { getSession, planOf } from '../../storage/sessions';
 import { TOPICS } from '../checks';
+import { customChecks } from '../checks/custom';
 import { htmlPages } from '../site/page';
 import { Site } from '../site/site';
 import { IS } from '../site/url-index';
@@ -60,7 +61,7 @@ export function audit(db: Db, sessionId: number, topics: Record<string, Check[]>
     isPrivate,
   });
   const writer = new AuditWriter(db, sessionId, rules);
-  const all = Object.entries(topics).flatMap(([topic, checks]) =>
+  const all = Object.entries({ ...topics, 'Custom tests': customChecks(db, sessionId) }).flatMap(([topic, checks]) =>
     checks.map((check) => ({ topic, run: new CheckRun(check, site, writer, rules) })),
   );
   const runs = inOrder(all.map(({ run }) => run));

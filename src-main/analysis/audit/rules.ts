@@ -29,7 +29,10 @@ export class Tuning {
   }
 }
 
-export function refuseWrongRule({ checkId, thresholds }: AuditRule, checks: CheckInfo[]): void {
+export function refuseWrongRule(
+  { checkId, thresholds }: AuditRule,
+  checks: Pick<CheckInfo, 'id' | 'thresholds'>[],
+): void {
   const known = checks.find(({ id }) => id === checkId)?.thresholds;
   if (!known) throw new SilkmapError('usage', `There is no check named "${checkId}".`);
   for (const [name, value] of Object.entries(thresholds)) {

@@ -1,4 +1,5 @@
 import type { ColumnKey } from '../../../src-shared/tables';
+import { EXTRACTED } from '../../../src-shared/tables/extractions';
 import { HOPS } from '../../../src-shared/tables/pages';
 import { inNearCluster } from './audit';
 import { lookUp } from './lookups';
@@ -22,6 +23,9 @@ const outlinks = (counted: string, condition = 'true') => `iif(p.link_count IS N
 const LEAVES_SITE = 'NOT (SELECT is_internal FROM urls WHERE id = target_id)';
 const copies = (lookup: string, column: string) =>
   `iif(p.is_indexable AND ${column} <> '', coalesce(${lookUp(lookup, 'copies - 1', `folded(${column})`)}, 0), NULL)`;
+const extracted = (position: number) => `(SELECT group_concat(value, ' | ' ORDER BY key)
+  FROM rule_results, json_each(found) WHERE page_id = p.id AND rule_id =
+    (SELECT id FROM page_rules WHERE session_id = @sessionId AND kind = 'extract' AND position = ${position}))`;
 
 export const pages: Source<ColumnKey<'pages'>> = {
   lead: 'page_rows',
@@ -90,6 +94,7 @@ export const pages: Source<ColumnKey<'pages'>> = {
     h1_copies: copies('lookup_headings', 'p.h1'),
     skip_reason: 'p.skip_reason',
     error: 'p.error',
+    ...Object.fromEntries(Object.keys(EXTRACTED).map((key, position) => [key, extracted(position)])),
   },
 };
 

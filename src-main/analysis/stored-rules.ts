@@ -1,0 +1,57 @@
+import { SilkmapError } from '../../src-shared/errors';
+import {
+  needsHtml,
+  rulesIn,
+  writeRule,
+  type PageRule,
+  type RuleLines,
+  type RuleResult,
+} from '../../src-shared/page-rules/lines';
+import { RuleRunner } from '../extract/rules/runner';
+import { Subject } from '../extract/rules/subject';
+import type { Db } from '../storage/database';
+import { getPageHtml } from '../storage/page-detail';
+import { htmlPagesFrom, resultOf, saveResult, storeRules, type HtmlPage } from '../storage/page-rules';
+import { getSession } from '../storage/sessions';
+
+const PAGES_AT_ONCE = 50;
+
+const noHtml = (sessionId: number, { name }: PageRule) =>
+  new SilkmapError(
+    'conflict',
+    `Session ${sessionId} did not store its HTML, so "${name}" has nothing to run on; crawl again with the rule, or with "Store HTML" (--store-html).`,
+  );
+
+const subjectOf = (db: Db, sessionId: number, { id, url, headers }: HtmlPage) =>
+  new Subject(url, headers, () => getPageHtml(db, { sessionId, pageId: id })!);
+
+/** Makes these a session's rules, and runs each on the pages that lack its result. So a run that was cut short goes on. */
+export function applyRules(db: Db, sessionId: number, lines: RuleLines): void {
+  const { settings } = getSession(db, sessionId);
+  const known = new Set(rulesIn(settings).map(writeRule));
+  const stranded = rulesIn(lines).find((rule) => needsHtml(rule) && !known.has(writeRule(rule)));
+  if (stranded && !settings.storeHtml) throw noHtml(sessionId, stranded);
+
+  const rules = storeRules(db, sessionId, lines);
+  const runner = new RuleRunner();
+  for (let firstId = 0; rules.length;) {
+    const pages = htmlPagesFrom(db, sessionId, firstId, PAGES_AT_ONCE);
+    if (!pages.length) return;
+    // Worked out before the write begins, so that another crawl in this file does not wait on a slow rule.
+    const results = pages.flatMap((page) => {
+      const subject = subjectOf(db, sessionId, page);
+      return rules
+        .filter(({ id, rule }) => (page.hasHtml || !needsHtml(rule)) && resultOf(db, page.id, id)?.error !== null)
+        .map(({ id, rule }) => [page.id, id, structuredClone(runner.run(rule, subject))] as const);
+    });
+    db.write(() => results.forEach((result) => saveResult(db, ...result)));
+    firstId = pages.at(-1)!.id + 1;
+  }
+}
+
+export function previewRule(db: Db, sessionId: number, pageId: number, rule: PageRule): RuleResult | null {
+  const [page] = htmlPagesFrom(db, sessionId, pageId, 1);
+  if (page?.id !== pageId) throw new SilkmapError('not-found', 'This crawl has no such HTML page.');
+  if (needsHtml(rule) && !page.hasHtml) throw noHtml(sessionId, rule);
+  return new RuleRunner().run(rule, subjectOf(db, sessionId, page));
+}

@@ -1,0 +1,68 @@
+import { shorten } from '../../../src-shared/format';
+import type { CustomTest, Extraction, RuleResult } from '../../../src-shared/page-rules/lines';
+import { headerValues } from '../../fetch/headers';
+import { collapse } from '../text';
+import { outerHtml, textOf, type Subject } from './subject';
+import { xpathValues } from './xpath';
+
+const MOST_VALUES = 1000;
+/** For all of one rule's values on one page. With their separators, they still fit a spreadsheet's cell. */
+const MOST_CHARACTERS = 25_000;
+const EVIDENCE_LENGTH = 200;
+const CONTEXT_LENGTH = 40;
+
+function* matches({ method, expression, attribute, all }: Extraction, page: Subject): Generator<string> {
+  if (method === 'regex') {
+    for (const [whole, ...groups] of page.html.matchAll(new RegExp(expression, 'g')))
+      yield groups.length ? (groups.find((group) => group !== undefined) ?? '') : whole;
+  } else if (method === 'xpath') {
+    yield* xpathValues(expression, page.xpathRoot);
+  } else if (method === 'attribute') {
+    for (const { attribs } of page.select(expression, true)) {
+      const value = attribs[attribute] ?? attribs[attribute.toLowerCase()];
+      if (value !== undefined) yield value;
+    }
+  } else {
+    for (const element of page.select(expression, all)) yield method === 'html' ? outerHtml(element) : textOf(element);
+  }
+}
+
+export function extract(rule: Extraction, page: Subject): RuleResult {
+  const values: string[] = [];
+  let room = MOST_CHARACTERS;
+  for (const match of matches(rule, page)) {
+    if (values.length === MOST_VALUES || room === 0) return { values, isCut: true, error: null };
+    const value = rule.method === 'html' ? match : collapse(match);
+    values.push(value.slice(0, room).toWellFormed());
+    room -= value.length;
+    if (room < 0 || !rule.all) break;
+  }
+  return { values, isCut: room < 0, error: null };
+}
+
+const quoted = (text: string): string => `"${shorten(collapse(text), EVIDENCE_LENGTH).toWellFormed()}"`;
+
+/** Why a page fails a test, if it does. */
+function fault({ expects, expression, header }: CustomTest, page: Subject): string | false {
+  const [subject, verb] = expects.split(' ');
+  if (subject === 'selector') {
+    const [found] = page.select(expression, false);
+    if (verb === 'present') return !found && `Nothing matches ${expression}`;
+    return found !== undefined && `${expression} matches ${quoted(outerHtml(found))}`;
+  }
+  const texts = subject === 'body' ? [page.html] : headerValues(page.headers, header.toLowerCase());
+  if (!texts.length) return verb !== 'lacks' && `There is no ${header} header`;
+  const text = texts.join(', ');
+  const what = subject === 'body' ? 'The body' : `The ${header} header, ${quoted(text)},`;
+  if (verb === 'matches') return !new RegExp(expression).test(text) && `${what} does not match ${expression}`;
+  const at = text.search(new RegExp(RegExp.escape(expression), 'i'));
+  if (verb === 'contains') return at < 0 && `${what} does not contain ${quoted(expression)}`;
+  if (at < 0) return false;
+  const around = text.slice(Math.max(0, at - CONTEXT_LENGTH), at + expression.length + CONTEXT_LENGTH);
+  return `${what} contains ${quoted(expression)}${subject === 'body' ? `, in ${quoted(around)}` : ''}`;
+}
+
+export function test(rule: CustomTest, page: Subject): RuleResult {
+  const evidence = fault(rule, page);
+  return { values: evidence ? [evidence] : [], isCut: false, error: null };
+}

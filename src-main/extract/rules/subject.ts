@@ -1,0 +1,56 @@
+import { selectAll, selectOne } from 'css-select';
+import { isTag, isText, type AnyNode, type Document, type Element } from 'domhandler';
+import { parse, serializeOuter } from 'parse5';
+import { adapter } from 'parse5-htmlparser2-tree-adapter';
+import type { Headers } from '../../fetch/headers';
+import { xpathView, type XPathNode } from './xpath';
+
+// As for a browser without scripts, which is what the crawler is: what stands in `noscript` can be selected.
+const TREE = { treeAdapter: adapter, scriptingEnabled: false };
+const UNSEEN = new Set(['script', 'style']);
+
+/** A page that rules run on. Its text is decoded, and its tree built, only when a rule asks for them. */
+export class Subject {
+  #html: string | undefined;
+  #tree: Document | undefined;
+  #xpathRoot: XPathNode | undefined;
+
+  constructor(
+    readonly url: string,
+    readonly headers: Headers,
+    private readonly readHtml: () => string,
+  ) {}
+
+  get html(): string {
+    return (this.#html ??= this.readHtml());
+  }
+
+  get hasTree(): boolean {
+    return this.#tree !== undefined;
+  }
+
+  get tree(): Document {
+    return (this.#tree ??= parse(this.html, TREE));
+  }
+
+  get xpathRoot(): XPathNode {
+    return (this.#xpathRoot ??= xpathView(this.tree));
+  }
+
+  select(selector: string, all: boolean): Element[] {
+    if (all) return selectAll<AnyNode, Element>(selector, this.tree);
+    const first = selectOne<AnyNode, Element>(selector, this.tree);
+    return first ? [first] : [];
+  }
+}
+
+export const outerHtml = (element: Element): string => serializeOuter(element, TREE);
+
+/** Without that of the scripts and styles inside it. */
+export const textOf = ({ children }: Element): string =>
+  children
+    .map((child) => {
+      if (!isTag(child)) return isText(child) ? child.data : '';
+      return child.name === 'br' ? ' ' : UNSEEN.has(child.name) ? '' : textOf(child);
+    })
+    .join('');

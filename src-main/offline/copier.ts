@@ -1,0 +1,93 @@
+import { SilkmapError } from '../../src-shared/errors';
+import type { Session } from '../../src-shared/session';
+import type { Response } from '../fetch/send';
+import { CopyStore, type Fate, type QueuedFile } from '../storage/copy';
+import type { Db } from '../storage/database';
+import type { Downloaded } from './download';
+import { openFolder } from './folder';
+import { layOutCopy } from './lay-out';
+import type { Embedded } from './links';
+import { nameRank } from './names';
+
+/** Stylesheets and frames can embed one another without end. */
+const DEEPEST_LEVEL = 10;
+
+interface Hop {
+  url: string;
+  response: Response;
+  skipReason: string | null;
+  location?: string;
+  downloaded?: Downloaded;
+}
+
+export interface CopyRules {
+  saves(url: string, anchor?: string | null): boolean;
+  /** The URL under which a page is crawled. */
+  clean: (url: string) => string;
+  /** Why something that a saved file embeds must not be requested. */
+  refusal(embedded: Embedded): string | undefined;
+}
+
+/**
+ * The offline copy's part in a crawl. What pages embed has a queue of its own, apart from the audit's checks, so
+ * that a crawl has the same findings with a copy as without.
+ */
+export class Copier {
+  readonly #store: CopyStore;
+  readonly #staging: string;
+
+  constructor(
+    private readonly db: Db,
+    private readonly session: Session,
+    private readonly rules: CopyRules,
+  ) {
+    this.#store = new CopyStore(db, session.id);
+    this.#staging = openFolder(session, this.#store.count('saved') > 0);
+  }
+
+  /** Where a visit is to put this URL's body, if the copy wants it. */
+  readonly stagingFor = (url: string, anchor?: string | null): string | undefined =>
+    this.rules.saves(url, anchor) ? this.#staging : undefined;
+
+  readonly head = (count: number): QueuedFile[] => this.#store.head(count);
+
+  get queued(): number {
+    return this.#store.count('queued');
+  }
+
+  /** Says what came of it. */
+  layOut(): string {
+    return layOutCopy(this.db, this.session, this.rules.clean);
+  }
+
+  /** A page that is broken or skipped is the crawl's to report, so only one that answered is noted here. */
+  recordPage(hop: Hop, isWanted: boolean): void {
+    if (hop.location || (isWanted && hop.response.status === 200)) this.recordFile({ level: 0 }, [hop]);
+  }
+
+  recordFile({ level }: Pick<QueuedFile, 'level'>, hops: Hop[]): void {
+    for (const hop of hops) {
+      this.#store.settle(hop.url, level, fateOf(hop));
+      if (!hop.downloaded || 'problem' in hop.downloaded) continue;
+      for (const embedded of hop.downloaded.embedded) {
+        if (!this.rules.saves(embedded.url)) continue;
+        const error = level >= DEEPEST_LEVEL ? 'max-depth' : this.rules.refusal(embedded);
+        if (error) this.#store.skip(embedded.url, level + 1, error);
+        else this.#store.want(embedded.url, level + 1);
+      }
+    }
+  }
+}
+
+/** A disk that fails ends the run with nothing of this batch written, so that resuming asks for its URLs again. */
+function fateOf({ url, response: { status, failure }, skipReason, location, downloaded }: Hop): Fate {
+  if (downloaded && 'problem' in downloaded) throw new SilkmapError('failed', downloaded.problem);
+  if (downloaded) {
+    const { type, encoding } = downloaded;
+    return { state: 'saved', type, encoding, nameRank: nameRank(url, type) };
+  }
+  if (skipReason) return { state: 'skipped', error: skipReason };
+  if (failure) return { state: 'failed', error: failure.message };
+  if (location) return { state: 'redirect', location };
+  return status === 200 ? { state: 'skipped', error: 'save-rules' } : { state: 'failed', error: `status ${status}` };
+}

@@ -1,0 +1,71 @@
+import { getBOMEncoding, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { encodingOf, mayBeHtml } from '../extract/document';
+import { sniffType } from '../extract/sniff';
+import { contentTypeOf, type Headers } from '../fetch/headers';
+import type { BodyNeed, Response } from '../fetch/send';
+import { cannotWrite, stagedFile } from './folder';
+import { embeddedIn, type Embedded } from './links';
+
+/** What became of a response that the copy wanted. */
+export type Downloaded = { type: string; encoding: string | null; embedded: Embedded[] } | { problem: string };
+
+function cssEncoding(headers: Headers, body: Buffer): string {
+  const declared = normalizeEncoding(/^@charset "([^"]*)";/.exec(body.toString('latin1', 0, 100))?.[1] ?? '');
+  const own = declared?.startsWith('utf-16') ? null : declared;
+  return (
+    getBOMEncoding(body) ??
+    normalizeEncoding(contentTypeOf(headers).charset ?? '') ??
+    own ??
+    'utf-8'
+  ).toUpperCase();
+}
+
+/** Puts one response's body into the staging folder, where it appears only once it is whole. */
+export class Download {
+  readonly #partial: string;
+  #isStreamed = false;
+  #failure: { error: unknown } | undefined;
+
+  constructor(
+    private readonly staging: string,
+    private readonly url: string,
+  ) {
+    this.#partial = join(staging, `${randomUUID()}.part`);
+  }
+
+  /** What has links, or must be unpacked, is read into memory. The rest goes to disk as it comes. */
+  need(status: number, headers: Headers): BodyNeed | undefined {
+    if (status !== 200) return undefined;
+    this.#isStreamed =
+      !mayBeHtml(headers) && contentTypeOf(headers).type !== 'text/css' && !headers['content-encoding'];
+    return this.#isStreamed ? 'stream' : 'whole';
+  }
+
+  /** Synchronous, so that a slow disk holds back the connection and nothing piles up. */
+  readonly write = (chunk: Buffer): void => {
+    try {
+      if (!this.#failure) appendFileSync(this.#partial, chunk);
+    } catch (error) {
+      this.#failure = { error };
+    }
+  };
+
+  /** Undefined if the response is nothing to keep. */
+  finish({ status, failure, headers }: Response, body: Buffer): Downloaded | undefined {
+    try {
+      if (status !== 200 || failure) return void rmSync(this.#partial, { force: true });
+      this.write(this.#isStreamed ? Buffer.alloc(0) : body);
+      if (this.#failure) throw this.#failure.error;
+      renameSync(this.#partial, stagedFile(this.staging, this.url));
+    } catch (error) {
+      return { problem: cannotWrite(dirname(this.staging), error).message };
+    }
+    const type = contentTypeOf(headers).type ?? sniffType(body) ?? '';
+    const isHtml = type === 'text/html' || type === 'application/xhtml+xml';
+    const encoding = isHtml ? encodingOf(headers, body) : type === 'text/css' ? cssEncoding(headers, body) : null;
+    return { type, encoding, embedded: encoding ? embeddedIn(body, { url: this.url, type, encoding }) : [] };
+  }
+}

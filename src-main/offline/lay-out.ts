@@ -1,0 +1,80 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { plural, shorten } from '../../src-shared/format';
+import type { Session } from '../../src-shared/session';
+import { CopyStore, type SavedFile } from '../storage/copy';
+import type { Db } from '../storage/database';
+import { cannotWrite, stagedFile, stagingOf } from './folder';
+import { rewriteLinks } from './links';
+import { claimPath, folded, type Names } from './names';
+
+const BATCH = 500;
+
+type PathOf = (url: string) => string | undefined;
+
+/** Names are stored before any file takes one. So whatever is on disk under a name that is not stored is the user's. */
+function nameFiles(db: Db, store: CopyStore, output: string, staging: string): void {
+  const names: Names = {
+    holder: (path) =>
+      store.nameHolder(folded(path)) ??
+      (lstatSync(join(output, path), { throwIfNoEntry: false }) && { path, isFolder: false }),
+    add: (path, isFolder) => store.addName(folded(path), path, isFolder),
+  };
+  for (let files = store.unnamed(BATCH); files.length; files = store.unnamed(BATCH)) {
+    db.write(() => {
+      for (const { id, url, type } of files) {
+        if (existsSync(stagedFile(staging, url))) store.setPath(id, claimPath(names, url, type));
+        else store.lose(id, 'Its download was removed from the folder before the crawl ended');
+      }
+    });
+  }
+}
+
+/** Each step may be cut short and done again: the download goes only once its file is in place. */
+function place(file: SavedFile, pathOf: PathOf, { output, relative }: Session['settings'], staging: string): void {
+  const { encoding } = file;
+  const [staged, target] = [stagedFile(staging, file.url), join(output!, file.path)];
+  const isNew = existsSync(staged);
+  if (isNew) mkdirSync(dirname(target), { recursive: true });
+  if (!relative || !encoding) return void (isNew && renameSync(staged, target));
+  if (!isNew && !existsSync(target)) return;
+
+  // A file from an earlier run is read again, since a retry may have saved more of what it links to.
+  const before = readFileSync(isNew ? staged : target);
+  const after = rewriteLinks(before, { ...file, encoding }, pathOf, !isNew);
+  if (!isNew && after === before) return;
+  const partial = join(staging, 'rewritten.part');
+  writeFileSync(partial, after);
+  renameSync(partial, target);
+  rmSync(staged, { force: true });
+}
+
+function summary(store: CopyStore, output: string, start: string | undefined): string {
+  const [saved, failure] = [store.count('saved'), store.firstFailure()];
+  return [
+    saved ? `The offline copy has ${plural(saved, 'file')}` : 'Nothing was saved',
+    start ? `, and starts at ${join(output, start)}.` : ` in ${output}.`,
+    failure
+      ? ` It lacks ${plural(store.count('failed'), 'file')} that could not be had: see ${shorten(failure.url, 120)} (${failure.error}).`
+      : '',
+  ].join('');
+}
+
+/**
+ * Turns a finished crawl's downloads into its copy, and says what came of it. Only now is it known which names
+ * clash and which links lead to a saved file, so the copy is the same whatever the order of the crawl.
+ */
+export function layOutCopy(db: Db, session: Session, clean: (url: string) => string): string {
+  const store = new CopyStore(db, session.id);
+  const [output, staging] = [session.settings.output!, stagingOf(session)];
+  const pathOf: PathOf = (url) => store.pathOf(url, clean);
+  try {
+    nameFiles(db, store, output, staging);
+    for (let files = store.savedAfter(0, BATCH); files.length; files = store.savedAfter(files.at(-1)!.id, BATCH))
+      for (const file of files) place(file, pathOf, session.settings, staging);
+    rmSync(staging, { recursive: true, force: true, maxRetries: 5 });
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).syscall ? cannotWrite(output, error) : error;
+  }
+  return summary(store, output, pathOf(session.startUrl));
+}

@@ -1,0 +1,98 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { posix } from 'node:path';
+import { isAbsolute, isHttp, resolveAny, splitFragment } from '../extract/urls';
+import { cssReferences, htmlReferences, type Reference } from './references';
+import { Source, type Edit } from './source';
+
+/** A page or a stylesheet, as it was served. */
+export interface Linking {
+  url: string;
+  type: string;
+  encoding: string;
+}
+
+const unescapeCss = (text: string): string =>
+  text.replace(/\\(?:([\da-f]{1,6})\s?|\n|([^]))/gi, (_, hex?: string, itself?: string) =>
+    hex ? String.fromCodePoint(Math.min(parseInt(hex, 16), 0x10ffff)) : (itself ?? ''),
+  );
+
+/** Safe between either kind of quotes, and between none. */
+function escaped(href: string, { inCss, inAttribute }: Reference): string {
+  const text = inCss ? href.replace(/[\\"'()]/g, '\\$&') : href;
+  return inAttribute ? text.replace(/[&"']/g, (mark) => (mark === '&' ? '&amp;' : `&#${mark.charCodeAt(0)};`)) : text;
+}
+
+/** Each reference that gives an http(s) URL, with its fragment. */
+function* linksIn(source: Source, { url, type, encoding }: Linking) {
+  const references =
+    type === 'text/css' ? cssReferences(source.units) : htmlReferences(source.units, type === 'application/xhtml+xml');
+  const read = ({ start, end, inAttribute, inCss }: Reference) => {
+    const text = inAttribute ? decodeHTMLAttribute(source.text(start, end)) : source.text(start, end);
+    return (inCss ? unescapeCss(text) : text).trim();
+  };
+  const declared = references.find(({ use }) => use === 'base');
+  const base = (declared && resolveAny(read(declared), url, encoding)) ?? url;
+  for (const reference of references) {
+    const written = read(reference);
+    // A bare fragment names a part of the file itself, unless it is a link on a page with another base.
+    const isOwn = written.startsWith('#') && (base === url || reference.use !== 'link');
+    if (!written || isOwn || written.startsWith('data:')) continue;
+    const target = resolveAny(written, base, encoding);
+    if (target && isHttp(target)) yield { reference, written, target };
+  }
+}
+
+export interface Embedded {
+  url: string;
+  isFrame: boolean;
+}
+
+/** All that a page or stylesheet loads. That is more than the audit checks: backgrounds, media and frames too. */
+export function embeddedIn(bytes: Buffer, file: Linking): Embedded[] {
+  const found = new Map<string, Embedded>();
+  for (const { reference, target } of linksIn(new Source(bytes, file.encoding), file)) {
+    const [url] = splitFragment(target);
+    if (reference.use === 'resource' || reference.use === 'frame')
+      found.set(url, { url, isFrame: reference.use === 'frame' });
+  }
+  return [...found.values()];
+}
+
+const encodeName = (name: string): string =>
+  encodeURIComponent(name)
+    .replace(/['()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)
+    .replaceAll('%40', '@');
+
+const hrefBetween = (from: string, to: string): string =>
+  posix
+    .join(posix.relative(posix.dirname(`/${from}`), posix.dirname(`/${to}`)), posix.basename(to))
+    .split('/')
+    .map(encodeName)
+    .join('/');
+
+/**
+ * Points each link at the saved file that `pathOf` gives for it, or else at its absolute URL. In a file that
+ * `wasRewritten`, relative links lead to saved files already, so only the absolute ones are looked at again.
+ */
+export function rewriteLinks(
+  bytes: Buffer,
+  file: Linking & { path: string },
+  pathOf: (url: string) => string | undefined,
+  wasRewritten = false,
+): Buffer {
+  const source = new Source(bytes, file.encoding);
+  const edits: Edit[] = [];
+  const guards = new Set<number>();
+  for (const { reference, written, target } of linksIn(source, file)) {
+    if (wasRewritten && !isAbsolute(written)) continue;
+    const [url] = splitFragment(target);
+    const path = reference.use === 'base' ? file.path : pathOf(url);
+    if (!path && isAbsolute(written)) continue;
+    const href = path ? hrefBetween(file.path, path) + target.slice(url.length) : target;
+    if (href !== written) edits.push({ start: reference.start, end: reference.end, text: escaped(href, reference) });
+    // A browser refuses to load a file from disk for a tag that has either.
+    if (path) for (const at of reference.guards ?? []) guards.add(at);
+  }
+  for (const at of guards) edits.push({ start: at, end: at, text: 'data-' });
+  return edits.length ? source.edited(edits) : bytes;
+}

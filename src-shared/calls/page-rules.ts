@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { RULE_KINDS, type RuleKind, type RuleResult } from '../page-rules/lines';
+import { ruleLine, ruleLines } from '../page-rules/schema';
+import type { Session } from '../session';
+import { oneSession, returning, rowId, sessionId } from './call';
+
+export interface RuleTally {
+  kind: RuleKind;
+  name: string;
+  /** Pages that it ran on, and those where it found a value or, for a test, a fault. */
+  pages: number;
+  hits: number;
+  /** Pages where it was stopped or failed, and the first of them. */
+  errors: number;
+  problem: string | null;
+}
+
+const trial = z
+  .strictObject({ sessionId, pageId: rowId, kind: z.enum(RULE_KINDS), line: z.string() })
+  .superRefine(({ kind, line }, context) => {
+    const message = ruleLine(kind).safeParse(line).error?.issues[0]?.message;
+    if (message) context.addIssue({ code: 'custom', path: ['line'], message });
+  });
+
+export const PAGE_RULE_READS = {
+  /** In the order of the session's settings. */
+  listPageRules: returning<RuleTally[]>().from(oneSession),
+  /** Tries a rule on one stored page, and keeps nothing. Null if the rule is not for that page's URL. */
+  previewPageRule: returning<RuleResult | null>().from(trial),
+};
+
+export const PAGE_RULE_CALLS = {
+  /** Replaces a session's rules, runs the new ones over its stored HTML, and audits it again. */
+  setPageRules: returning<Session>().from(
+    z.strictObject({ sessionId, extract: ruleLines('extract'), test: ruleLines('test') }),
+  ),
+};

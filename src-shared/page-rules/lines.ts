@@ -1,0 +1,115 @@
+import { SEVERITIES, type Severity } from '../audit/model';
+
+export const METHODS = {
+  css: 'CSS: text',
+  attribute: 'CSS: attribute',
+  html: 'CSS: HTML',
+  xpath: 'XPath',
+  regex: 'Regular expression',
+} as const;
+
+export const EXPECTATIONS = {
+  'body contains': 'Body contains',
+  'body lacks': 'Body lacks',
+  'body matches': 'Body matches',
+  'header contains': 'Header contains',
+  'header lacks': 'Header lacks',
+  'header matches': 'Header matches',
+  'selector present': 'Selector is present',
+  'selector absent': 'Selector is absent',
+} as const;
+
+interface Common {
+  name: string;
+  /** A regular expression for the URLs that the rule is for; empty for all. */
+  pattern: string;
+  expression: string;
+}
+
+export interface Extraction extends Common {
+  kind: 'extract';
+  method: keyof typeof METHODS;
+  attribute: string;
+  all: boolean;
+}
+
+/** What must hold for a page. One where it does not gets a finding. */
+export interface CustomTest extends Common {
+  kind: 'test';
+  expects: keyof typeof EXPECTATIONS;
+  header: string;
+  severity: Severity;
+}
+
+export type PageRule = Extraction | CustomTest;
+export type RuleKind = PageRule['kind'];
+export const RULE_KINDS = ['extract', 'test'] as const;
+
+/** Rules as the settings hold them: a line each, the same in a flag, the form and a file. */
+export type RuleLines = Record<RuleKind, string[]>;
+
+/** What one rule made of one page. A test's `values` are empty if it passed, and otherwise hold the evidence. */
+export interface RuleResult {
+  values: string[];
+  /** There was more than the limits let through. */
+  isCut: boolean;
+  error: string | null;
+}
+
+export const MOST_RULES = 20;
+export const DEFAULT_SEVERITY: Severity = 'medium';
+
+// No URL holds a space, so the first colon with a space after it is the one before the expression.
+const line = (middle: string) =>
+  new RegExp(String.raw`^(?<name>[^=]*)=\s*${middle}(?: on (?<pattern>\S+))?: +(?<expression>\S.*)$`);
+
+const LINES = {
+  extract: line(String.raw`(?<all>all )?(?:css@(?<attribute>\S+)|(?<method>css|html|xpath|regex))`),
+  test: line(
+    String.raw`(?:(?<severity>${SEVERITIES.join('|')}) )?(?<subject>body|selector|header(?= [\w-]+ ))(?<header>(?<=header) [\w-]+)? (?<verb>\w+)`,
+  ),
+};
+
+/** Undefined if the line is not of the rule's form. Whether its expression is sound is another matter. */
+export function readRule(kind: RuleKind, text: string): PageRule | undefined {
+  const parts = LINES[kind].exec(text.trim())?.groups;
+  if (!parts) return undefined;
+  const common = { name: parts.name!.trim(), pattern: parts.pattern ?? '', expression: parts.expression! };
+  if (kind === 'extract') {
+    const { method = 'attribute', attribute = '', all } = parts;
+    return { kind, ...common, method: method as Extraction['method'], attribute, all: all !== undefined };
+  }
+  const expects = `${parts.subject} ${parts.verb}` as CustomTest['expects'];
+  const severity = (parts.severity ?? DEFAULT_SEVERITY) as Severity;
+  return expects in EXPECTATIONS
+    ? { kind, ...common, expects, severity, header: parts.header?.trim() ?? '' }
+    : undefined;
+}
+
+export function writeRule(rule: PageRule): string {
+  const words =
+    rule.kind === 'extract'
+      ? [rule.all && 'all', rule.method === 'attribute' ? `css@${rule.attribute.trim()}` : rule.method]
+      : [
+          rule.severity !== DEFAULT_SEVERITY && rule.severity,
+          rule.expects.replace('header', () => `header ${rule.header.trim()}`),
+        ];
+  const scope = rule.pattern.trim() && `on ${rule.pattern.trim()}`;
+  return `${rule.name.trim()} = ${[...words, scope].filter(Boolean).join(' ')}: ${rule.expression.trim()}`;
+}
+
+/** For lines that the settings' schema has passed. */
+export const rulesIn = (lines: RuleLines): PageRule[] =>
+  RULE_KINDS.flatMap((kind) => lines[kind].map((text) => readRule(kind, text)!));
+
+export const CUSTOM_CHECK = 'custom-';
+
+export const checkIdOf = (name: string): string =>
+  CUSTOM_CHECK + (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
+
+export const needsHtml = (rule: PageRule): boolean => rule.kind === 'extract' || !rule.expects.startsWith('header');
+
+export function languageOf(rule: PageRule): 'css' | 'xpath' | 'regex' | 'text' {
+  if (rule.kind === 'extract') return rule.method === 'xpath' || rule.method === 'regex' ? rule.method : 'css';
+  return rule.expects.startsWith('selector') ? 'css' : rule.expects.endsWith('matches') ? 'regex' : 'text';
+}
