@@ -38,5 +38,6 @@ export function saveRules(
   guard = new PatternGuard(),
 ): (url: string, anchor?: string | null) => boolean {
   const [excluded, unmatched] = [excludeRules(settings, guard), partRules(settings, 's', guard)];
-  return (url, anchor) => !excluded(url) && !unmatched(url, anchor);
+  // The queue gives null for a page with no anchor, which must not excuse it from the rule as it does a redirect.
+  return (url, anchor) => !excluded(url) && !unmatched(url, anchor ?? '');
 }

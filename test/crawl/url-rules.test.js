@@ -46,6 +46,11 @@ test('all save rules must match, and exclude beats them', () => {
   ]);
 });
 
+test('a save rule for the anchor refuses a page that has none', () => {
+  const saves = saveRules(settingsSchema.parse({ sAnchor: ['^go$'] }));
+  expect(['go', 'stay', '', null].filter((anchor) => saves('http://s.test/', anchor))).toEqual(['go']);
+});
+
 test("follow rules choose pages, but spare the start URL's redirect and resources", async () => {
   const site = await serveSite({
     '/': moved('/en'),
