@@ -40,8 +40,10 @@ async function* pagesOf(
       taken();
     }
     signal?.throwIfAborted();
-    const { status, message } = await ended;
-    if (status === 'failed' || status === 'interrupted')
+    const { status, message, progress } = await ended;
+    // An empty loop would pass for a site with no pages.
+    const ranOutOfTime = status === 'stopped' && !progress.fetched;
+    if (status === 'failed' || status === 'interrupted' || ranOutOfTime)
       throw new SilkmapError('failed', message ?? 'The crawl failed.');
   } finally {
     signal?.removeEventListener('abort', stop);

@@ -110,6 +110,11 @@ test('leaving the loop or aborting stops the crawl, and a failure is thrown', as
   await expect(Array.fromAsync(crawl(site.home, { retries: 0 }))).rejects.toThrow('Nothing was crawled');
 });
 
+test('a limit that is reached before any page has answered is thrown', async () => {
+  const site = await serveHeldTree(7, 0);
+  await expect(Array.fromAsync(crawl(site.home, { idleTimeout: 1000 }))).rejects.toThrow('no request was answered');
+});
+
 test("a consumer's compiler accepts the types, and its program runs and ends", async () => {
   const site = await serveSite(treeRoutes(3));
   const folder = scratchFolder();
