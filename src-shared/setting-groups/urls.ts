@@ -80,7 +80,7 @@ export const URL_SETTINGS = {
     group: 'URL rules',
     label: 'Rewrite',
     help: 'Change each page URL that is found, by REGEX => REPLACEMENT. $1 is the first group.',
-    example: '/index\\.html$ => /',
+    example: '/index\\.html(\\?|$) => /$1',
     ...lines('RULE', rewrite),
   },
   ...rules('f'),

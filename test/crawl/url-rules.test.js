@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { saveRules } from '../../src-main/crawl/part-rules';
 import { tryUrl } from '../../src-main/crawl/url-rules';
+import { URL_SETTINGS } from '../../src-shared/setting-groups/urls';
 import { settingsSchema } from '../../src-shared/settings';
 import { urlParts } from '../../src-shared/url-parts';
 import { crawl, query, scratchDatabase, silkmap } from '../support/silkmap';
@@ -23,6 +24,8 @@ test.each([
   [{ dropParam: ['f[]', 'ref_*'] }, '/p?f%5B%5D=1&ref_a=2', '/p'],
   [{ sortParams: true }, '/?b=2&a=2&a=1', '/?a=2&a=1&b=2'],
   [{ rewrite: ['/index\\.html$ => /', '/old/(\\d+) => /new/$1'] }, '/old/7/index.html', '/new/7/'],
+  [{ dropTracking: true, rewrite: [URL_SETTINGS.rewrite.example] }, '/a/index.html?gclid=1', '/a/'],
+  [{ rewrite: [URL_SETTINGS.rewrite.example] }, '/a/index.html?page=2', '/a/?page=2'],
   [{ rewrite: [';jsessionid=\\w+ =>'] }, '/a;jsessionid=1', '/a'],
 ])('%j makes of %s %s', (settings, found, cleaned) => {
   expect(trial(settings, `https://a.test${found}`).url).toBe(`https://a.test${cleaned}`);
