@@ -30,12 +30,15 @@ const FOLDED: Partial<Record<Group, string>> = {
   'Follow rules': 'Crawl only the pages whose URL matches, part by part',
   'Save rules': 'Choose in the same way what goes into an offline copy',
   Access: 'Logins, cookies, proxies and staging servers',
+  'Extraction and tests': 'Take values from every page, and test each by rules of your own',
   Streams: 'Write the pages or a log to a file as the crawl runs',
 };
 
 const NOTES: Partial<Record<Group, string>> = {
   'Follow rules': 'Regular expressions, one on each line. All must match, and Exclude beats them.',
   'Save rules': 'Regular expressions, one on each line. All must match, and Exclude beats them.',
+  'Extraction and tests':
+    'One rule on each line. With Store HTML on, the Extraction screen builds and previews them later.',
   Access: 'Logins, headers and cookies are never saved in the database or in a profile.',
 };
 

@@ -33,7 +33,6 @@ export const COPY_SETTINGS = {
     group: 'Offline copy',
     label: 'Output folder',
     help: 'Where the copy goes. It must be new or empty.',
-    example: 'The folder’s full path',
     ...path('DIR'),
   },
   relative: {

@@ -54,10 +54,11 @@ test('a crawl that stored no HTML is made again with the new rule', async () => 
 test('the form makes an offline copy', async () => {
   const [site, output] = [await servePricedSite(), scratchFolder()];
   const { page, set, shows } = await openWindow(await newPage());
+  await set('Output folder', output);
+  await page.getByRole('button', { name: /^Extraction and tests/ }).click();
   await set('Extractions', 'Price = xpath: //p[');
   await shows(/^Extractions must have a valid XPath/);
   await set('Extractions', '');
-  await set('Output folder', output);
   await page.getByLabel('Save a copy').check();
   await page.getByLabel('Relative links').check();
   await page.getByRole('textbox').first().fill(site.home);

@@ -162,6 +162,17 @@ test.each(['SIGKILL', 'SIGINT'])('a crawl that got %s resumes to the same copy',
   expect(files).toEqual((await copy(site)).files);
 });
 
+test('a crawl that reaches a time limit has a copy to open, which resuming completes', async () => {
+  const site = await serveHeldTree(20, 7);
+  const { engine, session, output, files } = await copy(site, { idleTimeout: 5000 });
+  expect([session.status, Object.keys(files).length]).toEqual(['stopped', 7]);
+  expect(files['3.html']).toContain(`href="${site.origin}/7"`);
+  site.release();
+  await engine.call('resumeCrawl', { sessionId: 1 });
+  await engine.ended(1);
+  expect(contents(output, site)).toEqual((await copy(site)).files);
+});
+
 test('a folder that cannot be written to interrupts the crawl, and what was lost from it is reported', async () => {
   const output = join(scratchFolder(), 'copy');
   const site = await serveSite({ '/': linking('/b') });
