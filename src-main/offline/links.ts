@@ -23,7 +23,7 @@ function escaped(href: string, { inCss, inAttribute }: Reference): string {
 }
 
 /** Each reference that gives an http(s) URL, with its fragment. */
-function* linksIn(source: Source, { url, type, encoding }: Linking) {
+function* linksIn(source: Source, { url, type, encoding }: Linking, isWanted: (reference: Reference) => boolean) {
   const references =
     type === 'text/css' ? cssReferences(source.units) : htmlReferences(source.units, type === 'application/xhtml+xml');
   const read = ({ start, end, inAttribute, inCss }: Reference) => {
@@ -32,7 +32,7 @@ function* linksIn(source: Source, { url, type, encoding }: Linking) {
   };
   const declared = references.find(({ use }) => use === 'base');
   const base = (declared && resolveAny(read(declared), url, encoding)) ?? url;
-  for (const reference of references) {
+  for (const reference of references.filter(isWanted)) {
     const written = read(reference);
     // A bare fragment names a part of the file itself, unless it is a link on a page with another base.
     const isOwn = written.startsWith('#') && (base === url || reference.use !== 'link');
@@ -50,10 +50,10 @@ export interface Embedded {
 /** All that a page or stylesheet loads. That is more than the audit checks: backgrounds, media and frames too. */
 export function embeddedIn(bytes: Buffer, file: Linking): Embedded[] {
   const found = new Map<string, Embedded>();
-  for (const { reference, target } of linksIn(new Source(bytes, file.encoding), file)) {
+  const isLoaded = ({ use }: Reference) => use === 'resource' || use === 'frame';
+  for (const { reference, target } of linksIn(new Source(bytes, file.encoding), file, isLoaded)) {
     const [url] = splitFragment(target);
-    if (reference.use === 'resource' || reference.use === 'frame')
-      found.set(url, { url, isFrame: reference.use === 'frame' });
+    found.set(url, { url, isFrame: reference.use === 'frame' });
   }
   return [...found.values()];
 }
@@ -83,15 +83,24 @@ export function rewriteLinks(
   const source = new Source(bytes, file.encoding);
   const edits: Edit[] = [];
   const guards = new Set<number>();
-  for (const { reference, written, target } of linksIn(source, file)) {
+  // An index links to the same few files thousands of times, by different fragments.
+  const hrefs = new Map<string, string | undefined>();
+  function localHref(url: string): string | undefined {
+    if (!hrefs.has(url)) {
+      const path = pathOf(url);
+      hrefs.set(url, path && hrefBetween(file.path, path));
+    }
+    return hrefs.get(url);
+  }
+  for (const { reference, written, target } of linksIn(source, file, () => true)) {
     if (wasRewritten && !isAbsolute(written)) continue;
     const [url] = splitFragment(target);
-    const path = reference.use === 'base' ? file.path : pathOf(url);
-    if (!path && isAbsolute(written)) continue;
-    const href = path ? hrefBetween(file.path, path) + target.slice(url.length) : target;
+    const local = reference.use === 'base' ? hrefBetween(file.path, file.path) : localHref(url);
+    if (!local && isAbsolute(written)) continue;
+    const href = local ? local + target.slice(url.length) : target;
     if (href !== written) edits.push({ start: reference.start, end: reference.end, text: escaped(href, reference) });
     // A browser refuses to load a file from disk for a tag that has either.
-    if (path) for (const at of reference.guards ?? []) guards.add(at);
+    if (local) for (const at of reference.guards ?? []) guards.add(at);
   }
   for (const at of guards) edits.push({ start: at, end: at, text: 'data-' });
   return edits.length ? source.edited(edits) : bytes;

@@ -98,6 +98,14 @@ const USES = new Map<string, Reference['use']>(
 );
 const LOADED = /^(?:stylesheet|(?:apple-touch-|mask-)?icon|preload|modulepreload|manifest)$/;
 
+const LINKING = new Set([
+  ...USES.keys().map((place) => place.split('.')[1]),
+  'style',
+  'srcset',
+  'imagesrcset',
+  'content',
+]);
+
 function* tagReferences(tag: string, attributes: Attributes): Generator<Reference> {
   const names = attributes.names.slice(0, attributes.count);
   const guards = names.flatMap((name, at) =>
@@ -130,6 +138,8 @@ export function htmlReferences(html: string, xml: boolean): Reference[] {
     startTag(tag, attributes, selfClosing) {
       inStyle = tag === 'style' && !(selfClosing && (xml || foreignDepth > 0));
       if (isForeign(tag) && !selfClosing) foreignDepth++;
+      // Most tags name no URL, and there are millions of them.
+      if (!attributes.names.some((name, at) => at < attributes.count && LINKING.has(name))) return;
       for (const reference of tagReferences(tag, attributes)) references.push(reference);
     },
     endTag(tag) {

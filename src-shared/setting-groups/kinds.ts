@@ -7,12 +7,12 @@ export const GROUPS = [
   'What to crawl',
   'URL rules',
   'Follow rules',
-  'Offline copy',
   'Save rules',
   'Pace',
   'Requests',
   'Access',
   'What to keep',
+  'Offline copy',
   'Extraction and tests',
   'Streams',
 ] as const;
