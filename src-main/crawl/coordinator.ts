@@ -270,7 +270,10 @@ export class Coordinator {
 
   async #check(check: QueuedCheck): Promise<Entry> {
     const hops = await this.#requester.follow(check.url, ERRANDS[check.kind]);
-    return () => this.#ledger.recordCheck(check, hops);
+    return () => {
+      this.#ledger.recordCheck(check, hops);
+      if (!this.copier?.stagingFor(check.url)) this.copier?.recordUnsaved(hops.at(-1)!);
+    };
   }
 
   #commit(also?: Entry, phase: Progress['phase'] = 'crawling'): void {

@@ -1,10 +1,7 @@
-import { createContext, Script } from 'node:vm';
 import { shorten } from '../../src-shared/format';
 import { LIMITS } from '../../src-shared/limits';
 import { flagOf, type SettingKey } from '../../src-shared/settings';
-
-const context = createContext();
-const script = new Script('work()');
+import { OVERRUN, within } from '../extract/time-limit';
 
 /** Once a rule has run away, a site full of such URLs must not cost the whole limit for each. */
 const SHORT_LIMIT_MS = 50;
@@ -20,7 +17,7 @@ export const compile = (key: SettingKey, source: string, flags?: string): Patter
   name: `--${flagOf(key)} ${shorten(source, 100)}`,
 });
 
-/** Runs a user's patterns on a stranger's URLs. Nothing but a script's timeout can break into one that has run away. */
+/** Runs a user's patterns on a stranger's URLs. */
 export class PatternGuard {
   /** The names of the patterns that had to be stopped. */
   readonly stopped = new Set<string>();
@@ -33,16 +30,9 @@ export class PatternGuard {
     let [current] = patterns;
     if (!current) return undefined;
     const work = () => patterns.some((pattern) => decides((current = pattern)));
-    const timeout = this.stopped.size ? SHORT_LIMIT_MS : LIMITS.patternMs;
-    try {
-      return script.runInContext(Object.assign(context, { work }), { timeout })
-        ? { pattern: current, ranAway: false }
-        : undefined;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      this.stopped.add(current.name);
-      return { pattern: current, ranAway: true };
-    }
+    const isFound = within(this.stopped.size ? SHORT_LIMIT_MS : LIMITS.patternMs, work);
+    if (isFound === OVERRUN) this.stopped.add(current.name);
+    return isFound ? { pattern: current, ranAway: isFound === OVERRUN } : undefined;
   }
 }
 

@@ -18,6 +18,9 @@ interface Hop {
   skipReason: string | null;
   location?: string;
   downloaded?: Downloaded;
+  document?: { markup?: { resources: { url: string }[] } | null };
+  /** A stylesheet's. */
+  resources?: { url: string }[];
 }
 
 export interface CopyRules {
@@ -63,19 +66,28 @@ export class Copier {
   /** A page that is broken or skipped is the crawl's to report, so only one that answered is noted here. */
   recordPage(hop: Hop, isWanted: boolean): void {
     if (hop.location || (isWanted && hop.response.status === 200)) this.recordFile({ level: 0 }, [hop]);
+    if (!isWanted) this.recordUnsaved(hop);
+  }
+
+  /** The rules may want what a page or stylesheet loads, though not the file itself. */
+  recordUnsaved({ response, document, resources = document?.markup?.resources ?? [] }: Hop): void {
+    if (response.status === 200) for (const { url } of resources) this.#want({ url, isFrame: false }, 0);
   }
 
   recordFile({ level }: Pick<QueuedFile, 'level'>, hops: Hop[]): void {
     for (const hop of hops) {
       this.#store.settle(hop.url, level, fateOf(hop));
       if (!hop.downloaded || 'problem' in hop.downloaded) continue;
-      for (const embedded of hop.downloaded.embedded) {
-        if (!this.rules.saves(embedded.url)) continue;
-        const error = level >= DEEPEST_LEVEL ? 'max-depth' : this.rules.refusal(embedded);
-        if (error) this.#store.skip(embedded.url, level + 1, error);
-        else this.#store.want(embedded.url, level + 1);
-      }
+      for (const embedded of hop.downloaded.embedded) this.#want(embedded, level);
     }
+  }
+
+  /** `level` is that of the file which embeds it. */
+  #want(embedded: Embedded, level: number): void {
+    if (!this.rules.saves(embedded.url)) return;
+    const error = level >= DEEPEST_LEVEL ? 'max-depth' : this.rules.refusal(embedded);
+    if (error) this.#store.skip(embedded.url, level + 1, error);
+    else this.#store.want(embedded.url, level + 1);
   }
 }
 

@@ -90,6 +90,13 @@ test('the save rules choose the files, and the stream marks those that were save
   expect(pages.filter(({ saved }) => saved).map(({ url }) => url)).toEqual([site.home, `${site.origin}/shop/`]);
 });
 
+test('the save rules can choose resources without their pages', async () => {
+  const site = await serveShop();
+  site.routes['/css/site.css?v=3'] = file('text/css', 'a{b:url(/img/tile.png)}');
+  const { files } = await copy(site, { sExtension: '^(png|pdf)$' });
+  expect(Object.keys(files).sort()).toEqual(['big.png', 'guide.pdf', 'img/tile.png']);
+});
+
 test('a link leads to the page that its cleaned URL was crawled as', async () => {
   const site = await serveSite({ '/': linking('/a?utm_source=x'), '/a': html() });
   expect((await copy(site, { dropTracking: true })).files['index.html']).toContain('href="a.html"');

@@ -19,6 +19,7 @@ test.each([
   ['css: h1', ['A red hat']],
   ['css: tbody > tr .price', ['007']],
   ['all css: .price', ['007', '=1+1']],
+  ['css: table', ['007 =1+1']],
   ['css: .nothing', []],
   ['css@href: a', ['/a']],
   ['all css@src: noscript img', ['n.png']],
@@ -92,4 +93,10 @@ test.each([
   ['test', ['A = header contains: a'], /of the form/],
 ])('refuses the %s rules %j', (kind, lines, problem) => {
   expect(ruleLines(kind).safeParse(lines).error.issues[0].message).toMatch(problem);
+});
+
+test('blocks that touch in the HTML are apart in the text', () => {
+  expect(
+    run('extract', 'css: div', subject('<div><p>o<b>n</b>e</p><p>two<ul><li>x<li>y<br>z</ul></div>')).values,
+  ).toEqual(['one two x y z']);
 });

@@ -1,30 +1,14 @@
-import { createContext, Script } from 'node:vm';
 import { messageOf } from '../../../src-shared/errors';
 import { formatDuration } from '../../../src-shared/format';
 import { LIMITS } from '../../../src-shared/limits';
 import { languageOf, writeRule, type PageRule, type RuleResult } from '../../../src-shared/page-rules/lines';
+import { OVERRUN, within } from '../time-limit';
 import { extract, test } from './evaluate';
 import type { Subject } from './subject';
 
 /** One slow page may be a huge one, or a busy moment. This many show that the rule is at fault. */
 const MOST_OVERRUNS = 3;
 const TREE_MS = 15_000;
-
-const context = createContext();
-const script = new Script('work()');
-const OVERRUN = Symbol('overrun');
-
-/** Nothing but a script's timeout can break into a regular expression or a selector that has run away. */
-function within<Result>(timeout: number, work: () => Result): Result | typeof OVERRUN {
-  try {
-    return script.runInContext(Object.assign(context, { work }), { timeout }) as Result;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return OVERRUN;
-    throw error;
-  } finally {
-    context.work = undefined;
-  }
-}
 
 const failed = (error: string): RuleResult => ({ values: [], isCut: false, error });
 

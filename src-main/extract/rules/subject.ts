@@ -3,6 +3,7 @@ import { isTag, isText, type AnyNode, type Document, type Element } from 'domhan
 import { parse, serializeOuter } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import type { Headers } from '../../fetch/headers';
+import { CLOSES_P, htmlTag, TABLE_PART } from '../tags';
 import { xpathView, type XPathNode } from './xpath';
 
 // As for a browser without scripts, which is what the crawler is: what stands in `noscript` can be selected.
@@ -46,11 +47,14 @@ export class Subject {
 
 export const outerHtml = (element: Element): string => serializeOuter(element, TREE);
 
-/** Without that of the scripts and styles inside it. */
+/** Without that of the scripts and styles inside it. Blocks and cells stand apart, as on screen. */
 export const textOf = ({ children }: Element): string =>
   children
     .map((child) => {
       if (!isTag(child)) return isText(child) ? child.data : '';
-      return child.name === 'br' ? ' ' : UNSEEN.has(child.name) ? '' : textOf(child);
+      if (UNSEEN.has(child.name)) return '';
+      return htmlTag(child.name).traits & (CLOSES_P | TABLE_PART) || child.name === 'br'
+        ? ` ${textOf(child)} `
+        : textOf(child);
     })
     .join('');

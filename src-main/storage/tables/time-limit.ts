@@ -1,23 +1,17 @@
-import { createContext, Script } from 'node:vm';
 import { SilkmapError } from '../../../src-shared/errors';
 import { LIMITS } from '../../../src-shared/limits';
-
-const context = createContext();
-const script = new Script('work()');
+import { OVERRUN, within } from '../../extract/time-limit';
 
 /** A table and its counts ask with the same patterns at the same time, and one wait for the limit is enough. */
 const REMEMBERED_MS = 3000;
 let stopped = { patterns: '', at: -Infinity };
 
-/** Runs a user's patterns. Nothing but a script's timeout can break into a regular expression that has run away. */
+/** Runs a user's patterns. If they run away, the error says `problem`. */
 export function withinTime<Result>(work: () => Result, problem: string, patterns: string): Result {
   if (patterns !== stopped.patterns || performance.now() - stopped.at > REMEMBERED_MS) {
-    try {
-      return script.runInContext(Object.assign(context, { work }), { timeout: LIMITS.patternMs }) as Result;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      stopped = { patterns, at: performance.now() };
-    }
+    const result = within(LIMITS.patternMs, work);
+    if (result !== OVERRUN) return result;
+    stopped = { patterns, at: performance.now() };
   }
   throw new SilkmapError('usage', problem);
 }
