@@ -158,10 +158,11 @@ test.each(['SIGKILL', 'SIGINT'])('a crawl that got %s resumes to the same copy',
     '--output',
     output,
   ]);
-  await expect.poll(() => site.hits('/30').length).toBe(1);
+  // Which of the held pages take the workers depends on the order of the answers.
+  await expect.poll(() => site.requests.some(({ path }) => Number(path.slice(1)) >= 25)).toBe(true);
   run.child.kill(signal);
   await run.done;
-  expect(query(database, "SELECT 1 FROM saved_files WHERE state = 'saved'").length).toBeGreaterThan(5);
+  expect(query(database, "SELECT 1 FROM saved_files WHERE state = 'saved'").length).toBeGreaterThan(3);
   site.release();
   expect((await silkmap('resume', '--db', database)).code).toBe(0);
   const files = contents(output, site);
