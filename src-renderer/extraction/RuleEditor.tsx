@@ -13,7 +13,7 @@ import { isLive, type Session } from '../../src-shared/session';
 import { call } from '../app/client';
 import { noteSession, reread } from '../app/queries';
 import { Modal } from '../components/Dialog';
-import { showNew } from '../session/actions';
+import { crawlAgain } from '../session/actions';
 import { Preview } from './Preview';
 import { RuleFields } from './RuleFields';
 
@@ -53,11 +53,6 @@ export function RuleEditor({ session, editing: { kind, at }, onClose }: Props) {
     },
     onSuccess: onClose,
   });
-  const crawlAgain = useMutation({
-    mutationFn: () =>
-      call('crawlAgain', { sessionId, rules: { extract: settings.extract, test: settings.test, [kind]: changed } }),
-    onSuccess: showNew,
-  });
   const isHeld = save.isPending || isLive(status);
   const title = `${isNew ? 'New' : 'Edit the'} ${kind === 'extract' ? 'extraction' : 'custom test'}`;
 
@@ -66,14 +61,15 @@ export function RuleEditor({ session, editing: { kind, at }, onClose }: Props) {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (canRun) save.mutate(changed);
-          else crawlAgain.mutate();
+          if (canRun) return save.mutate(changed);
+          onClose();
+          crawlAgain(session, { rules: { extract: settings.extract, test: settings.test, [kind]: changed } });
         }}
       >
         <h2>{title}</h2>
         <RuleFields rule={rule} onChange={setRule} />
         <p className="problem" role="alert">
-          {rule.expression.trim() && problem ? `The rule ${problem}.` : (save.error ?? crawlAgain.error)?.message}
+          {rule.expression.trim() && problem ? `The rule ${problem}.` : save.error?.message}
         </p>
         <Preview
           sessionId={sessionId}
@@ -100,7 +96,7 @@ export function RuleEditor({ session, editing: { kind, at }, onClose }: Props) {
           <button type="button" onClick={onClose}>
             Cancel
           </button>
-          <button className="primary" disabled={!!problem || crawlAgain.isPending || (canRun && isHeld)}>
+          <button className="primary" disabled={!!problem || (canRun && isHeld)}>
             {!canRun ? 'Crawl again with this rule' : save.isPending ? 'Running…' : 'Run on all pages'}
           </button>
         </div>

@@ -22,8 +22,11 @@ export function SessionScreen({ session, route }: { session: Session; route: Rou
         </Banner>
       ) : (
         message &&
-        (status === 'failed' || key === 'overview') && (
-          <Banner tone={status === 'failed' ? 'bad' : 'warn'} text={message.replace(' (--accept-untrusted)', '')}>
+        (status === 'failed' || key === 'overview' || !route.screen) && (
+          <Banner
+            tone={status === 'failed' ? 'bad' : session.settings.save ? 'info' : 'warn'}
+            text={message.replace(' (--accept-untrusted)', '')}
+          >
             {message.includes('--accept-untrusted') && session.startUrlCount === 1 && (
               <button className="small" onClick={() => crawlAgain(session, { acceptUntrusted: true })}>
                 Crawl it anyway

@@ -1,4 +1,5 @@
 import { FolderInput, Network, Pause, Pencil, Play, RefreshCw, RotateCw, Square, Trash2 } from 'lucide-react';
+import type { CallInput } from '../../src-shared/contract';
 import { reportExport } from '../../src-shared/exports';
 import { formatBytes, plural } from '../../src-shared/format';
 import { REPORT_NAMES, REPORTS } from '../../src-shared/reports';
@@ -28,7 +29,10 @@ type Order = 'pauseCrawl' | 'stopCrawl' | 'resumeCrawl' | 'retryFailed' | 'analy
 /** The order that is being carried out on each session. */
 export const pendingOrders = createStore<Record<number, Order | undefined>>({});
 
-export const crawlAgain = (session: Session, changes?: { acceptUntrusted: true }): void =>
+export const crawlAgain = (
+  session: Session,
+  changes?: Pick<CallInput<'crawlAgain'>, 'acceptUntrusted' | 'rules'>,
+): void =>
   attempt(() =>
     withSecrets(session, (secrets) => call('crawlAgain', { sessionId: session.id, secrets, ...changes }).then(showNew)),
   );

@@ -93,7 +93,7 @@ test('the save rules choose the files, and the stream marks those that were save
 test('the save rules can choose resources without their pages', async () => {
   const site = await serveShop();
   site.routes['/css/site.css?v=3'] = file('text/css', 'a{b:url(/img/tile.png)}');
-  const { files } = await copy(site, { sExtension: '^(png|pdf)$' });
+  const { files } = await copy(site, { sExtension: ['^(png|pdf)$'] });
   expect(Object.keys(files).sort()).toEqual(['big.png', 'guide.pdf', 'img/tile.png']);
 });
 
