@@ -42,12 +42,29 @@ const close = () => asked.set(undefined);
 /** Asks for a name, or for leave to do what cannot be undone. */
 export const ask = (question: Question): void => asked.set(question);
 
-function Asking({ title, text, field, action, isDangerous, onAnswer }: Question) {
-  const [typed, setTyped] = useState(field?.value ?? '');
-  const answer = useMutation({ mutationFn: () => Promise.try(onAnswer, typed.trim()), onSuccess: close });
-  const listId = useId();
+interface FormProps extends Pick<Question, 'title' | 'text' | 'action' | 'isDangerous'> {
+  className?: string;
+  isReady: boolean;
+  onSubmit: () => unknown;
+  onClose: () => void;
+  children?: ReactNode;
+}
+
+/** A dialog with one action. It closes once that has worked, and otherwise says why not. */
+export function FormDialog({
+  title,
+  text,
+  action,
+  isDangerous,
+  className = '',
+  isReady,
+  onSubmit,
+  onClose,
+  children,
+}: FormProps) {
+  const answer = useMutation({ mutationFn: () => Promise.try(onSubmit), onSuccess: onClose });
   return (
-    <Modal name={title} className="question" onClose={close}>
+    <Modal name={title} className={`question ${className}`} onClose={onClose}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -56,38 +73,53 @@ function Asking({ title, text, field, action, isDangerous, onAnswer }: Question)
       >
         <h2>{title}</h2>
         {text && <p className="soft">{text}</p>}
-        {field && (
-          <label>
-            {field.label}
-            <input
-              value={typed}
-              maxLength={100}
-              list={listId}
-              onFocus={(event) => event.target.select()}
-              onChange={(event) => setTyped(event.target.value)}
-            />
-            <datalist id={listId}>
-              {field.suggestions?.map((each) => (
-                <option key={each} value={each} />
-              ))}
-            </datalist>
-          </label>
-        )}
+        {children}
         {answer.error && (
           <p className="problem" role="alert">
             {answer.error.message}
           </p>
         )}
         <div className="buttons">
-          <button type="button" onClick={close}>
+          <button type="button" onClick={onClose}>
             Cancel
           </button>
-          <button className={isDangerous ? 'danger' : 'primary'} disabled={field && !field.optional && !typed.trim()}>
+          <button className={isDangerous ? 'danger' : 'primary'} disabled={!isReady}>
             {action}
           </button>
         </div>
       </form>
     </Modal>
+  );
+}
+
+function Asking({ field, onAnswer, ...words }: Question) {
+  const [typed, setTyped] = useState(field?.value ?? '');
+  const listId = useId();
+  return (
+    <FormDialog
+      {...words}
+      isReady={!field || !!field.optional || !!typed.trim()}
+      onSubmit={() => onAnswer(typed.trim())}
+      onClose={close}
+    >
+      {field && (
+        <label>
+          {field.label}
+          <input
+            value={typed}
+            maxLength={100}
+            list={listId}
+            onFocus={(event) => event.target.select()}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+          <datalist id={listId}>
+            {field.suggestions?.map((each) => (
+              <option key={each} value={each} />
+            ))}
+          </datalist>
+        </label>
+      )}
+    </FormDialog>
   );
 }
 

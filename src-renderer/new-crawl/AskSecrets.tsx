@@ -1,13 +1,12 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { missingSecrets, type Secrets } from '../../src-shared/secrets';
 import type { Session } from '../../src-shared/session';
 import type { SecretKey } from '../../src-shared/settings';
 import { call } from '../app/client';
 import { createStore } from '../app/store';
-import { Modal } from '../components/Dialog';
+import { FormDialog } from '../components/Dialog';
 import { readDraft, type Draft } from './draft';
-import { Field } from './SettingsPanel';
+import { Fields } from './SettingsPanel';
 
 interface Question {
   session: Session;
@@ -29,45 +28,20 @@ export async function withSecrets(session: Session, run: Question['run']): Promi
 function Asking({ session, keys, run }: Question) {
   const [draft, setDraft] = useState<Draft>(keys.includes('proxy') ? { proxy: session.settings.proxy } : {});
   const { settings: secrets, problems } = readDraft(draft);
-  const answer = useMutation({ mutationFn: () => run(secrets), onSuccess: close });
-  const isWhole = !missingSecrets({ ...session.settings, ...secrets, withheld: keys }).length;
-  const title = 'Give this crawl its access again';
   return (
-    <Modal name={title} className="question secrets" onClose={close}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!answer.isPending) answer.mutate();
-        }}
-      >
-        <h2>{title}</h2>
-        <p className="soft">The database keeps no secrets, and without them the site would answer as to a stranger.</p>
-        <div>
-          {keys.map((key) => (
-            <Field
-              key={key}
-              name={key}
-              value={draft[key]}
-              problem={problems[key]}
-              onChange={(value) => setDraft({ ...draft, [key]: value })}
-            />
-          ))}
-        </div>
-        {answer.error && (
-          <p className="problem" role="alert">
-            {answer.error.message}
-          </p>
-        )}
-        <div className="buttons">
-          <button type="button" onClick={close}>
-            Cancel
-          </button>
-          <button className="primary" disabled={!isWhole}>
-            Crawl
-          </button>
-        </div>
-      </form>
-    </Modal>
+    <FormDialog
+      title="Give this crawl its access again"
+      text="The database keeps no secrets, and without them the site would answer as to a stranger."
+      action="Crawl"
+      className="secrets"
+      isReady={!missingSecrets({ ...session.settings, ...secrets, withheld: keys }).length}
+      onSubmit={() => run(secrets)}
+      onClose={close}
+    >
+      <div>
+        <Fields keys={keys} draft={draft} problems={problems} onChange={setDraft} />
+      </div>
+    </FormDialog>
   );
 }
 

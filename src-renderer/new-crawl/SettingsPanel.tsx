@@ -68,7 +68,7 @@ function UserAgentPresets({ value, onChange }: { value: string; onChange: (value
   );
 }
 
-export function Field({ name, value, problem, onChange }: FieldProps) {
+function Field({ name, value, problem, onChange }: FieldProps) {
   const id = useId();
   const setting: Setting = SETTINGS[name];
   const initial = defaultText(name);
@@ -163,6 +163,25 @@ function Section({ group, changed, isWanted, children }: SectionProps) {
 const searchText = (key: SettingKey): string =>
   [key, `--${flagOf(key)}`, SETTINGS[key].group, SETTINGS[key].label, SETTINGS[key].help].join(' ').toLowerCase();
 
+interface FieldsProps {
+  keys: SettingKey[];
+  draft: Draft;
+  problems: ReadDraft['problems'];
+  onChange: (draft: Draft) => void;
+}
+
+export function Fields({ keys, draft, problems, onChange }: FieldsProps) {
+  return keys.map((key) => (
+    <Field
+      key={key}
+      name={key}
+      value={draft[key]}
+      problem={problems[key]}
+      onChange={(value) => onChange({ ...draft, [key]: value })}
+    />
+  ));
+}
+
 function ProjectField() {
   const id = useId();
   return (
@@ -218,15 +237,7 @@ export function SettingsPanel({ settings, problems }: ReadDraft) {
                 changed={keys.filter((key) => key in settings).length}
                 isWanted={wanted !== '' || keys.some((key) => problems[key])}
               >
-                {keys.map((key) => (
-                  <Field
-                    key={key}
-                    name={key}
-                    value={draft[key]}
-                    problem={problems[key]}
-                    onChange={(value) => onChange({ ...draft, [key]: value })}
-                  />
-                ))}
+                <Fields keys={keys} draft={draft} problems={problems} onChange={onChange} />
               </Section>
             )}
             {group === 'Save rules' && showsTester && <RuleTester settings={settings} problems={problems} />}

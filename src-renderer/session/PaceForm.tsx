@@ -6,7 +6,7 @@ import { call } from '../app/client';
 import { tell } from '../app/toasts';
 import { closePopover } from '../components/Menu';
 import { readDraft, type Draft } from '../new-crawl/draft';
-import { Field } from '../new-crawl/SettingsPanel';
+import { Fields } from '../new-crawl/SettingsPanel';
 
 const KEYS = paceSchema.keyof().options;
 
@@ -27,15 +27,7 @@ export function PaceForm({ session: { id: sessionId, settings } }: { session: Se
       }}
     >
       <div>
-        {KEYS.map((key) => (
-          <Field
-            key={key}
-            name={key}
-            value={draft[key]}
-            problem={problems[key]}
-            onChange={(value) => setDraft({ ...draft, [key]: value })}
-          />
-        ))}
+        <Fields keys={KEYS} draft={draft} problems={problems} onChange={setDraft} />
       </div>
       {apply.error && <p className="problem">{apply.error.message}</p>}
       <div className="buttons">

@@ -75,6 +75,16 @@ test("follow rules choose pages, but spare the start URL's redirect and resource
   expect(pairs('SELECT url, status_code FROM resources')).toEqual({ '/i.png': 200 });
 });
 
+test('a protocol that is not allowed is not followed, though the start URL has it', async () => {
+  const site = await serveSite({ '/': linking('/a'), '/a': html() });
+  const { fates, page } = await crawl(site, { protocols: 'https' });
+  expect([fates(), page('/a').error, site.hits('/a')]).toEqual([
+    { '/': 200, '/a': 'excluded' },
+    'Only https is allowed',
+    [],
+  ]);
+});
+
 test('a page that one link may not lead to is crawled when another may', async () => {
   const site = await serveSite({
     '/': html(
