@@ -92,9 +92,11 @@ test('the save rules choose the files, and the stream marks those that were save
 
 test('the save rules can choose resources without their pages', async () => {
   const site = await serveShop();
-  site.routes['/css/site.css?v=3'] = file('text/css', 'a{b:url(/img/tile.png)}');
-  const { files } = await copy(site, { sExtension: ['^(png|pdf)$'] });
-  expect(Object.keys(files).sort()).toEqual(['big.png', 'guide.pdf', 'img/tile.png']);
+  site.routes['/css/site.css?v=3'] = file('text/css', '@font-face{src:url(/f.woff)}a{b:url(/img/tile.png)}');
+  site.routes['/f.woff'] = file('font/woff', 'font');
+  const saved = async (pattern) => Object.keys((await copy(site, { sExtension: [pattern] })).files).sort();
+  expect(await saved('^(png|pdf|woff)$')).toEqual(['big.png', 'f.woff', 'guide.pdf']);
+  expect(await saved('^(png|css)$')).toEqual(['big.png', 'css/site.css', 'img/tile.png']);
 });
 
 test('a link leads to the page that its cleaned URL was crawled as', async () => {
