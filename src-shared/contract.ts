@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AUDIT_CALLS, AUDIT_READS } from './calls/audit';
-import { returning, rowId } from './calls/call';
+import { reads, returning, rowId, windowOnly, writes } from './calls/call';
 import { EXPLORE_CALLS, type RobotsOrigin } from './calls/explore';
 import { PAGE_RULE_CALLS, PAGE_RULE_READS } from './calls/page-rules';
 import { SESSION_CALLS } from './calls/sessions';
@@ -18,10 +18,23 @@ export const CALLS = {
   ...AUDIT_CALLS,
   ...PAGE_RULE_CALLS,
   ...READ_CALLS,
-  fetchRobots: returning<RobotsOrigin>().from(z.strictObject({ url: z.string() })),
+  fetchRobots: returning<RobotsOrigin>().from(
+    z.strictObject({ url: z.string() }),
+    writes('POST robots-fetch', 'Fetch the robots.txt of any site.', {
+      isStateless: true,
+      fetches: true,
+      example: { url: 'https://example.com/' },
+    }),
+  ),
   /** An export is a stream, so each door then delivers it in its own way: a save dialog, a download, standard output. */
-  prepareExport: returning<ExportStatus>().from(exportRequest),
-  cancelExport: returning<null>().from(z.strictObject({ exportId: rowId })),
+  prepareExport: returning<ExportStatus>().from(
+    exportRequest,
+    reads('POST exports', 'Download any export.', { sends: 'file', example: { kind: 'client-report', sessionId: 1 } }),
+  ),
+  cancelExport: returning<null>().from(
+    z.strictObject({ exportId: rowId }),
+    windowOnly('A script cancels a download by closing its connection.'),
+  ),
 };
 
 export type CallName = keyof typeof CALLS;

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import type { z } from 'zod';
-import type { Handlers } from '../../src-shared/calls/call';
+import { LOCAL_CALLER, type Caller, type Handlers } from '../../src-shared/calls/call';
 import {
   CALLS,
   READ_CALLS,
@@ -90,8 +90,9 @@ export class Engine {
     return engine;
   }
 
-  readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS>> = {
-    listSessions: () => this.#store.call('listSessions'),
+  readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS>, [Caller]> = {
+    listSessions: async ({ projectId }) =>
+      (await this.#store.call('listSessions')).filter((session) => !projectId || session.projectId === projectId),
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId),
     startCrawl: ({ urls, settings, project }) =>
       this.#run(withWholePaths(settings), true, (whole) => this.#store.call('create', urls, whole, project)),
@@ -145,9 +146,13 @@ export class Engine {
     cancelExport: ({ exportId }) => this.#exports.cancel(exportId).then(() => null),
   };
 
-  async call<Name extends CallName>(name: Name, given: CallInput<Name>): Promise<CallOutput<Name>> {
+  async call<Name extends CallName>(
+    name: Name,
+    given: CallInput<Name>,
+    caller = LOCAL_CALLER,
+  ): Promise<CallOutput<Name>> {
     const input = checked(CALLS[name].input, given);
-    const output = isRead(name) ? this.#reading().call('read', name, input) : this.#handle(name, input);
+    const output = isRead(name) ? this.#reading().call('read', name, input) : this.#handle(name, input, caller);
     return (await output) as CallOutput<Name>;
   }
 
@@ -221,8 +226,8 @@ export class Engine {
     return started;
   }
 
-  #handle(name: string, input: unknown): unknown {
-    return (this.#handlers as Record<string, (input: never) => unknown>)[name]!(input as never);
+  #handle(name: string, input: unknown, caller: Caller): unknown {
+    return (this.#handlers as Record<string, (input: never, caller: Caller) => unknown>)[name]!(input as never, caller);
   }
 
   #reading(): Thread<ReadApi> {

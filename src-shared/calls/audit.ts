@@ -10,22 +10,37 @@ import type {
   TlsInspection,
 } from '../audit/model';
 import { pattern } from '../settings';
-import { oneSession, returning, rowId, sessionId } from './call';
+import { oneSession, reads, returning, rowId, sessionId, writes } from './call';
 
 const oneFix = z.strictObject({ sessionId, fixId: rowId });
 
 /** Before a session is audited, and again while its crawl goes on, `getAudit` answers null and the lists are empty. */
 export const AUDIT_READS = {
-  getAudit: returning<Audit | null>().from(oneSession),
+  getAudit: returning<Audit | null>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/audit', 'Get the health score and its reasons.'),
+  ),
   /** Most important first. */
-  listFixes: returning<Fix[]>().from(oneSession),
-  getFix: returning<FixDetail>().from(oneFix),
+  listFixes: returning<Fix[]>().from(oneSession, reads('GET sessions/:sessionId/fixes', 'List the fixes.')),
+  getFix: returning<FixDetail>().from(
+    oneFix,
+    reads('GET sessions/:sessionId/fixes/:fixId', 'Get a fix, with its evidence.'),
+  ),
   /** In Markdown. */
-  getFixTicket: returning<string>().from(oneFix),
+  getFixTicket: returning<string>().from(
+    oneFix,
+    reads('GET sessions/:sessionId/fixes/:fixId/ticket', 'Get a fix as a ticket.', { sends: 'text' }),
+  ),
   /** In the order of their topics. */
-  listChecks: returning<CheckResult[]>().from(oneSession),
+  listChecks: returning<CheckResult[]>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/checks', 'List what each check came to.'),
+  ),
   /** Most severe first. */
-  listPageFindings: returning<Finding[]>().from(z.strictObject({ sessionId, pageId: rowId })),
+  listPageFindings: returning<Finding[]>().from(
+    z.strictObject({ sessionId, pageId: rowId }),
+    reads('GET sessions/:sessionId/pages/:pageId/findings', 'List the findings on a page.'),
+  ),
   /** The largest first, each with its first pages. With `pageId`, only those that hold the page. */
   listClusters: returning<{ total: number; clusters: DuplicateCluster[] }>().from(
     z.strictObject({
@@ -35,12 +50,17 @@ export const AUDIT_READS = {
       offset: z.int().nonnegative().default(0),
       limit: z.int().min(1).max(200).default(50),
     }),
+    reads('GET sessions/:sessionId/duplicates', 'List the groups of duplicate pages.'),
   ),
   /** The site's own hosts first. */
   listInspections: returning<(TlsInspection & { isInternal: boolean })[]>().from(
     z.strictObject({ sessionId, limit: z.int().min(1).max(1000).default(200) }),
+    reads('GET sessions/:sessionId/certificates', 'List the TLS certificates.'),
   ),
-  listAuditRules: returning<AuditRule[]>().from(z.strictObject({ projectId: rowId })),
+  listAuditRules: returning<AuditRule[]>().from(
+    z.strictObject({ projectId: rowId }),
+    reads('GET projects/:projectId/audit-rules', 'List what a project mutes, and its thresholds.'),
+  ),
 };
 
 export const AUDIT_CALLS = {
@@ -57,6 +77,9 @@ export const AUDIT_CALLS = {
         muted: z.boolean().default(false),
         thresholds: z.record(z.string().max(100), z.number('must be a number')).default({}),
       }),
+    }),
+    writes('PUT projects/:projectId/audit-rules', 'Mute a check, or set its thresholds.', {
+      example: { rule: { checkId: 'title-missing', pattern: '/print/', muted: true } },
     }),
   ),
 };

@@ -5,7 +5,7 @@ import type { RobotsRecord, RobotsResult, RobotsWarning } from '../robots';
 import type { PageCounts } from '../session';
 import type { Cell, Row } from '../tables/column';
 import { filterSchema, folderPath, querySchema, robotsDraftSchema } from '../tables/query';
-import { oneSession, returning, rowId, sessionId } from './call';
+import { oneSession, reads, returning, rowId, sessionId, windowOnly } from './call';
 
 export interface UrlList {
   urls: string[];
@@ -93,14 +93,28 @@ export const EXPLORE_CALLS = {
       isHeld: z.boolean().default(false),
       viewer,
     }),
+    reads('POST tables/rows', 'List rows of any table, by a filter of any depth.', {
+      example: { query: { sessionId: 1, table: 'pages' }, columns: ['url', 'title'] },
+    }),
   ),
   /** For each filter, the rows of the query that also pass it. */
   countRows: returning<Tally[] | null>().from(
     z.strictObject({ ...tallied, filters: z.array(filterSchema).min(1).max(LIMITS.filterConditions), viewer }),
+    reads('POST tables/counts', 'Count the rows that pass each of several filters.', {
+      example: { query: { sessionId: 1, table: 'pages' }, filters: [{ column: 'title', test: 'empty' }] },
+    }),
   ),
   /** A column's values, the commonest first. */
-  countValues: returning<ValueTally[]>().from(z.strictObject({ ...tallied, column: z.string() })),
-  countPages: returning<PageCounts>().from(oneSession),
+  countValues: returning<ValueTally[]>().from(
+    z.strictObject({ ...tallied, column: z.string() }),
+    reads('POST tables/values', 'Count the rows by the values of a column.', {
+      example: { query: { sessionId: 1, table: 'pages' }, column: 'status_code' },
+    }),
+  ),
+  countPages: returning<PageCounts>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/outcomes', 'Count the pages by outcome.'),
+  ),
   /** `folder` ends in "/", or is empty for the list of origins. `mix` names a column of pages to total by. */
   listFolder: returning<Folder>().from(
     querySchema.pick({ sessionId: true, filter: true, search: true }).extend({
@@ -110,22 +124,53 @@ export const EXPLORE_CALLS = {
       foldersOnly: z.boolean().default(false),
       limit: z.int().min(1).max(1000).default(200),
     }),
+    reads('POST sessions/:sessionId/folder', 'List a folder of the site, with totals.', { example: { folder: '' } }),
   ),
 
-  getPage: returning<PageDetail>().from(onePage),
-  getPageHtml: returning<string | null>().from(onePage),
+  getPage: returning<PageDetail>().from(
+    onePage,
+    reads('GET sessions/:sessionId/pages/:pageId', 'Get all that is known of a page.'),
+  ),
+  getPageHtml: returning<string | null>().from(
+    onePage,
+    reads('GET sessions/:sessionId/pages/:pageId/html', 'Get the stored HTML of a page, as inert text.', {
+      sends: 'text',
+    }),
+  ),
   /** From a start URL to the page. Empty when no click is known to reach it. */
-  getClickPath: returning<Step[]>().from(onePage),
+  getClickPath: returning<Step[]>().from(
+    onePage,
+    reads('GET sessions/:sessionId/pages/:pageId/click-path', 'Get the shortest way to a page.'),
+  ),
 
-  listSitemaps: returning<SitemapFile[]>().from(oneSession),
-  listRobotsOrigins: returning<string[]>().from(oneSession),
-  getRobots: returning<RobotsOrigin>().from(z.strictObject({ sessionId, origin: folderPath })),
+  listSitemaps: returning<SitemapFile[]>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/sitemaps', 'List the sitemap files.'),
+  ),
+  listRobotsOrigins: returning<string[]>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/robots-hosts', 'List the origins whose robots.txt was requested.'),
+  ),
+  getRobots: returning<RobotsOrigin>().from(
+    z.strictObject({ sessionId, origin: folderPath }),
+    windowOnly('`getSiteRobots` does the same, and takes a host as well.'),
+  ),
   testRobots: returning<{ warnings: RobotsWarning[]; results: RobotsResult[] }>().from(
     robotsDraftSchema.partial({ origin: true }).extend({
       isCut: z.boolean().default(false),
       urls: z.array(z.string()).max(LIMITS.robotsTestUrls, `must be at most ${formatCount(LIMITS.robotsTestUrls)}`),
     }),
+    reads('POST robots-test', 'Test URLs against the text of a robots.txt.', {
+      isStateless: true,
+      example: { text: 'User-agent: *\nDisallow: /cart', agent: 'Googlebot', urls: ['/cart'] },
+    }),
   ),
 
-  readUrlList: returning<UrlList>().from(z.strictObject({ text: z.string() })),
+  readUrlList: returning<UrlList>().from(
+    z.strictObject({ text: z.string() }),
+    reads('POST url-list', 'Find the URLs in a text or CSV list.', {
+      isStateless: true,
+      example: { text: 'https://example.com/a' },
+    }),
+  ),
 };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { RULE_KINDS, type RuleKind, type RuleResult } from '../page-rules/lines';
 import { ruleLine, ruleLines } from '../page-rules/schema';
 import type { Session } from '../session';
-import { oneSession, returning, rowId, sessionId } from './call';
+import { oneSession, reads, returning, rowId, sessionId, writes } from './call';
 
 export interface RuleTally {
   kind: RuleKind;
@@ -24,14 +24,25 @@ const trial = z
 
 export const PAGE_RULE_READS = {
   /** In the order of the session's settings. */
-  listPageRules: returning<RuleTally[]>().from(oneSession),
+  listPageRules: returning<RuleTally[]>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/page-rules', 'List the extractions and custom tests, with their counts.'),
+  ),
   /** Tries a rule on one stored page, and keeps nothing. Null if the rule is not for that page's URL. */
-  previewPageRule: returning<RuleResult | null>().from(trial),
+  previewPageRule: returning<RuleResult | null>().from(
+    trial,
+    reads('POST sessions/:sessionId/pages/:pageId/rule-test', 'Try an extraction or a custom test on a stored page.', {
+      example: { kind: 'extract', line: 'Heading = css: h1' },
+    }),
+  ),
 };
 
 export const PAGE_RULE_CALLS = {
   /** Replaces a session's rules, runs the new ones over its stored HTML, and audits it again. */
   setPageRules: returning<Session>().from(
     z.strictObject({ sessionId, extract: ruleLines('extract'), test: ruleLines('test') }),
+    writes('PUT sessions/:sessionId/page-rules', 'Replace the extractions and custom tests.', {
+      example: { extract: ['Heading = css: h1'], test: [] },
+    }),
   ),
 };

@@ -5,16 +5,26 @@ import { secretsSchema } from '../secrets';
 import type { Session } from '../session';
 import { paceSchema, settingsSchema, type SecretKey } from '../settings';
 import type { UrlTrial } from '../url-parts';
-import { oneSession, returning, rowId, sessionId } from './call';
+import { administers, oneSession, reads, returning, rowId, sessionId, writes } from './call';
 
 /** `secrets` are needed for those that `missingSecrets` names, and replace any that were kept. */
 const withSecrets = z.strictObject({ sessionId, secrets: secretsSchema.prefault({}) });
 
 export const SESSION_CALLS = {
-  listSessions: returning<Session[]>().from(z.strictObject({})),
-  getSession: returning<Session>().from(oneSession),
+  listSessions: returning<Session[]>().from(
+    z.strictObject({ projectId: rowId.optional() }),
+    reads('GET sessions', 'List the crawls, newest first.'),
+  ),
+  getSession: returning<Session>().from(
+    oneSession,
+    reads('GET sessions/:sessionId', 'Get a crawl, with its status and progress.'),
+  ),
   startCrawl: returning<Session>().from(
     z.strictObject({ urls: z.array(z.string()), settings: settingsSchema.prefault({}), project: givenName.optional() }),
+    writes('POST crawl', 'Start a crawl.', {
+      fetches: true,
+      example: { urls: ['https://example.com/'], settings: { maxPages: 500 } },
+    }),
   ),
   /** A new session with the same start URLs, settings and project. */
   crawlAgain: returning<Session>().from(
@@ -23,24 +33,71 @@ export const SESSION_CALLS = {
       /** In place of its own. The new crawl then stores its HTML. */
       rules: z.strictObject({ extract: ruleLines('extract'), test: ruleLines('test') }).optional(),
     }),
+    writes('POST sessions/:sessionId/crawl-again', 'Crawl the same site again.', { fetches: true }),
   ),
-  pauseCrawl: returning<Session>().from(oneSession),
-  stopCrawl: returning<Session>().from(oneSession),
-  resumeCrawl: returning<Session>().from(withSecrets),
-  retryFailed: returning<Session>().from(withSecrets),
+  pauseCrawl: returning<Session>().from(oneSession, writes('POST sessions/:sessionId/pause', 'Pause a crawl.')),
+  stopCrawl: returning<Session>().from(
+    oneSession,
+    writes('POST sessions/:sessionId/stop', 'Stop a crawl. It can be resumed.'),
+  ),
+  resumeCrawl: returning<Session>().from(
+    withSecrets,
+    writes('POST sessions/:sessionId/resume', 'Go on with an unfinished crawl.', { fetches: true }),
+  ),
+  retryFailed: returning<Session>().from(
+    withSecrets,
+    writes('POST sessions/:sessionId/retry', 'Request again the URLs that failed.', { fetches: true }),
+  ),
   /** The secrets that a session was crawled with and that are no longer at hand. */
-  missingSecrets: returning<SecretKey[]>().from(oneSession),
+  missingSecrets: returning<SecretKey[]>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/missing-secrets', 'List the secrets that resuming would need.'),
+  ),
   /** What the URL rules make of a link to `url`, in a crawl from `start`. */
   tryUrl: returning<UrlTrial>().from(
     z.strictObject({ url: z.string(), start: z.string().optional(), settings: settingsSchema.prefault({}) }),
+    reads('POST url-rules-test', 'Try URL rules on one URL, without requesting it.', {
+      isStateless: true,
+      example: { url: 'https://example.com/a.pdf', settings: { exclude: ['pdf$'] } },
+    }),
   ),
-  setPace: returning<Session>().from(z.strictObject({ sessionId, pace: paceSchema })),
-  analyseSession: returning<Session>().from(oneSession),
+  setPace: returning<Session>().from(
+    z.strictObject({ sessionId, pace: paceSchema }),
+    writes('PUT sessions/:sessionId/pace', 'Change how fast a crawl goes.', {
+      example: { pace: { workers: 2, delay: 500 } },
+    }),
+  ),
+  analyseSession: returning<Session>().from(
+    oneSession,
+    writes(
+      [
+        'POST sessions/:sessionId/analyse',
+        'POST sessions/:sessionId/compute-pagerank',
+        'POST sessions/:sessionId/recompute-depths',
+      ],
+      'Work out depths, PageRank and the audit again.',
+    ),
+  ),
   labelSession: returning<Session>().from(
     z.strictObject({ sessionId, name: label.optional(), project: givenName.optional() }),
+    writes('PATCH sessions/:sessionId', 'Name a crawl, or move it to another project.', {
+      example: { name: 'Before the release' },
+    }),
   ),
-  deleteSession: returning<null>().from(oneSession),
-  renameProject: returning<null>().from(z.strictObject({ projectId: rowId, name: givenName })),
-  getPreferences: returning<Preferences>().from(z.strictObject({})),
-  setPreferences: returning<Preferences>().from(preferencesSchema.partial()),
+  deleteSession: returning<null>().from(
+    oneSession,
+    writes('DELETE sessions/:sessionId', 'Delete a crawl and all that it stored.'),
+  ),
+  renameProject: returning<null>().from(
+    z.strictObject({ projectId: rowId, name: givenName }),
+    administers('PATCH projects/:projectId', 'Rename a project.', { example: { name: 'Shop' } }),
+  ),
+  getPreferences: returning<Preferences>().from(
+    z.strictObject({}),
+    administers('GET preferences', 'Get the appearance, saved views and profiles.'),
+  ),
+  setPreferences: returning<Preferences>().from(
+    preferencesSchema.partial(),
+    administers('PATCH preferences', 'Change some preferences.', { example: { accent: '#0a7d55' } }),
+  ),
 };
