@@ -16,6 +16,10 @@ export type Outcome<T> = { ok: true; value: T } | { ok: false; error: { kind: Er
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** It goes by the words of SQLite and of libuv, since an error's code does not cross threads. */
+export const isDiskFull = (error: unknown): boolean =>
+  /database or disk is full|no space left on device/i.test(messageOf(error));
+
 export async function outcomeOf<T>(work: () => T | Promise<T>): Promise<Outcome<T>> {
   try {
     return { ok: true, value: await work() };

@@ -17,6 +17,8 @@ export interface Progress {
   elapsedMs: number;
   /** Why the crawl is slower than its settings allow. */
   slowedBy: string | null;
+  /** What the crawl stands still for until it can go on by itself, in words that follow "Waiting for". */
+  waitingFor: string | null;
 }
 
 export const NO_PROGRESS: Progress = {
@@ -28,6 +30,7 @@ export const NO_PROGRESS: Progress = {
   rate: 0,
   elapsedMs: 0,
   slowedBy: null,
+  waitingFor: null,
 };
 
 export interface Session {

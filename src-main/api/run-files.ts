@@ -1,7 +1,7 @@
 import { open, type FileHandle } from 'node:fs/promises';
 import { version } from '../../package.json';
 import type { CrawledPage } from '../../src-shared/crawled-page';
-import { SilkmapError } from '../../src-shared/errors';
+import { isDiskFull, SilkmapError } from '../../src-shared/errors';
 import { formatDuration, printable } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
 import type { Settings } from '../../src-shared/settings';
@@ -37,6 +37,15 @@ class LineFile {
 
   add(text: string): Promise<void> {
     return this.#then(() => this.handle.appendFile(text));
+  }
+
+  /** For a line that is not worth ending a crawl for, when the crawl can wait for room. */
+  addIfRoom(text: string): Promise<void> {
+    return this.#then(() =>
+      this.handle.appendFile(text).catch((error: unknown) => {
+        if (!isDiskFull(error)) throw error;
+      }),
+    );
   }
 
   /** Rejects if anything could not be written. */
@@ -96,8 +105,8 @@ export class RunFiles {
 
   /** Logs each change of state, and in between a line now and then. */
   async progress({ status, progress, message }: Session): Promise<void> {
-    const { phase, fetched, queued, checked, unchecked, elapsedMs, slowedBy } = progress;
-    const state = status === 'running' ? phase : status;
+    const { phase, fetched, queued, checked, unchecked, elapsedMs, slowedBy, waitingFor } = progress;
+    const state = status !== 'running' ? status : waitingFor ? `waiting for ${waitingFor}` : phase;
     const at = performance.now();
     if (state === this.#logged?.state && at - this.#logged.at < LOG_EVERY_MS) return;
     this.#logged = { state, at };
@@ -115,6 +124,6 @@ export class RunFiles {
   }
 
   async #note(line: string): Promise<void> {
-    await this.log?.add(`${new Date().toISOString()} ${printable(line)}\n`);
+    await this.log?.addIfRoom(`${new Date().toISOString()} ${printable(line)}\n`);
   }
 }

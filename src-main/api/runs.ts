@@ -7,6 +7,7 @@ import type { Access, CrawlApi, CrawlNotice, CrawlThreadData, FedPage } from '..
 import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
+import { Recovery } from './recovery';
 import type { RunFiles } from './run-files';
 
 /** Hears of a run's pages, in order. The crawl slows, and then waits, until each promise is settled. */
@@ -25,6 +26,7 @@ interface Run {
   status: 'running' | 'paused' | 'stopping' | 'ending';
   /** Why its stream or its log could not go on. */
   fault?: string;
+  recovery: Recovery;
   ended: Promise<Session>;
 }
 
@@ -54,23 +56,30 @@ export class Runs {
     const { files, reader } = outfit;
     const giveUp = (error: unknown) => {
       run.fault ??= messageOf(error);
-      thread.call('stop').catch(() => undefined);
+      recovery.cancel();
+      run.thread.call('stop').catch(() => undefined);
     };
-    const thread = this.#thread(id, (notice) => {
-      if ('pages' in notice) {
-        const { pages } = notice;
-        Promise.all([files.pages(pages.map(({ page }) => page)), reader?.(pages)])
-          .then(() => void thread.call('pagesTaken', pages.length).catch(() => undefined))
-          .catch(giveUp);
-      } else if (run.status === 'running' || run.status === 'paused') {
-        // A notice may have been on its way while the status changed.
-        const current = { ...notice.session, status: run.status };
-        files.progress(current).catch(giveUp);
-        this.onChange(current);
-      }
-    });
+    const newThread = () =>
+      this.#thread(id, (notice) => {
+        if ('pages' in notice) {
+          const [{ pages }, { thread }] = [notice, run];
+          Promise.all([files.pages(pages.map(({ page }) => page)), reader?.(pages)])
+            .then(() => void thread.call('pagesTaken', pages.length).catch(() => undefined))
+            .catch(giveUp);
+        } else if (run.status === 'running' || run.status === 'paused') {
+          // A notice may have been on its way while the status changed.
+          const current = { ...notice.session, status: run.status };
+          files.progress(current).catch(giveUp);
+          this.onChange(current);
+        }
+      });
     files.begin(session, outfit.isAfresh).catch(giveUp);
-    const run: Run = { thread, status: 'running', ended: this.#crawl(id, thread, outfit) };
+    const recovery = new Recovery(this.database, async (waitingFor) => {
+      await this.store.call('setState', id, { waitingFor });
+      files.progress(await this.announce(id)).catch(giveUp);
+    });
+    const ended = Promise.resolve().then(() => this.#crawl(id, run, outfit, newThread));
+    const run: Run = { thread: newThread(), status: 'running', recovery, ended };
     run.ended.catch(() => undefined);
     this.#runs.set(id, run);
     return this.announce(id);
@@ -81,7 +90,7 @@ export class Runs {
     if (run.status === 'stopping' || run.status === 'ending') return run.ended;
     run.status = paused ? 'paused' : 'running';
     run.thread.call('setPaused', paused).catch(() => undefined);
-    await this.store.call('setStatus', id, run.status);
+    await this.store.call('setState', id, { status: run.status });
     return this.announce(id);
   }
 
@@ -96,6 +105,7 @@ export class Runs {
   async stop(id: number): Promise<Session> {
     const run = this.#runs.get(id) ?? (await this.store.call('refuseControl', id));
     if (run.status !== 'ending') run.status = 'stopping';
+    run.recovery.cancel();
     run.thread.call('stop').catch(() => undefined);
     const force = setTimeout(() => void run.thread.terminate(), STOP_GRACE_MS);
     return run.ended.finally(() => clearTimeout(force));
@@ -134,15 +144,33 @@ export class Runs {
     return this.announce(id);
   }
 
-  async #crawl(id: number, thread: Run['thread'], { access, files, reader }: Outfit): Promise<Session> {
+  /** Runs the crawl on one thread after another, for as long as their failures can be recovered from. */
+  async #persist(id: number, run: Run, { access, files, reader }: Outfit, newThread: () => Run['thread']) {
+    const { recovery } = run;
+    const feedsPages = files.wantsPages || reader !== undefined;
+    for (; ; run.thread = newThread()) {
+      const { thread } = run;
+      try {
+        const ending = thread.call('crawl', access, feedsPages, recovery.mark.memory, recovery.crashed);
+        if (run.status === 'paused') thread.call('setPaused', true).catch(() => undefined);
+        return await ending;
+      } catch (error) {
+        const { isDead } = thread;
+        await thread.terminate();
+        await recovery.from(error, isDead, await this.store.call('getSession', id));
+      }
+    }
+  }
+
+  async #crawl(id: number, run: Run, outfit: Outfit, newThread: () => Run['thread']): Promise<Session> {
+    const { files } = outfit;
     const interrupted = (message: string) => ({ status: 'interrupted' as SessionStatus, message });
-    const ending = await thread
-      .call('crawl', access, files.wantsPages || reader !== undefined)
-      .catch((error: unknown) => (this.#runs.get(id)?.status === 'stopping' ? null : interrupted(messageOf(error))));
-    const run = this.#runs.get(id)!;
+    const ending = await this.#persist(id, run, outfit, newThread).catch((error: unknown) =>
+      run.status === 'stopping' ? null : interrupted(messageOf(error)),
+    );
     run.status = 'ending';
     try {
-      await thread.terminate();
+      await run.thread.terminate();
       await files.flush().catch((error: unknown) => (run.fault ??= messageOf(error)));
       const stopped = { status: 'stopped' as SessionStatus, message: null };
       await this.store.call('release', id, run.fault ? interrupted(run.fault) : (ending ?? stopped));

@@ -6,7 +6,8 @@ const BAR_WIDTH = 20;
 const LOG_EVERY_MS = 10_000;
 
 function describe(progress: Progress): string {
-  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy } = progress;
+  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy, waitingFor } = progress;
+  if (waitingFor) return `${plural(fetched, 'page')}, waiting for ${waitingFor}`;
   if (phase === 'starting') return 'Starting';
   if (phase === 'analysing') return `${plural(fetched, 'page')}, analysing links`;
   const parts = [
@@ -22,9 +23,11 @@ function describe(progress: Progress): string {
 /** A bar on a terminal. In a log, a line now and then. */
 export class ProgressBar {
   #loggedAt = performance.now();
+  #waitingFor: string | null = null;
 
   show(progress: Progress): void {
     const { stderr } = process;
+    this.#tellOfWait(progress.waitingFor ?? null);
     if (stderr.isTTY) {
       const filled = Math.round(shareDone(progress) * BAR_WIDTH);
       const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${printable(describe(progress))}`;
@@ -33,6 +36,13 @@ export class ProgressBar {
       this.#loggedAt = performance.now();
       say(describe(progress));
     }
+  }
+
+  #tellOfWait(waitingFor: string | null): void {
+    if (waitingFor === this.#waitingFor) return;
+    this.#waitingFor = waitingFor;
+    this.clear();
+    say(waitingFor ? `Paused, waiting for ${waitingFor}. The crawl will go on by itself.` : 'The wait is over.');
   }
 
   clear(): void {

@@ -35,6 +35,7 @@ import { Scope } from './scope';
 import { findSitemaps, settleSchemes, startsPrivately } from './start';
 import { Transport, type Ask, type Visitor } from './transport';
 import { UrlRules } from './url-rules';
+import { Waits } from './waits';
 
 /** Wide enough that workers stay busy while some hosts, or some retries, are waiting. */
 const WINDOW = 500;
@@ -62,6 +63,7 @@ export class Coordinator {
   readonly #robots: RobotsCache;
   readonly #requester: Requester;
   readonly #meter: Meter;
+  readonly #waits: Waits;
   readonly #stopped = Promise.withResolvers<void>();
   #isStopped = false;
   #isPaused = false;
@@ -98,6 +100,7 @@ export class Coordinator {
       },
     });
     this.#requester = new Requester(settings, scope, rules, this.#robots, this.#transport);
+    this.#waits = new Waits(db, session, this.#transport, this.#journal, () => this.#gate.paused);
     this.#meter = new Meter(session.progress.elapsedMs);
   }
 
@@ -179,6 +182,10 @@ export class Coordinator {
       await journal.due();
       if (!this.#gate.paused || !journal.isEmpty) this.#commit();
       else this.#meter.read(0, true);
+      await this.#waits.forRoomInLog(
+        () => this.#commit(),
+        () => this.#isStopped,
+      );
     }
     if (!journal.isEmpty) this.#commit();
     return false;
@@ -188,6 +195,7 @@ export class Coordinator {
     const plan = planOf(this.db, this.session.id);
     if (!plan) return this.#plan();
     for (const root of scopeRootsOf(this.db, this.session.id)) this.#scope.add(root);
+    this.#waits.recallHolds();
     this.#transport.allowPrivate = plan.allowPrivate;
     this.#transport.credentials.trust(plan.origins);
     this.#ledger.homes = plan.homes;
@@ -287,6 +295,7 @@ export class Coordinator {
         checked: checks.checked,
         unchecked: checks.queued + (this.copier?.queued ?? 0),
         slowedBy: this.#gate.slowedBy,
+        waitingFor: this.#waits.waitingFor,
         ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused),
       });
     });

@@ -81,6 +81,10 @@ export class Gate {
     return null;
   }
 
+  hold(host: string, ms: number): void {
+    this.#host(host).pace.holdUntil(performance.now() + ms);
+  }
+
   enter(admission: Admission): Promise<Ticket | undefined> {
     const host = this.#host(admission.host);
     host.pace.crawlDelay = admission.crawlDelay ?? host.pace.crawlDelay;

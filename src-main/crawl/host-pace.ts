@@ -14,6 +14,10 @@ const LATENCY_SAMPLES = 5;
 
 export const isThrottled = (status: number | null): boolean => PENALTY_CAPS.has(status ?? 0);
 
+/** How long an answer asks that its whole host be left alone, within the limit. */
+export const holdOf = ({ status, headers }: Response): number =>
+  isThrottled(status) ? Math.min(retryAfterOf(headers) ?? 0, LIMITS.retryAfterMs) : 0;
+
 /** How soon one host may be asked again. It slows at once and recovers slowly, since a refusal costs more than a wait. */
 export class HostPace {
   crawlDelay = 0;
@@ -45,11 +49,15 @@ export class HostPace {
     this.#lastSentAt = now;
   }
 
-  observe({ status, headers, firstByteMs }: Response, startedAt: number, now: number): void {
+  holdUntil(moment: number): void {
+    this.#heldUntil = Math.max(this.#heldUntil, moment);
+  }
+
+  observe(response: Response, startedAt: number, now: number): void {
+    const { status, firstByteMs } = response;
     const cap = PENALTY_CAPS.get(status ?? 0);
     if (cap) {
-      const wait = Math.min(retryAfterOf(headers) ?? 0, LIMITS.retryAfterMs);
-      this.#heldUntil = Math.max(this.#heldUntil, now + wait);
+      this.holdUntil(now + holdOf(response));
       // Requests that were already under way say nothing about the new pace.
       if (startedAt < this.#penalisedAt) return;
       this.#penalty = Math.max(this.#penalty, Math.min(cap, Math.max(FIRST_PENALTY_MS, 2 * this.gap)));

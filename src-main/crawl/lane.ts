@@ -1,3 +1,8 @@
+import { WriteMark } from '../../src-shared/write-mark';
+
+/** The crawl thread puts here a mark that the engine can read. */
+export const writing = { mark: new WriteMark() };
+
 /** A result's writes, to be run inside a transaction. */
 export type Entry = () => void;
 
@@ -7,7 +12,7 @@ export interface Outbox {
 }
 
 /** The window of one queue that is in memory. An item is in it from when it is taken until its result is written. */
-export class Lane<Item extends { id: number }> {
+export class Lane<Item extends { id: number; url: string }> {
   readonly #active = new Set<number>();
 
   constructor(
@@ -30,7 +35,9 @@ export class Lane<Item extends { id: number }> {
       this.work(item).then(
         (entry) =>
           this.outbox.post(() => {
+            writing.mark.url = item.url;
             entry();
+            writing.mark.url = '';
             this.#active.delete(item.id);
           }),
         (error: unknown) => this.outbox.fail(error),

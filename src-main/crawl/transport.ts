@@ -8,7 +8,8 @@ import type { Inspector } from '../fetch/inspection';
 import { unanswered, type Response } from '../fetch/send';
 import { Credentials } from './credentials';
 import { PRIORITY, type Admission, type Gate } from './gate';
-import { isThrottled } from './host-pace';
+import { holdOf, isThrottled } from './host-pace';
+import type { Outages } from './outages';
 import type { Scope } from './scope';
 import type { Job, Purpose, Visit } from './visit';
 
@@ -31,6 +32,8 @@ export type Sender = Pick<Transport, 'send'>;
 const FIRST_BACKOFF_MS = 500;
 /** After this many timeouts or refusals in a row, a stranger's host is left in peace. */
 const MOST_REFUSALS = 10;
+/** A URL that has met this many outages may be their cause. */
+const MOST_EXCUSES = 3;
 
 export const wasGivenUp = ({ response }: Visit): boolean => response.failure?.kind === 'given-up';
 
@@ -46,6 +49,9 @@ export class Transport {
   /** How many requests have had one. */
   answers = 0;
   onInspection: Inspector | undefined;
+  /** Hears of each Retry-After, with its end by `Date.now()`. */
+  onHold: ((host: string, until: number) => void) | undefined;
+  outages: Outages | undefined;
   readonly #rules: PageRule[];
   readonly #refusals = new Map<string, number>();
 
@@ -72,25 +78,58 @@ export class Transport {
     return visit;
   }
 
-  async #once(
-    { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging }: Ask,
-    alone: boolean,
-  ): Promise<Visit> {
-    const { host } = new URL(url);
-    const offSite = !this.scope.hasHostOf(url);
-    const withdrawn = () => (this.#refusals.get(host) ?? 0) >= MOST_REFUSALS;
-    const ticket = await this.gate.enter({
-      host,
-      offSite,
-      priority,
-      crawlDelay,
-      withdrawn: offSite ? withdrawn : undefined,
-    });
-    if (!ticket)
-      return {
-        response: unanswered({ kind: 'given-up', message: 'Not requested: the host keeps refusing or timing out' }),
-      };
+  /** For `outages`, which must be able to ask a site that is away. */
+  async askWitness(url: string): Promise<Visit> {
+    return (await this.#exchange({ url, purpose: 'link', priority: PRIORITY.urgent }, new URL(url).host, false))!.visit;
+  }
 
+  /** Takes up what is left of a Retry-After from an earlier run. */
+  hold(host: string, ms: number): void {
+    const isStranger = !['http', 'https'].some((scheme) => this.scope.hasHostOf(`${scheme}://${host}/`));
+    if (isStranger && ms > this.settings.timeout) this.#refusals.set(host, MOST_REFUSALS);
+    else this.gate.hold(host, ms);
+  }
+
+  /** One try that counts. Those that an outage spoils do not. */
+  async #once(ask: Ask, alone: boolean): Promise<Visit> {
+    const { url, purpose } = ask;
+    const { host, origin } = new URL(url);
+    const { outages } = this;
+    const offSite = !this.scope.hasHostOf(url);
+    const site = offSite ? undefined : outages?.site(origin);
+    const isGivenUp = () => (offSite ? (this.#refusals.get(host) ?? 0) >= MOST_REFUSALS : site?.isLost === true);
+    const withdrawn = () => site?.outage !== undefined || isGivenUp();
+    for (let excuses = 0; !isGivenUp();) {
+      const sent = await this.#exchange(ask, host, offSite, alone, withdrawn);
+      if (!sent) {
+        await site?.outage;
+        continue;
+      }
+      const { visit, sentAt } = sent;
+      const isInDoubt = outages?.isInDoubt(site, url, purpose, visit, sentAt);
+      if (!isInDoubt || !(await outages!.excuses(site, sentAt)) || excuses === MOST_EXCUSES) {
+        if (offSite && visit.response.status === null) this.#countRefusal(host, visit.response);
+        return visit;
+      }
+      // If one URL is what brings the server down, this parts it from those that fell with it.
+      await sleep(Math.random() * FIRST_BACKOFF_MS * excuses++);
+    }
+    const cause = offSite ? 'keeps refusing or timing out' : 'stopped answering, and did not come back';
+    return { response: unanswered({ kind: 'given-up', message: `Not requested: the host ${cause}` }) };
+  }
+
+  /** Undefined if the request was withdrawn while it waited for its turn. */
+  async #exchange(
+    { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging }: Ask,
+    host: string,
+    offSite: boolean,
+    alone = false,
+    withdrawn?: () => boolean,
+  ): Promise<{ visit: Visit; sentAt: number } | undefined> {
+    const ticket = await this.gate.enter({ host, offSite, priority, crawlDelay, withdrawn });
+    if (!ticket) return undefined;
+
+    const sentAt = performance.now();
     const { userAgent, timeout, storeHtml, acceptUntrusted } = this.settings;
     const { allowPrivate } = this;
     const headers = this.credentials.headersFor(url, cookie);
@@ -98,10 +137,12 @@ export class Transport {
     const rules = purpose === 'page' ? this.#rules : undefined;
     const visit = await this.visitor({ ...job, rules, staging }, { onSent: ticket.onSent, alone });
     if (visit.response.status !== null) this.answers++;
-    if (offSite) this.#countRefusal(host, visit.response);
+    const hold = holdOf(visit.response);
+    if (hold) this.onHold?.(host, Date.now() + hold);
+    if (offSite && visit.response.status !== null) this.#countRefusal(host, visit.response);
     if (visit.inspection) this.onInspection?.(visit.inspection);
     ticket.done(visit.response);
-    return visit;
+    return { visit, sentAt };
   }
 
   #countRefusal(host: string, { status, failure, headers }: Response): void {

@@ -107,12 +107,17 @@ export function setStatus(db: Db, id: number, status: SessionStatus, message: st
   const finishedAt = status === 'completed' || status === 'failed' ? now() : null;
   db.run(
     `UPDATE sessions SET status = ?, message = ?, finished_at = ?,
-       progress = json_set(progress, '$.rate', 0, '$.slowedBy', NULL) WHERE id = ?`,
+       progress = json_set(progress, '$.rate', 0, '$.slowedBy', NULL, '$.waitingFor', NULL) WHERE id = ?`,
     status,
     message,
     finishedAt,
     id,
   );
+}
+
+export function setWaiting(db: Db, id: number, waitingFor: string | null): void {
+  const sql = "UPDATE sessions SET progress = json_set(progress, '$.rate', 0, '$.waitingFor', ?) WHERE id = ?";
+  db.run(sql, waitingFor, id);
 }
 
 export function setAnalysed(db: Db, id: number, analysed: boolean): void {

@@ -1,16 +1,20 @@
 import { workerData } from 'node:worker_threads';
+import { SilkmapError } from '../../src-shared/errors';
 import { plural } from '../../src-shared/format';
 import type { RuleLines } from '../../src-shared/page-rules/lines';
 import type { Session } from '../../src-shared/session';
 import { readOverride } from '../../src-shared/setting-groups/access';
 import type { Pace, Settings } from '../../src-shared/settings';
+import { WriteMark } from '../../src-shared/write-mark';
 import { analyse } from '../analysis/analyse';
 import { Coordinator } from '../crawl/coordinator';
 import type { Access } from '../crawl/credentials';
 import { diagnose, type Ending } from '../crawl/diagnosis';
+import { writing } from '../crawl/lane';
 import { PageFeed, type FedPage } from '../crawl/page-feed';
 import type { Visitor } from '../crawl/transport';
 import { overriding } from '../fetch/address-guard';
+import { unanswered } from '../fetch/send';
 import { explain, openDatabase } from '../storage/database';
 import { gatherEvidence } from '../storage/evidence';
 import { tallyRules } from '../storage/page-rules';
@@ -65,6 +69,13 @@ function visitorFor({ proxy, resolve, localAddress, http1 }: Settings, access: A
   return routed(visit, async (origin) => (overridden.has(new URL(origin).hostname) ? [] : askRoutes(origin)));
 }
 
+const CRASH = { kind: 'crash', message: 'Silkmap could not store this URL: its writer failed on it twice' } as const;
+
+function sparing(crashed: string[], visitor: Visitor): Visitor {
+  if (!crashed.length) return visitor;
+  return async (job, options) => (crashed.includes(job.url) ? { response: unanswered(CRASH) } : visitor(job, options));
+}
+
 const feed = new PageFeed((pages) => notify({ pages } satisfies CrawlNotice));
 
 /** Lays out the offline copy, and adds to an ending's message what became of that and of any rule that failed. */
@@ -79,11 +90,12 @@ function withNotes({ status, message }: Ending): Ending {
 
 const api = {
   /** Resolves to null if it was told to stop. The engine then ends this thread, and the visit threads with it. */
-  async crawl(access: Access, feedsPages: boolean): Promise<Ending | null> {
+  async crawl(access: Access, feedsPages: boolean, mark: SharedArrayBuffer, crashed: string[]): Promise<Ending | null> {
+    writing.mark = new WriteMark(mark);
     const session = getSession(db, sessionId);
     const { settings } = session;
     const onProgress = () => performance.now() - noticedAt > NOTICE_EVERY_MS && giveNotice();
-    coordinator = new Coordinator(db, session, visitorFor(settings, access), onProgress, {
+    coordinator = new Coordinator(db, session, sparing(crashed, visitorFor(settings, access)), onProgress, {
       resolver: overriding(settings.resolve),
       access,
       feed: feedsPages ? feed : undefined,
@@ -108,4 +120,9 @@ const api = {
 };
 
 export type CrawlApi = typeof api;
-expose(api, (error) => explain(error, database));
+expose(api, (error) => {
+  const explained = explain(error, database);
+  // A fault of the database or of the disk is no fault of the page that was being written.
+  if (explained instanceof SilkmapError) writing.mark.url = '';
+  return explained;
+});

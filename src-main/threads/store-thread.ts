@@ -29,18 +29,36 @@ import {
   savePace,
   saveSettings,
   setStatus,
+  setWaiting,
   startUrlsOf,
 } from '../storage/sessions';
 import { requeueFailedSitemaps } from '../storage/sitemap-queue';
+import { hadRoom, Unsaved } from '../storage/unsaved';
 import { expose } from './rpc';
 
 const database = workerData as string;
 let db: Db;
 let owners: Ownership;
 
+const unsaved = new Unsaved();
+
+/** Sessions can still be read on a full disk. */
+function noticeDeadOwners(): void {
+  if (hadRoom(() => owners.noticeDeadOwners())) unsaved.forgetEnded();
+}
+
 function session(id: number) {
-  owners.noticeDeadOwners();
-  return getSession(db, id);
+  noticeDeadOwners();
+  return unsaved.over(getSession(db, id));
+}
+
+function setState(id: number, change: { status?: SessionStatus; waitingFor?: string | null }): void {
+  unsaved.save(id, change, ({ status, waitingFor }) =>
+    db.write(() => {
+      if (status) setStatus(db, id, status);
+      if (waitingFor !== undefined) setWaiting(db, id, waitingFor);
+    }),
+  );
 }
 
 /** Takes a session, and makes a change to it that only its owner may make. */
@@ -70,8 +88,8 @@ const api = {
   },
 
   listSessions() {
-    owners.noticeDeadOwners();
-    return listSessions(db);
+    noticeDeadOwners();
+    return listSessions(db).map(unsaved.over);
   },
   getSession: session,
   async setAuditRule(projectId: number, rule: AuditRule) {
@@ -122,9 +140,11 @@ const api = {
     });
   },
   take: (id: number) => take(id),
-  setStatus: (id: number, status: SessionStatus) => setStatus(db, id, status),
+  setState,
   release(id: number, ending?: { status: SessionStatus; message: string | null }): void {
-    owners.release(id, ending && (() => setStatus(db, id, ending.status, ending.message)));
+    unsaved.save(id, { ...ending, waitingFor: null }, () =>
+      owners.release(id, ending && (() => setStatus(db, id, ending.status, ending.message))),
+    );
   },
   /** The error for an order that only the process running a crawl can give. */
   refuseControl(id: number): never {

@@ -18,15 +18,16 @@ function figures({
   progress,
   sizeBytes,
 }: Session): { label: string; value: string; note: string; href?: string }[] {
-  const { fetched, queued, checked, unchecked, rate, elapsedMs, slowedBy } = progress;
+  const { fetched, queued, checked, unchecked, rate, elapsedMs, slowedBy, waitingFor } = progress;
   const waiting = queued + unchecked;
   const isRunning = status === 'running';
+  const lately = waitingFor ? 'paused for now' : slowedBy ? 'slowed by the site' : 'requests, lately';
   const shownRate = isRunning ? rate : (fetched + checked) / (elapsedMs / 1000 || Infinity);
   return [
     {
       label: 'Rate',
       value: `${shownRate < 10 ? shownRate.toFixed(1) : formatCount(Math.round(shownRate))}/s`,
-      note: isRunning ? (slowedBy ? 'slowed by the site' : 'requests, lately') : 'requests, on average',
+      note: isRunning ? lately : 'requests, on average',
     },
     status === 'completed'
       ? { label: 'Also checked', value: formatCount(checked), note: 'files and outside links' }

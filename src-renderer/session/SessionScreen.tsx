@@ -8,7 +8,7 @@ import { crawlAgain, order } from './actions';
 import { SessionHeader } from './SessionHeader';
 
 export function SessionScreen({ session, route }: { session: Session; route: Route }) {
-  const { status, message } = session;
+  const { status, message, progress } = session;
   const { key, Screen } = screenOf(route.screen, session);
   useLiveRows(session);
   return (
@@ -34,6 +34,12 @@ export function SessionScreen({ session, route }: { session: Session; route: Rou
             )}
           </Banner>
         )
+      )}
+      {status === 'running' && progress.waitingFor && (
+        <Banner
+          tone="warn"
+          text={`Paused, waiting for ${progress.waitingFor}. The crawl will go on by itself, and nothing is lost.`}
+        />
       )}
       <Screen session={session} params={route.params} />
     </>

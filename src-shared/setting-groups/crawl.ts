@@ -41,6 +41,12 @@ export const CRAWL_SETTINGS = {
     help: 'Stop when no request has been answered for this long. The crawl can be resumed.',
     ...timeLimit(120_000),
   },
+  followEndless: {
+    group: 'What to crawl',
+    label: 'Follow endless links',
+    help: 'Go on into calendars, combinations of filters and chains of pages that seem to have no end.',
+    ...toggle(false),
+  },
   staging: {
     group: 'What to crawl',
     label: 'Staging site',
@@ -82,6 +88,12 @@ export const CRAWL_SETTINGS = {
     label: 'Retries',
     help: 'Further tries after a network error, a 429 or a server error.',
     ...number(wholeNumber(0, 10).default(2)),
+  },
+  outageTimeout: {
+    group: 'Requests',
+    label: 'Outage timeout',
+    help: 'How long to wait for a site or network that has gone away, or for room on a full disk. The crawl can then be resumed.',
+    ...duration(100, 3_600_000_000, 900_000),
   },
   userAgent: {
     group: 'Requests',

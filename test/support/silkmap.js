@@ -62,9 +62,10 @@ export async function crawl(site, { urls = [site.home], engine: given, ...settin
   };
 }
 
-/** Starts a Node script, by default the built command. */
-export function launch(args, { script = 'bin/silkmap.js', env, stdout = 'pipe' } = {}) {
-  const child = spawn(process.execPath, [script, ...args], {
+/** Starts a Node script, by default the built command. `through` is a command that runs it in turn. */
+export function launch(args, { script = 'bin/silkmap.js', env, stdout = 'pipe', through = [] } = {}) {
+  const [program, ...words] = [...through, process.execPath, script, ...args];
+  const child = spawn(program, words, {
     env: { ...process.env, ...env },
     stdio: ['ignore', stdout, 'pipe'],
   });

@@ -23,6 +23,7 @@ CREATE TABLE sessions (
   start_url_count INTEGER NOT NULL,
   plan TEXT, -- NULL until the start URLs are in the frontier
   progress TEXT NOT NULL,
+  held_hosts TEXT, -- by host, when its Retry-After ends, in milliseconds since 1970
   message TEXT,
   size_bytes INTEGER NOT NULL DEFAULT 0,
   owner_pid INTEGER,

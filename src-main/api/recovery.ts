@@ -1,0 +1,93 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDiskFull, messageOf } from '../../src-shared/errors';
+import { formatDuration } from '../../src-shared/format';
+import type { Session } from '../../src-shared/session';
+import { WriteMark } from '../../src-shared/write-mark';
+
+const ROOM_BYTES = 1024 * 1024;
+const LOOK_EVERY_MS = 500;
+const LONGEST_BACKOFF_MS = 60_000;
+const MOST_DEATHS = 50;
+const MOST_DEATHS_IN_ONE_PLACE = 3;
+
+/** Only a real write meets a quota, and only random bytes take their size on a disk that compresses. */
+async function isFull(folder: string): Promise<boolean> {
+  const file = join(folder, `.silkmap-room-${randomUUID()}`);
+  const failure = await writeFile(file, randomBytes(ROOM_BYTES)).catch((error: NodeJS.ErrnoException) => error);
+  await rm(file, { force: true }).catch(() => undefined);
+  return failure !== undefined && (isDiskFull(failure) || failure.errno === -constants.errno.EDQUOT);
+}
+
+/**
+ * Decides whether a crawl whose thread has failed goes on with a new one. A failed transaction leaves the thread's
+ * caches ahead of the database, so the way on is always that of a resume.
+ */
+export class Recovery {
+  readonly mark = new WriteMark();
+  /** The URLs that the writer has died on twice. They get an error in place of a result. */
+  readonly crashed: string[] = [];
+  readonly #suspects = new Set<string>();
+  readonly #cancelled = new AbortController();
+  #deaths = 0;
+  /** What has been tried since the crawl last got any further. */
+  #stuck = { place: '', tries: 0, waitedMs: 0 };
+
+  constructor(
+    private readonly database: string,
+    private readonly setWaiting: (waitingFor: string | null) => Promise<void>,
+  ) {}
+
+  cancel(): void {
+    this.#cancelled.abort();
+  }
+
+  /** Resolves when a new thread may begin, and otherwise rejects with the reason. */
+  async from(error: unknown, threadDied: boolean, session: Session): Promise<void> {
+    if (!this.#cancelled.signal.aborted) await this.#recover(error, threadDied, session);
+    if (this.#cancelled.signal.aborted) throw error;
+  }
+
+  async #recover(error: unknown, threadDied: boolean, session: Session): Promise<void> {
+    const { url } = this.mark;
+    this.mark.url = '';
+    const folders = [dirname(this.database), session.settings.output ?? []].flat();
+    const fullFolder = async () => {
+      for (const folder of folders) if (await isFull(folder)) return folder;
+    };
+    const full = (await fullFolder()) ?? (isDiskFull(error) && folders[0]);
+    if (!full && url) {
+      if (this.#suspects.has(url)) this.crashed.push(url);
+      this.#suspects.add(url);
+    }
+    const place = [session.progress.fetched, session.progress.checked, this.#suspects.size, this.crashed.length].join();
+    if (place !== this.#stuck.place) this.#stuck = { place, tries: 0, waitedMs: 0 };
+    const tries = ++this.#stuck.tries;
+    if (full) return this.#waitForRoom(full, session.settings.outageTimeout, fullFolder);
+    if (!threadDied && !url) throw error;
+    if (++this.#deaths > MOST_DEATHS || tries >= MOST_DEATHS_IN_ONE_PLACE)
+      throw new Error(`The crawl keeps failing (${messageOf(error).replace(/\.$/, '')}).`);
+  }
+
+  async #waitForRoom(folder: string, patience: number, fullFolder: () => Promise<unknown>): Promise<void> {
+    const stuck = this.#stuck;
+    // A little room may not be enough, and each try costs the site requests.
+    const notBefore = stuck.waitedMs + Math.min(LOOK_EVERY_MS * 2 ** (stuck.tries - 1), LONGEST_BACKOFF_MS);
+    await this.setWaiting(`room on the full disk that holds ${folder}`);
+    try {
+      do {
+        if (stuck.waitedMs >= patience)
+          throw new Error(
+            `The crawl stopped after waiting ${formatDuration(patience)} for room on the full disk that holds ${folder}.`,
+          );
+        await sleep(LOOK_EVERY_MS, undefined, { signal: this.#cancelled.signal });
+        stuck.waitedMs += LOOK_EVERY_MS;
+      } while (stuck.waitedMs < notBefore || (await fullFolder()));
+    } finally {
+      await this.setWaiting(null);
+    }
+  }
+}
