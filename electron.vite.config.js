@@ -17,6 +17,7 @@ export default defineConfig({
           desktop: 'src-main/desktop/main.ts',
           cli: 'src-main/cli/main.ts',
           library: 'src-main/library/index.ts',
+          'analysis-thread': 'src-main/threads/analysis-thread.ts',
           'crawl-thread': 'src-main/threads/crawl-thread.ts',
           'read-thread': 'src-main/threads/read-thread.ts',
           'store-thread': 'src-main/threads/store-thread.ts',

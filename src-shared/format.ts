@@ -34,10 +34,12 @@ export function shorten(text: string, length: number): string {
 
 /** A URL's escaped letters as people read them. Whatever could hide or reorder text stays escaped. */
 export const readable = (url: string): string =>
-  url.replace(/(?:%[89a-f][\da-f])+/gi, (escaped) => {
-    const text = new URLSearchParams(`=${escaped}`).get('')!;
-    return /^[\p{L}\p{M}\p{N}\p{P}\p{S}]+$/u.test(text) && !text.includes('\ufffd') ? text : escaped;
-  });
+  !url.includes('%')
+    ? url
+    : url.replace(/(?:%[89a-f][\da-f])+/gi, (escaped) => {
+        const text = new URLSearchParams(`=${escaped}`).get('')!;
+        return /^[\p{L}\p{M}\p{N}\p{P}\p{S}]+$/u.test(text) && !text.includes('\ufffd') ? text : escaped;
+      });
 
 /** Equal for texts that count as duplicates. */
 export const folded = (text: string | null): string | null => text?.toLowerCase().replaceAll('\u00a0', ' ') ?? null;

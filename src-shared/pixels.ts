@@ -30,11 +30,13 @@ const ADVANCES: [number, string][] = [
 ];
 const known = new Map(ADVANCES.flatMap(([advance, characters]) => [...characters].map((each) => [each, advance])));
 
+const ASCII = Array.from({ length: 128 }, (_, code) => known.get(String.fromCharCode(code)) ?? 556);
+
 const FULL_WIDTH =
   /[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u;
 
 function advanceOf(character: string): number {
-  if (character < '\x80') return known.get(character) ?? 556;
+  if (character < '\x80') return ASCII[character.charCodeAt(0)]!;
   if (FULL_WIDTH.test(character)) return 1000;
   if (/[\p{Mn}\p{Cf}]/u.test(character)) return 0;
   return known.get(character.normalize('NFD')[0]!) ?? (/\p{Lu}/u.test(character) ? 700 : 556);
@@ -43,7 +45,10 @@ function advanceOf(character: string): number {
 /** An estimate of how wide the text is in a search result. */
 export function pixelWidth(text: string, line: SnippetLine): number {
   let total = 0;
-  for (const character of text) total += advanceOf(character);
+  let at = 0;
+  // Most texts are ASCII throughout, and this spares making a string of each letter.
+  while (text.charCodeAt(at) < ASCII.length) total += ASCII[text.charCodeAt(at++)]!;
+  for (const character of text.slice(at)) total += advanceOf(character);
   return Math.round((total * SNIPPET[line].fontSize) / 1000);
 }
 

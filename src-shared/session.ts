@@ -1,3 +1,4 @@
+import type { AnalysisProgress } from './analysis';
 import type { Settings } from './settings';
 
 export type SessionStatus = 'running' | 'paused' | 'stopped' | 'interrupted' | 'completed' | 'failed';
@@ -19,6 +20,8 @@ export interface Progress {
   slowedBy: string | null;
   /** What the crawl stands still for until it can go on by itself, in words that follow "Waiting for". */
   waitingFor: string | null;
+  /** Only while an analysis runs, and only from the process that runs it. */
+  analysis?: AnalysisProgress;
 }
 
 export const NO_PROGRESS: Progress = {
@@ -58,9 +61,9 @@ export interface Session {
 export const isLive = (status: SessionStatus): boolean => status === 'running' || status === 'paused';
 export const canResume = (status: SessionStatus): boolean => status !== 'running' && status !== 'completed';
 
-/** The share of the known work that is done, from 0 to 1. It falls when the crawl finds more. */
-export function shareDone({ fetched, queued, checked, unchecked }: Progress): number {
-  return (fetched + checked) / (fetched + checked + queued + unchecked || 1);
+/** The share of the known work that is done, from 0 to 1. It falls when the crawl finds more, and an analysis has its own. */
+export function shareDone({ fetched, queued, checked, unchecked, analysis }: Progress): number {
+  return analysis?.share ?? (fetched + checked) / (fetched + checked + queued + unchecked || 1);
 }
 
 /** What became of a page. Each row of `pages` has exactly one. */

@@ -1,60 +1,87 @@
 import type { Db } from '../storage/database';
-import { graphPages, outlinks, pageIds } from '../storage/graph';
+import { graphPages, isFollowed, lastUrlId, linkCount, pageIds, type GraphPage } from '../storage/graph';
+import type { PartMeter } from './meter';
+import { release, remembering } from './site/packed';
 
 export const EDGE = { followed: 1, costsNoClick: 2 } as const;
 export const EDGE_BITS = 2;
 
 /** A session's pages, numbered from 0 in the order of their ids, and the distinct ways from each to the others. */
 export interface LinkGraph {
-  ids: number[];
+  ids: Uint32Array;
   isStart: Uint8Array;
   /** 1 for a page with a status. Only those hold PageRank. */
   isNode: Uint8Array;
   /** Page n's edges are `edges[first[n]]` up to `edges[first[n + 1]]`: the target's number, shifted, with `EDGE` flags. */
   first: Uint32Array;
-  edges: Uint32Array;
+  edges: Uint32Array<ArrayBuffer>;
   /** Distinct targets of links and redirects, whether they are pages or not. */
   outDegree: Uint32Array;
+  /** The edges that lead to it. */
+  inboundCount: Uint32Array;
   /** Links from other pages, repeats included. */
   inlinkCount: Uint32Array;
 }
 
-export function loadLinkGraph(db: Db, sessionId: number): LinkGraph {
-  const ids = pageIds(db, sessionId);
-  const lowest = ids[0] ?? 0;
-  const numbers = new Int32Array((ids.at(-1) ?? 0) - lowest + 1).fill(-1);
-  ids.forEach((id, number) => (numbers[id - lowest] = number));
-  const numberOf = (id: number) => numbers[id - lowest] ?? -1;
+/**
+ * What is kept for each URL while the graph is built, side by side so that a link costs one trip to memory. `number` is
+ * one more than its page's, `source` is the id of the last page that led to it, and `edge` is where that edge is.
+ */
+const NOTE = { number: 0, source: 1, edge: 2, repeats: 3, fields: 4 } as const;
 
+export function loadLinkGraph(db: Db, sessionId: number, meter: PartMeter): LinkGraph {
+  const ids = pageIds(db, sessionId);
+  const counts = () => new Uint32Array(ids.length);
   const [isStart, isNode] = [new Uint8Array(ids.length), new Uint8Array(ids.length)];
-  const [outDegree, inlinkCount] = [new Uint32Array(ids.length), new Uint32Array(ids.length)];
+  const [outDegree, inboundCount, inlinkCount] = [counts(), counts(), counts()];
   const first = new Uint32Array(ids.length + 1);
-  let edges = new Uint32Array(1024);
+  // The system gives no memory to the stretches of these two that are never written.
+  const edges = new Uint32Array(linkCount(db, sessionId) + 2 * ids.length);
+  const notes = new Uint32Array((lastUrlId(db) + 1) * NOTE.fields);
+  ids.forEach((id, number) => (notes[id * NOTE.fields + NOTE.number] = number + 1));
+  const flagsAt = remembering((placeId: number) => (isFollowed(db, placeId) ? EDGE.followed : 0));
   let edgeCount = 0;
 
-  for (const page of graphPages(db, sessionId)) {
-    const source = numberOf(page.id);
+  /** Returns 1 if the source had no way to this target before, and otherwise 0. */
+  function connect(sourceId: number, targetId: number, flags: number): number {
+    const note = targetId * NOTE.fields;
+    const number = notes[note + NOTE.number]!;
+    if (notes[note + NOTE.source] === sourceId) {
+      if (number) edges[notes[note + NOTE.edge]!]! |= flags;
+      return 0;
+    }
+    notes[note + NOTE.source] = sourceId;
+    if (number) edges[(notes[note + NOTE.edge] = edgeCount++)] = ((number - 1) << EDGE_BITS) | flags;
+    return 1;
+  }
+
+  function add(source: number, page: GraphPage): void {
+    const { id, redirectId, refreshId } = page;
+    const [links, places] = page.links;
     isStart[source] = page.isStart;
     isNode[source] = page.hasStatus;
-
-    const targets = new Map<number, number>();
-    for (const link of page.hasStatus ? outlinks(db, page.id) : []) {
-      const id = Math.floor(link / 2);
-      targets.set(id, (targets.get(id) ?? 0) | (link % 2 ? EDGE.followed : 0));
-      if (id !== page.id && numberOf(id) >= 0) inlinkCount[numberOf(id)]!++;
+    let targets = 0;
+    for (let at = 0, placeId = 0, flags = 0; at < links.length; at++) {
+      const target = links[at]!;
+      if (target === id) continue;
+      if (places[at] !== placeId) flags = flagsAt((placeId = places[at]!));
+      targets += connect(id, target, flags);
+      notes[target * NOTE.fields + NOTE.repeats]!++;
     }
-    if (page.redirectId !== null) targets.set(page.redirectId, EDGE.followed | EDGE.costsNoClick);
-    targets.delete(page.id);
-    outDegree[source] = targets.size;
+    if (redirectId && redirectId !== id) targets += connect(id, redirectId, EDGE.followed | EDGE.costsNoClick);
+    outDegree[source] = targets;
     // A refresh takes the visitor there, so it counts for depth and orphans. It is no link, so it passes no rank.
-    if (page.refreshId !== null) targets.set(page.refreshId, (targets.get(page.refreshId) ?? 0) | EDGE.costsNoClick);
-
-    if (edgeCount + targets.size > edges.length)
-      edges = new Uint32Array(
-        edges.buffer.transfer(Math.ceil((edgeCount + targets.size) * 1.5) * edges.BYTES_PER_ELEMENT),
-      );
-    for (const [id, flags] of targets) if (numberOf(id) >= 0) edges[edgeCount++] = (numberOf(id) << EDGE_BITS) | flags;
+    if (refreshId) connect(id, refreshId, EDGE.costsNoClick);
     first[source + 1] = edgeCount;
   }
-  return { ids, isStart, isNode, first, edges: edges.subarray(0, edgeCount), outDegree, inlinkCount };
+
+  let source = 0;
+  for (const page of graphPages(db, sessionId)) {
+    meter(source / ids.length);
+    add(source++, page);
+  }
+  for (let at = 0; at < edgeCount; at++) inboundCount[edges[at]! >>> EDGE_BITS]!++;
+  ids.forEach((id, number) => (inlinkCount[number] = notes[id * NOTE.fields + NOTE.repeats]!));
+  release(notes);
+  return { ids, isStart, isNode, first, edges, outDegree, inboundCount, inlinkCount };
 }

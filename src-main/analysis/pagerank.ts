@@ -1,23 +1,27 @@
 import { EDGE, EDGE_BITS, type LinkGraph } from './link-graph';
+import type { PartMeter } from './meter';
 
 const DAMPING = 0.85;
 const TOLERANCE = 1e-6;
 
 /** PageRank with the top page at 100. Every outlink takes its share; only a followed one to a fetched page delivers it. */
-export function pageRanks({ isNode, first, edges, outDegree }: LinkGraph): Float64Array {
+export function pageRanks({ isNode, first, edges, outDegree }: LinkGraph, meter: PartMeter): Float64Array {
   const pages = isNode.length;
   const nodes = isNode.reduce((sum, each) => sum + each, 0);
-  let rank = Float64Array.from(isNode, (each) => (each ? 1 / nodes : 0));
+  let rank = new Float64Array(isNode).map((each) => each && 1 / nodes);
   let next = new Float64Array(pages);
 
   for (let change = Infinity; change >= TOLERANCE; [rank, next] = [next, rank]) {
+    // The change falls by about the same factor in each round.
+    meter(Math.max(0, Math.log(change) / Math.log(TOLERANCE)));
     let dangling = 0;
     next.fill(0);
     for (let page = 0; page < pages; page++) {
       if (outDegree[page] === 0) dangling += rank[page]!;
       const share = rank[page]! / outDegree[page]!;
-      for (let at = first[page]!; at < first[page + 1]!; at++) {
-        if (edges[at]! & EDGE.followed) next[edges[at]! >>> EDGE_BITS]! += share;
+      for (let at = first[page]!, end = first[page + 1]!; at < end; at++) {
+        const edge = edges[at]!;
+        if (edge & EDGE.followed) next[edge >>> EDGE_BITS]! += share;
       }
     }
     const base = (1 - DAMPING + DAMPING * dangling) / nodes;

@@ -26,7 +26,7 @@ const subjectOf = (db: Db, sessionId: number, { id, url, headers }: HtmlPage) =>
   new Subject(url, headers, () => getPageHtml(db, { sessionId, pageId: id })!);
 
 /** Makes these a session's rules, and runs each on the pages that lack its result. So a run that was cut short goes on. */
-export function applyRules(db: Db, sessionId: number, lines: RuleLines): void {
+export function applyRules(db: Db, sessionId: number, lines: RuleLines, beforePage?: () => void): void {
   const { settings } = getSession(db, sessionId);
   const known = new Set(rulesIn(settings).map(writeRule));
   const stranded = rulesIn(lines).find((rule) => needsHtml(rule) && !known.has(writeRule(rule)));
@@ -39,6 +39,7 @@ export function applyRules(db: Db, sessionId: number, lines: RuleLines): void {
     if (!pages.length) return;
     // Worked out before the write begins, so that another crawl in this file does not wait on a slow rule.
     const results = pages.flatMap((page) => {
+      beforePage?.();
       const subject = subjectOf(db, sessionId, page);
       return rules
         .filter(({ id, rule }) => (page.hasHtml || !needsHtml(rule)) && resultOf(db, page.id, id)?.error !== null)

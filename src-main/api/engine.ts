@@ -92,8 +92,10 @@ export class Engine {
 
   readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS>, [Caller]> = {
     listSessions: async ({ projectId }) =>
-      (await this.#store.call('listSessions')).filter((session) => !projectId || session.projectId === projectId),
-    getSession: ({ sessionId }) => this.#store.call('getSession', sessionId),
+      (await this.#store.call('listSessions'))
+        .filter((session) => !projectId || session.projectId === projectId)
+        .map(this.#runs.withAnalysis),
+    getSession: ({ sessionId }) => this.#store.call('getSession', sessionId).then(this.#runs.withAnalysis),
     startCrawl: ({ urls, settings, project }) =>
       this.#run(withWholePaths(settings), true, (whole) => this.#store.call('create', urls, whole, project)),
     crawlAgain: async ({ sessionId, secrets, acceptUntrusted, rules }) => {
@@ -121,7 +123,7 @@ export class Engine {
     analyseSession: ({ sessionId }) => this.#runs.analyse(sessionId),
     setPageRules: ({ sessionId, ...rules }) => this.#runs.analyse(sessionId, rules),
     deleteSession: async ({ sessionId }) => {
-      if (this.#runs.has(sessionId)) await this.#runs.stop(sessionId);
+      if (this.#runs.isBusy(sessionId)) await this.#runs.stop(sessionId);
       const session = await this.#store.call('getSession', sessionId);
       await this.#store.call('delete', sessionId);
       await this.#vault.delete(session);

@@ -7,6 +7,7 @@ import type { Access, CrawlApi, CrawlNotice, CrawlThreadData, FedPage } from '..
 import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
+import { Gauges } from './gauges';
 import { Recovery } from './recovery';
 import type { RunFiles } from './run-files';
 
@@ -30,7 +31,7 @@ interface Run {
   ended: Promise<Session>;
 }
 
-/** A thread that is deep in an analysis cannot hear a stop. Ending it by force loses nothing that was committed. */
+/** A thread that is deep in its work cannot hear a stop. Ending it by force loses nothing that was committed. */
 const STOP_GRACE_MS = 5000;
 
 /** The audit makes short-lived objects fast, and V8 would answer with hundreds of megabytes of nursery. */
@@ -39,6 +40,9 @@ const resourceLimits = { maxYoungGenerationSizeMb: 24 };
 /** The crawls that this process owns, each on a thread of its own. */
 export class Runs {
   readonly #runs = new Map<number, Run>();
+  /** The analyses of sessions that are not being crawled. */
+  readonly #analyses = new Map<number, Promise<Session>>();
+  readonly #gauges = new Gauges((id) => void this.announce(id).catch(() => undefined));
 
   constructor(
     private readonly database: string,
@@ -49,6 +53,8 @@ export class Runs {
   ) {}
 
   has = (id: number): boolean => this.#runs.has(id);
+  isBusy = (id: number): boolean => this.#runs.has(id) || this.#analyses.has(id);
+  withAnalysis = this.#gauges.over;
 
   /** The session must be owned already. */
   start(session: Session, outfit: Outfit): Promise<Session> {
@@ -57,6 +63,7 @@ export class Runs {
     const giveUp = (error: unknown) => {
       run.fault ??= messageOf(error);
       recovery.cancel();
+      this.#gauges.cancel(id);
       run.thread.call('stop').catch(() => undefined);
     };
     const newThread = () =>
@@ -103,6 +110,9 @@ export class Runs {
   }
 
   async stop(id: number): Promise<Session> {
+    this.#gauges.cancel(id);
+    const analysis = this.#analyses.get(id);
+    if (analysis) return analysis;
     const run = this.#runs.get(id) ?? (await this.store.call('refuseControl', id));
     if (run.status !== 'ending') run.status = 'stopping';
     run.recovery.cancel();
@@ -112,7 +122,7 @@ export class Runs {
   }
 
   async stopAll(): Promise<void> {
-    await Promise.allSettled([...this.#runs.keys()].map((id) => this.stop(id)));
+    await Promise.allSettled([...this.#runs.keys(), ...this.#analyses.keys()].map((id) => this.stop(id)));
   }
 
   ended(id: number): Promise<Session> {
@@ -123,25 +133,34 @@ export class Runs {
   async analyse(id: number, rules?: RuleLines): Promise<Session> {
     const run = this.#runs.get(id);
     if (run && !rules) {
-      const isDone = await run.thread.call('analyse').then(
-        () => true,
-        (error: unknown) => {
-          if (!run.thread.isDead) throw error;
-          return false;
-        },
-      );
-      return isDone ? this.announce(id) : run.ended;
+      const { thread } = run;
+      const isDone = await thread.call('analyse').catch((error: unknown) => {
+        if (!thread.isDead) throw error;
+        return false;
+      });
+      if (isDone) return this.announce(id);
+      return run.ended;
     }
-    await this.store.call('take', id);
+    if (this.isBusy(id)) return this.store.call('refuseControl', id);
+    const analysis = this.#analyseAlone(id, rules).finally(() => this.#analyses.delete(id));
+    this.#analyses.set(id, analysis);
+    return analysis;
+  }
+
+  async #analyseAlone(id: number, rules: RuleLines | undefined): Promise<Session> {
     const thread = this.#thread(id);
+    let isTaken = false;
     try {
-      if (rules) await thread.call('applyRules', rules);
-      await thread.call('analyse');
+      await this.store.call('take', id);
+      isTaken = true;
+      await thread.call('analyse', rules);
     } finally {
       await thread.terminate();
-      await this.store.call('release', id);
+      this.#gauges.close(id);
+      // Whoever was shown its progress must hear that it is over, even if it failed.
+      if (isTaken) await this.store.call('release', id).then(() => this.announce(id));
     }
-    return this.announce(id);
+    return this.store.call('getSession', id);
   }
 
   /** Runs the crawl on one thread after another, for as long as their failures can be recovered from. */
@@ -169,6 +188,7 @@ export class Runs {
       run.status === 'stopping' ? null : interrupted(messageOf(error)),
     );
     run.status = 'ending';
+    this.#gauges.close(id);
     try {
       await run.thread.terminate();
       await files.flush().catch((error: unknown) => (run.fault ??= messageOf(error)));
@@ -184,7 +204,7 @@ export class Runs {
   }
 
   async announce(id: number): Promise<Session> {
-    const session = await this.store.call('getSession', id);
+    const session = this.withAnalysis(await this.store.call('getSession', id));
     this.onChange(session);
     return session;
   }
@@ -194,6 +214,8 @@ export class Runs {
       database: this.database,
       sessionId,
       visitThread: join(this.threadsFolder, 'visit-thread.cjs'),
+      analysisThread: join(this.threadsFolder, 'analysis-thread.cjs'),
+      gauge: this.#gauges.open(sessionId).memory,
       asksRoutes: this.network.routesTo !== undefined,
     };
     const thread: Run['thread'] = new Thread(

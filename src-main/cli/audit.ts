@@ -5,6 +5,7 @@ import { SilkmapError } from '../../src-shared/errors';
 import { formatCount, plural, printable } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
 import type { Engine } from '../api/engine';
+import { watchAnalysis } from './analysis';
 import { chosenSession, commandLine, withEngine, type Context } from './context';
 import { repeatable } from './flags';
 import { saveExport, sessionOption } from './report';
@@ -108,8 +109,8 @@ const audit = (context: Context, flags: AuditFlags): Promise<void> =>
     const rules = await changeRules(engine, session, flags);
     const earlier = await engine.call('getAudit', { sessionId });
     // A stopped crawl's audit may have been made while it still ran.
-    if (!earlier || earlier.isStale || ['stopped', 'interrupted'].includes(session.status))
-      await engine.call('analyseSession', { sessionId });
+    const isDue = !earlier || earlier.isStale || ['stopped', 'interrupted'].includes(session.status);
+    if (isDue && !(await watchAnalysis(context, engine, sessionId))) return;
     const { notes } = (await engine.call('getAudit', { sessionId }))!.trust;
     const lines = [
       ...(await auditLines(context, engine, sessionId)),

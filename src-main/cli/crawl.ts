@@ -8,6 +8,7 @@ import type { Engine } from '../api/engine';
 import { readUrlList, refuseLongList } from '../crawl/url-list';
 import { fileProblem } from '../export/file';
 import { streamLines } from '../export/stream';
+import { watchAnalysis } from './analysis';
 import { applyGate, auditLines, type GateFlags } from './audit';
 import { chosenSession, commandLine, readInput, withEngine, type Context } from './context';
 import { ruleTallyLines } from './extract';
@@ -105,7 +106,7 @@ async function watch(
   await summarise(context, engine, session);
   // A gate must not pass merely because a limit cut the crawl short.
   const isCutShort = session.status === 'stopped' && session.message !== null;
-  if (isCutShort && gate.failOn) await engine.call('analyseSession', { sessionId: id });
+  if (isCutShort && gate.failOn && !(await watchAnalysis(context, engine, id))) return;
   if (isCutShort || session.status === 'completed') await applyGate(engine, id, gate);
 }
 

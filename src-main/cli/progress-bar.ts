@@ -1,3 +1,4 @@
+import { describeAnalysis } from '../../src-shared/analysis';
 import { formatCount, formatDuration, plural, printable } from '../../src-shared/format';
 import { shareDone, type Progress } from '../../src-shared/session';
 import { say } from './terminal';
@@ -6,10 +7,11 @@ const BAR_WIDTH = 20;
 const LOG_EVERY_MS = 10_000;
 
 function describe(progress: Progress): string {
-  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy, waitingFor } = progress;
+  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy, waitingFor, analysis } = progress;
   if (waitingFor) return `${plural(fetched, 'page')}, waiting for ${waitingFor}`;
+  if (analysis) return `Analysing ${plural(fetched, 'page')}: ${describeAnalysis(analysis)}`;
   if (phase === 'starting') return 'Starting';
-  if (phase === 'analysing') return `${plural(fetched, 'page')}, analysing links`;
+  if (phase === 'analysing') return `Analysing ${plural(fetched, 'page')}`;
   const parts = [
     plural(fetched, 'page'),
     `${formatCount(queued)} queued`,

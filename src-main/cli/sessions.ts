@@ -1,6 +1,7 @@
 import { formatCount } from '../../src-shared/format';
 import { number, text, url } from '../../src-shared/tables/column';
 import { tableChunks } from '../export/text-table';
+import { watchAnalysis } from './analysis';
 import { chosenSession, withEngine, type Context } from './context';
 import { print, say } from './terminal';
 
@@ -39,7 +40,7 @@ export const sessions = (context: Context): Promise<void> =>
 export const analyse = (context: Context, sessionId: number | undefined): Promise<void> =>
   withEngine(context, 'existing', async (engine) => {
     const { id } = await chosenSession(engine, sessionId);
-    await engine.call('analyseSession', { sessionId: id });
+    if (!(await watchAnalysis(context, engine, id))) return;
     say(`Session ${id} now has its depths, inlink counts, orphans, PageRank and link scores.`);
   });
 

@@ -67,6 +67,7 @@ export class Coordinator {
   readonly #stopped = Promise.withResolvers<void>();
   #isStopped = false;
   #isPaused = false;
+  #held: Promise<unknown> | undefined;
 
   constructor(
     private readonly db: Db,
@@ -111,7 +112,18 @@ export class Coordinator {
 
   setPaused(paused: boolean): void {
     this.#isPaused = paused;
-    this.#gate.paused = paused || this.#isStopped || Boolean(this.options.feed?.isFull);
+    this.#gate.paused = paused || this.#isStopped || Boolean(this.#held ?? this.options.feed?.isFull);
+  }
+
+  /** Asks for nothing and stores nothing while `work` reads the crawl. */
+  holding<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = work().finally(() => {
+      this.#held = undefined;
+      this.setPaused(this.#isPaused);
+    });
+    this.#held = done.catch(() => undefined);
+    this.setPaused(this.#isPaused);
+    return done;
   }
 
   setPace(pace: Pace): void {
@@ -168,6 +180,7 @@ export class Coordinator {
 
     let starting = true;
     while (!this.#isStopped) {
+      await this.#held;
       if (starting && !this.#frontier.isStarting) {
         starting = false;
         this.#commit(() => this.#endStart());
@@ -175,11 +188,13 @@ export class Coordinator {
       for (const lane of starting ? [pageLane] : lanes) lane.refill();
       if (lanes.every(({ active }) => active === 0) && journal.isEmpty) {
         await Promise.race([this.#probe(), this.#stopped.promise]);
+        await this.#held;
         if (this.#isStopped) break;
         this.#commit(() => this.#ledger.close(), 'analysing');
         return true;
       }
       await journal.due();
+      await this.#held;
       if (!this.#gate.paused || !journal.isEmpty) this.#commit();
       else this.#meter.read(0, true);
       await this.#waits.forRoomInLog(
@@ -187,6 +202,7 @@ export class Coordinator {
         () => this.#isStopped,
       );
     }
+    await this.#held;
     if (!journal.isEmpty) this.#commit();
     return false;
   }
@@ -215,6 +231,7 @@ export class Coordinator {
       settings.mode === 'sitemap'
         ? await findSitemaps(urls, this.#requester, this.#robots, this.#ledger)
         : () => urls.forEach((url) => this.#ledger.addStartUrl(url));
+    await this.#held;
     if (this.#isStopped) return;
     this.#commit(() => {
       setStartUrl(this.db, id, urls[0]!);

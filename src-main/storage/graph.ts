@@ -1,6 +1,7 @@
 import { LINK_FLAGS } from '../extract/links';
 import { retireAudit } from './audit/writer';
 import type { Db } from './database';
+import { linkLists, pagesAfter } from './page-batches';
 import { setAnalysed } from './sessions';
 
 export interface GraphPage {
@@ -9,6 +10,7 @@ export interface GraphPage {
   hasStatus: number;
   redirectId: number | null;
   refreshId: number | null;
+  links: [targets: number[], places: number[]];
 }
 
 export interface PageMetrics {
@@ -19,52 +21,94 @@ export interface PageMetrics {
   isOrphan: boolean;
 }
 
+export interface MeasuredPage {
+  id: number;
+  depth: number | null;
+  metrics?: PageMetrics;
+}
+
+/** Pages to a transaction. */
 const BATCH = 5000;
+const PAGES_AT_ONCE = 100;
+
+const GRAPH_PAGE = `is_start AS isStart, status_code IS NOT NULL AS hasStatus, redirect_id AS redirectId,
+  refresh_id AS refreshId, ${linkLists('target_id', 'place_id')} AS links`;
 
 /** In rising order of id. */
 export function* graphPages(db: Db, sessionId: number): Generator<GraphPage> {
-  const sql = `SELECT id, is_start AS isStart, status_code IS NOT NULL AS hasStatus, redirect_id AS redirectId,
-    refresh_id AS refreshId FROM page_rows WHERE session_id = ? AND id > ? ORDER BY id LIMIT ${BATCH}`;
-  for (let pages = db.all<GraphPage>(sql, sessionId, 0); pages.length; pages = db.all(sql, sessionId, pages.at(-1)!.id))
-    yield* pages;
+  const after = (id: number) => pagesAfter<{ links: unknown }>(db, sessionId, id, GRAPH_PAGE);
+  for (let pages = after(0); pages.length; pages = after(pages.at(-1)!.id)) {
+    for (const page of pages) {
+      page.links = JSON.parse(page.links as string);
+      yield page as unknown as GraphPage;
+    }
+  }
 }
 
-export const pageIds = (db: Db, sessionId: number): number[] =>
-  db.column('SELECT id FROM page_rows WHERE session_id = ? ORDER BY id', sessionId);
+/** The highest id that a URL of any session has. */
+export const lastUrlId = (db: Db): number => db.value('SELECT coalesce(max(id), 0) FROM urls');
 
-/** A page's links, each as twice its target's id, plus one if it is followed. One JSON text is far quicker than a row for each. */
-export function outlinks(db: Db, pageId: number): number[] {
-  const sql = `SELECT json_group_array(target_id * 2 + (flags & ${LINK_FLAGS.followed}))
-    FROM link_rows JOIN link_places ON link_places.id = place_id WHERE source_id = ?`;
-  return JSON.parse(db.value<string>(sql, pageId)) as number[];
+export function pageIds(db: Db, sessionId: number): Uint32Array {
+  const sql = 'SELECT json_group_array(id) FROM (SELECT id FROM page_rows WHERE session_id = ? ORDER BY id)';
+  return new Uint32Array(JSON.parse(db.value<string>(sql, sessionId)) as number[]);
 }
 
-export function clearMetrics(db: Db, sessionId: number): void {
-  db.run('DELETE FROM page_metrics WHERE id IN (SELECT id FROM page_rows WHERE session_id = ?)', sessionId);
+export const linkCount = (db: Db, sessionId: number): number =>
+  db.value('SELECT coalesce(sum(link_count), 0) FROM page_rows WHERE session_id = ?', sessionId);
+
+export const isFollowed = (db: Db, placeId: number): boolean =>
+  (db.value<number>('SELECT flags FROM link_places WHERE id = ?', placeId) & LINK_FLAGS.followed) !== 0;
+
+function outdate(db: Db, sessionId: number): void {
   retireAudit(db, sessionId);
   setAnalysed(db, sessionId, false);
 }
 
-export function saveMetrics(
+export function clearMetrics(db: Db, sessionId: number): void {
+  db.run('DELETE FROM page_metrics WHERE id IN (SELECT id FROM page_rows WHERE session_id = ?)', sessionId);
+  outdate(db, sessionId);
+}
+
+const marks = (rows: number, width: number) =>
+  Array<string>(rows)
+    .fill(`(${'?,'.repeat(width - 1)}?)`)
+    .join();
+
+/** Returns how many rows changed. */
+function saveSome(db: Db, pages: MeasuredPage[]): number {
+  const depths: unknown[] = [];
+  const measures: unknown[] = [];
+  for (const { id, depth, metrics: m } of pages) {
+    depths.push(id, depth);
+    if (m) measures.push(id, m.inboundCount, m.inlinkCount, m.pagerank, m.linkScore, Number(m.isOrphan));
+  }
+  const moved = `UPDATE page_rows SET depth = column2 FROM (VALUES ${marks(pages.length, 2)})
+    WHERE id = column1 AND depth IS NOT column2`;
+  const columns = ['inbound_count', 'inlink_count', 'pagerank', 'link_score', 'is_orphan'];
+  const [kept, given] = [columns.join(), columns.map((name) => `excluded.${name}`).join()];
+  const measured = () => `INSERT INTO page_metrics VALUES ${marks(measures.length / 6, 6)}
+    ON CONFLICT DO UPDATE SET (${kept}) = (${given}) WHERE (${kept}) <> (${given})`;
+  return db.run(moved, depths).changes + (measures.length && db.run(measured(), measures).changes);
+}
+
+/**
+ * Writes in short transactions, and yields after each how many pages are saved. The earlier analysis stands until a
+ * measure changes, and from then on the session counts as not analysed.
+ */
+export function* saveMetrics(
   db: Db,
   sessionId: number,
-  pages: Iterable<{ id: number; depth: number | null; metrics?: PageMetrics }>,
-): void {
-  db.write(() => {
-    clearMetrics(db, sessionId);
-    for (const { id, depth, metrics } of pages) {
-      db.run('UPDATE page_rows SET depth = ? WHERE id = ? AND depth IS NOT ?', depth, id, depth);
-      if (!metrics) continue;
-      const { inboundCount, inlinkCount, pagerank, linkScore, isOrphan } = metrics;
-      db.run(
-        'INSERT INTO page_metrics VALUES (?, ?, ?, ?, ?, ?)',
-        id,
-        inboundCount,
-        inlinkCount,
-        pagerank,
-        linkScore,
-        Number(isOrphan),
-      );
-    }
-  });
+  count: number,
+  pageAt: (index: number) => MeasuredPage,
+): Generator<number> {
+  for (let first = 0; first < count; first += BATCH) {
+    const pages = Array.from({ length: Math.min(BATCH, count - first) }, (_, index) => pageAt(first + index));
+    db.write(() => {
+      let changes = 0;
+      for (let at = 0; at < pages.length; at += PAGES_AT_ONCE)
+        changes += saveSome(db, pages.slice(at, at + PAGES_AT_ONCE));
+      if (changes) outdate(db, sessionId);
+    });
+    yield first + pages.length;
+  }
 }

@@ -6,7 +6,6 @@ import type { Session } from '../../src-shared/session';
 import { readOverride } from '../../src-shared/setting-groups/access';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { WriteMark } from '../../src-shared/write-mark';
-import { analyse } from '../analysis/analyse';
 import { Coordinator } from '../crawl/coordinator';
 import type { Access } from '../crawl/credentials';
 import { diagnose, type Ending } from '../crawl/diagnosis';
@@ -19,6 +18,8 @@ import { explain, openDatabase } from '../storage/database';
 import { gatherEvidence } from '../storage/evidence';
 import { tallyRules } from '../storage/page-rules';
 import { getSession } from '../storage/sessions';
+import { AnalysisGauge } from './analysis-gauge';
+import { Analyst } from './analyst';
 import type { Route } from './network';
 import { routed } from './routing';
 import { expose, notify } from './rpc';
@@ -30,6 +31,8 @@ export interface CrawlThreadData {
   database: string;
   sessionId: number;
   visitThread: string;
+  analysisThread: string;
+  gauge: SharedArrayBuffer;
   /** Whether the door is to be asked for each origin's routes. */
   asksRoutes: boolean;
 }
@@ -39,9 +42,11 @@ export type CrawlNotice = { session: Session } | { routesTo: string } | { pages:
 
 const NOTICE_EVERY_MS = 200;
 
-const { database, sessionId, visitThread, asksRoutes } = workerData as CrawlThreadData;
+const { database, sessionId, visitThread, analysisThread, gauge, asksRoutes } = workerData as CrawlThreadData;
 const db = openDatabase(database);
 db.writesFor = sessionId;
+const analyst = new Analyst(db, sessionId, new AnalysisGauge(gauge), analysisThread);
+let pool: VisitPool | undefined;
 let coordinator: Coordinator | undefined;
 let noticedAt = -Infinity;
 
@@ -62,7 +67,8 @@ function askRoutes(origin: string): Promise<Route[]> {
 
 /** The crawl's own proxy comes before the system's, and a host that has an override is reached directly. */
 function visitorFor({ proxy, resolve, localAddress, http1 }: Settings, access: Access): Visitor {
-  const { visit } = new VisitPool(visitThread, { resolve, localAddress, http1, authorities: access.authorities });
+  pool = new VisitPool(visitThread, { resolve, localAddress, http1, authorities: access.authorities });
+  const { visit } = pool;
   if (proxy) return (job, options) => visit({ ...job, proxy: access.proxy ?? proxy }, options);
   if (!asksRoutes) return visit;
   const overridden = new Set(resolve.map((line) => readOverride(line)?.hostname));
@@ -79,8 +85,8 @@ function sparing(crashed: string[], visitor: Visitor): Visitor {
 const feed = new PageFeed((pages) => notify({ pages } satisfies CrawlNotice));
 
 /** Lays out the offline copy, and adds to an ending's message what became of that and of any rule that failed. */
-function withNotes({ status, message }: Ending): Ending {
-  const copy = coordinator?.copier?.layOut();
+function withNotes({ status, message }: Ending, copier: Coordinator['copier']): Ending {
+  const copy = copier?.layOut();
   const faults = tallyRules(db, sessionId).map(
     ({ name, errors, problem }) =>
       problem && `The rule "${name}" has no result on ${plural(errors, 'page')}. ${problem}.`,
@@ -100,16 +106,18 @@ const api = {
       access,
       feed: feedsPages ? feed : undefined,
     });
-    if (!(await coordinator.run()))
-      return coordinator.limitReached ? withNotes({ status: 'stopped', message: coordinator.limitReached }) : null;
+    const isDone = await coordinator.run();
+    const { limitReached, copier, runawayRules } = coordinator;
+    if (!isDone) return limitReached ? withNotes({ status: 'stopped', message: limitReached }, copier) : null;
     giveNotice();
-    analyse(db, sessionId);
-    return withNotes(diagnose(gatherEvidence(db, sessionId), settings, coordinator.runawayRules));
+    // The analysis can use the memory of the crawl's caches and threads.
+    coordinator = undefined;
+    pool?.close();
+    if (!(await analyst.run())) return null;
+    return withNotes(diagnose(gatherEvidence(db, sessionId), settings, runawayRules), copier);
   },
   pagesTaken: (count: number) => feed.taken(count),
-  // Loaded only here, since the tree builder would slow every start.
-  applyRules: async (lines: RuleLines) => (await import('../analysis/stored-rules')).applyRules(db, sessionId, lines),
-  analyse: () => analyse(db, sessionId),
+  analyse: (rules?: RuleLines) => coordinator?.holding(() => analyst.run()) ?? analyst.run(rules),
   setPaused: (paused: boolean) => coordinator?.setPaused(paused),
   setPace: (pace: Pace) => coordinator?.setPace(pace),
   giveRoutes(origin: string, routes: Route[]): void {

@@ -44,6 +44,10 @@ export class VisitPool {
     }
   };
 
+  close(): void {
+    for (const thread of this.#threads.splice(0)) void thread.terminate();
+  }
+
   #leastBusy(): VisitThread {
     this.#threads = this.#threads.filter(({ isDead }) => !isDead).sort((a, b) => a.load - b.load);
     const [best] = this.#threads;

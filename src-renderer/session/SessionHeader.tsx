@@ -1,4 +1,5 @@
 import { Ellipsis, FileDown, Gauge } from 'lucide-react';
+import { describeAnalysis } from '../../src-shared/analysis';
 import { formatCount, plural } from '../../src-shared/format';
 import { canResume, shareDone, type Session } from '../../src-shared/session';
 import { StatusMark } from '../components/marks';
@@ -7,7 +8,9 @@ import { ExportPanel } from '../table/ExportPanel';
 import { pendingOrders, reportActions, runControls, sessionMenu, sessionName } from './actions';
 import { PaceForm } from './PaceForm';
 
-function summaryOf({ status, progress: { phase, slowedBy, fetched, queued } }: Session, isAnalysing: boolean): string {
+function summaryOf({ status, progress }: Session, isAnalysing: boolean): string {
+  const { phase, slowedBy, fetched, queued, analysis } = progress;
+  if (analysis) return `Analysing: ${describeAnalysis(analysis)}`;
   if (isAnalysing || (status === 'running' && phase === 'analysing')) return 'Analysing…';
   if (status === 'running' && slowedBy) return `Slowed down: ${slowedBy}`;
   return `${plural(fetched, 'page')} fetched${queued ? `, ${formatCount(queued)} queued` : ''}`;
@@ -62,6 +65,7 @@ export function SessionHeader({ session }: { session: Session }) {
         </Popover>
         <Menu name="More actions" className="icon" face={<Ellipsis />} entries={sessionMenu(session)} />
       </div>
+      {progress.analysis && <progress aria-label="Analysis progress" className="running" value={shareDone(progress)} />}
       {toggle && status !== 'failed' && (
         <progress aria-label="Crawl progress" className={status} value={shareDone(progress)} />
       )}

@@ -59,8 +59,12 @@ export function runControls(session: Session): { stop?: Action; toggle?: Action 
   };
   const pause = { label: 'Pause', Icon: Pause, run: () => order(session, 'pauseCrawl') };
   return {
-    stop: isLive(status) ? { label: 'Stop', Icon: Square, run: () => order(session, 'stopCrawl') } : undefined,
-    toggle: status === 'completed' ? undefined : canResume(status) ? resume : pause,
+    stop:
+      isLive(status) || session.progress.analysis
+        ? { label: 'Stop', Icon: Square, run: () => order(session, 'stopCrawl') }
+        : undefined,
+    // An analysis cannot be paused, and holds its session until it ends.
+    toggle: status === 'completed' || session.progress.analysis ? undefined : canResume(status) ? resume : pause,
   };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { linkScore } from '../../src-main/analysis/analyse';
+import { linkScore } from '../../src-main/analysis/measures';
 import { crawl } from '../support/silkmap';
 import { html, linking, moved, serveSite, urlset } from '../support/site';
 

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { analyse } from '../../src-main/analysis/analyse';
-import { audit } from '../../src-main/analysis/audit/audit';
 import { TOPICS } from '../../src-main/analysis/checks';
 import { Leaders, Signatures } from '../../src-main/analysis/site/similarity';
 import { hashWords, signature } from '../../src-main/extract/words';
@@ -20,18 +19,18 @@ test('thresholds and mutes hold for a project or a pattern, with no new request'
     { db },
   );
   const asked = requests.length;
-  function apply(rule) {
+  async function apply(rule) {
     saveRule(db, session.projectId, { checkId: 'content-thin', pattern: null, muted: false, thresholds: {}, ...rule });
     expect(getAudit(db, session.id).isStale).toBe(true);
-    analyse(db, session.id);
+    await analyse(db, session.id);
     return urls('content-thin');
   }
   expect(urls('content-thin')).toEqual(['/a', '/tags/b', '/tags/c']);
-  expect(apply({ pattern: '/tags/', thresholds: { words: 50 } })).toEqual(['/a', '/tags/b']);
-  expect(apply({ thresholds: { words: 5 } })).toEqual(['/tags/b']);
-  expect(apply({ pattern: '/b$', muted: true })).toEqual([]);
+  expect(await apply({ pattern: '/tags/', thresholds: { words: 50 } })).toEqual(['/a', '/tags/b']);
+  expect(await apply({ thresholds: { words: 5 } })).toEqual(['/tags/b']);
+  expect(await apply({ pattern: '/b$', muted: true })).toEqual([]);
   expect(result('content-thin')).toMatchObject({ outcome: 'passed', mutedCount: 1 });
-  expect(apply({ muted: true })).toEqual([]);
+  expect(await apply({ muted: true })).toEqual([]);
   expect(result('content-thin')).toMatchObject({ outcome: 'not-run', reason: 'It is muted for this project.' });
   expect(requests).toHaveLength(asked);
   expect(db.value('SELECT count(*) FROM audits WHERE session_id = ?', session.id)).toBe(1);
@@ -43,7 +42,7 @@ test('a check that throws is errored and leaves no findings, and the rest go on'
     ...{ id: 'faulty', severity: 'high', title: 'Faulty', why: '', how: '' },
     page: ({ url }) => (url === `${SITE}/` ? 'Found' : JSON.parse('')),
   };
-  audit(db, session.id, { Faulty: [faulty], ...TOPICS });
+  await analyse(db, session.id, { topics: { Faulty: [faulty], ...TOPICS } });
   expect(result('faulty')).toMatchObject({
     outcome: 'errored',
     reason: expect.stringContaining('JSON'),

@@ -94,6 +94,11 @@ const FAULTS = [
     everywhere(FOOTER, '$&<li><a href="/us">Us</a>'),
     { '/us': moved('/about-us'), '/about-us': moved('/about') },
   ],
+  [
+    'Restore or redirect deleted pages: /blog/walk-1, across the site',
+    (html) => html.replace(FOOTER, '$&<li><a href="/blog/walk-1">A walk</a>'),
+    { '/blog/walk-1': { status: 404 } },
+  ],
   ['Mend the server errors, on /products/*', undefined, forProducts((path) => [path, { status: 500 }])],
   ['Add a canonical, in the /products/* template', under('/products/', /<link rel="canonical".*?>/, '')],
   [
@@ -235,6 +240,11 @@ test.concurrent.for([
     'Add hreflang return links to these alternates: /de/about and 6 more',
     (code, path) => (code === 'de' ? '' : versionsOf(path)),
   ],
+  [
+    'Add hreflang return links to these alternates: /en-us/about and 6 more',
+    (code, path) => (code === 'en-us' ? '' : versionsOf(path)),
+  ],
+  ['Point hreflang at working URLs: /us/about and 6 more', (_, path) => versionsOf(path).replace('/en-us/', '/us/')],
   ['Point hreflang at working URLs: /de/about/ and 20 more', (_, path) => versionsOf(`${path}/`)],
   ['Write hreflang codes with “-”, not “_”', (_, path) => versionsOf(path).replaceAll('"en-', '"en_')],
 ])('a fault in the hreflang of every template is one fix: %s', async ([change, headOf], { expect }) => {
@@ -249,6 +259,14 @@ test.concurrent.for([
   const other = (url) => (url.endsWith('/') ? moved(url.slice(0, -1)) : undefined);
   const { fixes } = await auditSite({ ...Object.fromEntries(routes), other }, { db });
   expect(fixes().filter(({ checkId }) => /hreflang|duplicate/.test(checkId))).toMatchObject([{ change }]);
+});
+
+test('a copy that carries its original’s hreflang is still a duplicate to mend', async () => {
+  const head = `${alternate('en', '/about')}${alternate('de', '/de/about')}`;
+  const original = page({ head, h1: '<h1>About us</h1>', text: prose('about') });
+  const routes = { '/about': original, '/copy': original, '/de/about': page({ head, root: '<html lang="de">' }) };
+  const { fixes } = await auditSite(routes, { db });
+  expect(fixes().map(({ checkId }) => checkId)).toContain('content-exact-duplicate');
 });
 
 test('hreflang that names every version by a canonicalised URL is one fix', async () => {

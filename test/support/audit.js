@@ -116,7 +116,7 @@ export async function auditSite(given, { db, start = `${SITE}/`, address = '192.
     await close();
   }
   before?.(db, sessionId);
-  analyse(db, sessionId);
+  await analyse(db, sessionId);
 
   const findings = (checkId) =>
     db

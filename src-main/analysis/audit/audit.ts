@@ -1,17 +1,17 @@
 import { SEVERITIES, type Severity } from '../../../src-shared/audit/model';
 import { AuditInputs } from '../../storage/audit/inputs';
 import { rulesOf } from '../../storage/audit/rules';
-import { AuditWriter } from '../../storage/audit/writer';
+import { AuditWriter, purgeRetiredAudits } from '../../storage/audit/writer';
 import type { Db } from '../../storage/database';
 import { getSession, planOf } from '../../storage/sessions';
-import { TOPICS } from '../checks';
 import { customChecks } from '../checks/custom';
-import { htmlPages } from '../site/page';
+import { stretchOf, type Meter } from '../meter';
+import type { Side } from '../side-jobs';
 import { Site } from '../site/site';
-import { IS } from '../site/url-index';
 import type { Check } from './check';
 import { CheckRun } from './check-run';
 import { planFixes } from './fixes';
+import { runChecks } from './passes';
 import { trustIn } from './trust';
 
 /** Puts each run after those that it defers to. */
@@ -25,49 +25,37 @@ function inOrder(runs: CheckRun[]): CheckRun[] {
   return [...ordered];
 }
 
-function runChecks(runs: CheckRun[], site: Site): void {
-  const having = (...tests: (keyof Check)[]) => runs.filter(({ check }) => tests.some((test) => test in check));
-  const [onPages, onUrls, onResources] = [having('page', 'indexable'), having('url'), having('resource')];
-  for (const page of htmlPages(site)) {
-    const isIndexable = site.urls.is(page.id, IS.indexable);
-    for (const run of onPages) {
-      const test = run.check.page ?? (isIndexable && run.check.indexable);
-      if (test) run.test(test, page);
-    }
-  }
-  for (const row of site.inputs.urlRows()) {
-    if (!site.urls.is(row.id, IS.throttled)) for (const run of onUrls) run.test(run.check.url!, row);
-  }
-  for (const resource of site.inputs.checked('resources')) {
-    if (!resource.isOffSite) for (const run of onResources) run.test(run.check.resource!, resource);
-  }
-  for (const run of runs) run.testSite();
-}
-
 function bySeverity<Item extends { severity: Severity }>(items: Item[], count: (item: Item) => number) {
   const counts = Object.fromEntries(SEVERITIES.map((severity) => [severity, 0])) as Record<Severity, number>;
   for (const item of items) counts[item.severity] += count(item);
   return counts;
 }
 
-/** Judges what a crawl stored, by its project's rules, and replaces the session's audit. The link graph must be analysed. */
-export function audit(db: Db, sessionId: number, topics: Record<string, Check[]> = TOPICS): void {
+interface Means {
+  topics: Record<string, Check[]>;
+  meter: Meter;
+  side: Side;
+  /** Resolves once the link graph's measures are stored. */
+  measured: Promise<void>;
+}
+
+/** Judges what a crawl stored, by its project's rules, and replaces the session's audit. */
+export async function audit(db: Db, sessionId: number, { topics, meter, side, measured }: Means): Promise<void> {
   const { settings, projectId, startUrl, startedAt } = getSession(db, sessionId);
   const rules = rulesOf(db, projectId);
   const isPrivate = planOf(db, sessionId)?.allowPrivate ?? false;
-  const site = new Site(new AuditInputs(db, sessionId), settings, {
-    startUrl,
-    startedAt: Date.parse(startedAt),
-    isPrivate,
-  });
-  const writer = new AuditWriter(db, sessionId, rules);
+  const crawl = { startUrl, startedAt: Date.parse(startedAt), isPrivate };
+  const site = new Site(new AuditInputs(db, sessionId), settings, crawl, meter);
+  await measured;
+  site.readMeasures(meter);
+  const writer = new AuditWriter(db, sessionId, rules, (batch) => side.call('writeFindings', batch));
   const all = Object.entries({ ...topics, 'Custom tests': customChecks(db, sessionId) }).flatMap(([topic, checks]) =>
     checks.map((check) => ({ topic, run: new CheckRun(check, site, writer, rules) })),
   );
   const runs = inOrder(all.map(({ run }) => run));
 
-  runChecks(runs, site);
-  writer.flush();
+  meter('duplicates', 1);
+  await runChecks(runs, site, { writer, side, meter });
   for (const run of runs) if (run.hasErrored) writer.discard(run.causes);
   const sound = runs.filter((run) => !run.hasErrored);
   const causes = sound.flatMap((run) => run.causes);
@@ -78,7 +66,8 @@ export function audit(db: Db, sessionId: number, topics: Record<string, Check[]>
   writer.clusters(site.duplicates.clusters((kind, id) => duplicates[kind].has(id)));
 
   const results = all.map(({ topic, run }) => ({ topic, ...run.result() }));
-  const { fixes, health } = planFixes(sound, site, writer);
+  const { fixes, health } = planFixes(sound, site, writer, stretchOf(meter, 'fixes', 0, 0.6));
+  meter('fixes', 0.6);
   writer.publish(results, fixes, causes, {
     health,
     trust: trustIn(site, results),
@@ -89,4 +78,6 @@ export function audit(db: Db, sessionId: number, topics: Record<string, Check[]>
     fixCounts: bySeverity(fixes, () => 1),
     findingCounts: bySeverity(causes, ({ count }) => count),
   });
+  // What a cancellation leaves of the old audit goes with the next.
+  for (const steps = purgeRetiredAudits(db, sessionId); !steps.next().done;) meter('fixes', 0.8);
 }

@@ -35,6 +35,7 @@ const MOST_CAUSES = 20_000;
 const MOST_AT_ONE_PLACE = 20;
 const LONGEST_DETAIL = 600;
 
+const asHit = (found: Hit | string): Hit => (typeof found === 'string' ? { detail: found } : found);
 const detailOf = ({ detail }: Hit): string => shorten(readable(detail), LONGEST_DETAIL);
 
 function condensed(hits: Hit[]): { hit: Hit; standsFor?: Hit[] }[] {
@@ -66,6 +67,7 @@ export class CheckRun {
   #firedAt: number | string = 0;
   /** By URL id, one more than the place in `causes` of the first cause about that URL. */
   #about: Uint32Array | undefined;
+  #last: { hit: Hit; template: Template | undefined; host: Cause | undefined; cause: Cause } | undefined;
   readonly #byKey = new Map<string, Cause>();
   readonly #families = new Map<string, Family>();
 
@@ -103,18 +105,19 @@ export class CheckRun {
     subject: Subject,
   ): void {
     if (!this.#isActive) return;
-    for (const other of this.#yieldsTo) if (other.#firedAt === subject.id) return;
+    const yieldsTo = this.#yieldsTo;
+    for (let at = 0; at < yieldsTo.length; at++) if (yieldsTo[at]!.#firedAt === subject.id) return;
     let verdict: Verdict;
     try {
       verdict = test(subject, this.site, this.tuning.limitsAt(subject.url));
     } catch (error) {
       return this.#stop('errored', `${messageOf(error)} (at ${subject.url})`);
     }
-    if (!verdict || (Array.isArray(verdict) && !verdict.length)) return;
-    const hits: Hit[] = [];
-    for (const hit of Array.isArray(verdict) ? verdict : [verdict])
-      if (hit) hits.push(typeof hit === 'string' ? { detail: hit } : hit);
-    if (hits.length) this.#record(subject.id, subject.url, hits);
+    if (!verdict) return;
+    if (!Array.isArray(verdict)) return this.#record(subject.id, subject.url, [asHit(verdict)]);
+    let hits: Hit[] | undefined;
+    for (const hit of verdict) if (hit) (hits ??= []).push(asHit(hit));
+    if (hits) this.#record(subject.id, subject.url, hits);
   }
 
   testSite(): void {
@@ -154,19 +157,42 @@ export class CheckRun {
     if (this.tuning.mutes(url)) return void this.#mutedCount++;
     this.#urlCount++;
     const template = typeof at === 'number' ? this.site.templates.of(at) : undefined;
+    if (hits.length === 1) return this.#file(at, template, hits[0]!, hits);
     const filed = new Set<string>();
-    const about = ({ target }: Hit) => target ?? (typeof at === 'number' ? at : 0);
-    for (const { hit, standsFor = [hit] } of condensed(hits)) {
-      const host = this.#partOf.map((other) => other.causes[other.#about![about(hit)]! - 1]).find(Boolean);
-      const cause = this.#causeOf(hit, template, host);
-      if (this.#about) for (const id of standsFor.map(about)) if (id) this.#about[id] ||= cause.number;
-      if (cause.lastAt === at && (cause.subject !== undefined || filed.has(hit.detail))) continue;
-      filed.add(hit.detail);
-      if (cause.family.lastAt !== at) cause.family.count++;
-      cause.lastAt = cause.family.lastAt = at;
-      cause.count++;
-      this.writer.finding(cause, at, detailOf(hit));
+    for (const { hit, standsFor = [hit] } of condensed(hits)) this.#file(at, template, hit, standsFor, filed);
+  }
+
+  /** `filed` holds the details that this URL has been given already. */
+  #file(at: number | string, template: Template | undefined, hit: Hit, standsFor: Hit[], filed?: Set<string>): void {
+    const own = typeof at === 'number' ? at : 0;
+    let host: Cause | undefined;
+    for (const other of this.#partOf) {
+      const number = other.#about![hit.target ?? own];
+      if (number) host ??= other.causes[number - 1];
     }
+    const cause = this.#isLikeLast(hit, template, host) ? this.#last!.cause : this.#causeOf(hit, template, host);
+    this.#last = { hit, template, host, cause };
+    if (this.#about) for (const { target = own } of standsFor) if (target) this.#about[target] ||= cause.number;
+    if (cause.lastAt === at && (cause.subject !== undefined || filed?.has(hit.detail))) return;
+    filed?.add(hit.detail);
+    if (cause.family.lastAt !== at) cause.family.count++;
+    cause.lastAt = cause.family.lastAt = at;
+    cause.count++;
+    this.writer.finding(cause, at, detailOf(hit));
+  }
+
+  /** Most hits have the cause of the one before, and seeing that is far quicker than making its key. */
+  #isLikeLast(hit: Hit, template: Template | undefined, host: Cause | undefined): boolean {
+    const last = this.#last;
+    if (!last || last.template !== template || last.host !== host) return false;
+    const { subject, place, follows, severity, action } = last.hit;
+    return (
+      hit.subject === subject &&
+      hit.place === place &&
+      hit.follows === follows &&
+      hit.severity === severity &&
+      hit.action === action
+    );
   }
 
   #causeOf(hit: Hit, template: Template | undefined, host: Cause | undefined): Cause {

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { HEALTH_WEIGHTS, severityRank, type Health, type Severity } from '../../../src-shared/audit/model';
 import type { AuditWriter, FixRecord } from '../../storage/audit/writer';
+import type { PartMeter } from '../meter';
 import { addTo, remembering } from '../site/packed';
 import type { Site } from '../site/site';
 import type { Check } from './check';
@@ -52,7 +53,12 @@ function repeatDropper(size: number): (lists: Location[][]) => Location[] {
 }
 
 /** Makes the fixes, most important first, and the health score that they add up to. */
-export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { fixes: FixRecord[]; health: Health } {
+export function planFixes(
+  runs: CheckRun[],
+  site: Site,
+  writer: AuditWriter,
+  meter: PartMeter,
+): { fixes: FixRecord[]; health: Health } {
   const rankOf = (location: Location) => (typeof location === 'number' ? site.urls.rank[location]! : 0);
   function extent(check: Check, locations: Location[]) {
     const pagerankShare = Math.min(
@@ -71,12 +77,13 @@ export function planFixes(runs: CheckRun[], site: Site, writer: AuditWriter): { 
 
   const fixes: (FixRecord & { reach: number })[] = [];
   const deductions: Health['deductions'] = [];
-  for (const { check, causes } of runs) {
+  for (const [index, { check, causes }] of runs.entries()) {
     const roots = causes.filter((cause) => rootOf(cause) === cause && cause.severity !== 'information');
     const affected: Location[][] = [];
     const firstFix = fixes.length;
     for (const [severity, alike] of Map.groupBy(roots, (cause) => cause.severity)) {
       for (const group of groupCauses(check, alike, site)) {
+        meter(index / runs.length);
         const locations = distinct(group.causes.map(writer.locations)).sort((a, b) => rankOf(b) - rankOf(a));
         affected.push(locations);
         const cleared = group.causes.flatMap((cause) => [cause, ...(guests.get(cause) ?? [])]);

@@ -20,6 +20,7 @@ export class Tuning {
 
   limitsAt(url: string): Limits {
     let { limits } = this;
+    if (!this.#patterned.length) return limits;
     for (const { matcher, thresholds } of this.#patterned) if (matcher.test(url)) limits = { ...limits, ...thresholds };
     return limits;
   }

@@ -3,16 +3,15 @@ import { check } from '../audit/check';
 import type { Page } from '../site/page';
 import { IS } from '../site/url-index';
 import { isHome, pathOf } from '../site/url-text';
-import { NO_CONTENT, WHOLE_PAGE_COPIED } from './evidence';
+import { ifUnpaired, NO_CONTENT, WHOLE_PAGE_COPIED } from './evidence';
 
 const CONTACT_PATH = /contact|kontakt|impressum|imprint|thank-?you/i;
 
 /** A page that is there for its links, its media or its form, and needs few words. */
 function needsNoProse({ id, url, facts, links, images }: Page): boolean {
   const words = facts.main_word_count ?? 0;
-  const listed = new Set(
-    links.flatMap(({ target, place }) => (place.region === 'content' && target !== id ? target : [])),
-  );
+  const listed = new Set<number>();
+  for (const { target, place } of links) if (place.region === 'content' && target !== id) listed.add(target);
   const isListing = listed.size >= 5 && words < listed.size * 25;
   const isMedia = Boolean(facts.has_player ?? facts.iframe_urls) || (images.length >= 6 && words < images.length * 15);
   return isListing || isMedia || CONTACT_PATH.test(pathOf(url));
@@ -28,13 +27,14 @@ export const CONTENT = [
     how: 'Keep one URL, and redirect or canonicalise the copies to it.',
     yieldsTo: ['soft-404'],
     partOf: ['url-variant-duplicate'],
-    indexable({ id, url }, { duplicates, show, url: urlOf }) {
+    indexable({ id, url }, site) {
+      const { duplicates, show, url: urlOf } = site;
       const twins = duplicates.content.of(id);
       if (!twins) return undefined;
       const detail = `The main text is the same on ${plural(twins.others, 'other page')}, such as ${show(twins.example)}`;
       // Copies that differ by a query alone are what a canonical is for.
-      const follows =
-        pathOf(url) === pathOf(urlOf(twins.example)) ? { checkId: 'canonical-missing', at: id } : undefined;
+      const isByQuery = pathOf(url) === pathOf(urlOf(twins.example));
+      const follows = ifUnpaired(twins.set, site) ?? (isByQuery ? { checkId: 'canonical-missing', at: id } : undefined);
       return { subject: show(twins.first), detail, follows };
     },
   }),
@@ -48,13 +48,15 @@ export const CONTENT = [
     thresholds: { similarity: { label: 'Least likeness (%)', value: 90, min: 70, max: 99 } },
     yieldsTo: ['soft-404'],
     prepare: ({ duplicates }, limits) => duplicates.findNear(limits.similarity / 100),
-    indexable({ id }, { duplicates, show }, limits) {
+    indexable({ id }, site, limits) {
+      const { duplicates, show } = site;
       const near = duplicates.near.get(id);
       if (!near || near.similarity * 100 < limits.similarity) return undefined;
       const percent = Math.round(near.similarity * 100);
       return {
         subject: show(near.first),
         detail: `The main text is about ${percent}% like that of ${show(near.example)}`,
+        follows: ifUnpaired([id, near.example], site),
       };
     },
   }),

@@ -28,6 +28,29 @@ export function aboutLink({ target, anchorId, place }: Link, site: Site, what: s
   return { subject, target, place, detail: `The link ${anchor ? `${quoted(anchor, 60)} ` : ''}to ${subject} ${what}` };
 }
 
+/** More pages than this that are alike are no set of regional versions. */
+const MOST_VERSIONS = 100;
+
+/** For a hit about pages that are alike: the fault in hreflang that keeps them from being one another's versions. */
+export function ifUnpaired(alike: number[], { alternates, urls }: Site): Hit['follows'] {
+  if (alike.length > MOST_VERSIONS) return undefined;
+  for (const at of alike) {
+    const named = [...alternates.reachedFrom(at)];
+    if (named.length < alike.length) continue;
+    const unnamed = alike.filter((id) => !named.some((other) => other === id || urls.canonical[other] === id));
+    if (unnamed.length) {
+      // URLs that fail stand for them, if each has the same set.
+      const failing = named.filter((id) => urls.fault(id));
+      const areMeant =
+        failing.length >= unnamed.length && unnamed.every((id) => alternates.reachedFrom(id).has(failing[0]!));
+      if (areMeant) return { checkId: 'hreflang-to-non-200', at };
+    } else if (alike.some((id) => !named.includes(id))) return { checkId: 'hreflang-to-non-indexable', at };
+    else if (alike.some((id) => id !== at && !alternates.reachedFrom(id).has(at)))
+      return { checkId: 'hreflang-no-return', at };
+  }
+  return undefined;
+}
+
 export function sharedText(page: Page, site: Site, field: 'title' | 'description' | 'h1'): Hit | undefined {
   const twins = site.duplicates[field].of(page.id);
   if (!twins) return undefined;
@@ -35,6 +58,7 @@ export function sharedText(page: Page, site: Site, field: 'title' | 'description
   return {
     subject: quoted(site.inputs.pageText(twins.first, field)),
     detail: `${quoted(text)} is also on ${plural(twins.others, 'other page')}, such as ${site.show(twins.example)}`,
+    follows: ifUnpaired(twins.set, site),
   };
 }
 

@@ -30,7 +30,9 @@ export const HEADINGS = [
     why: 'Search engines cope, but one main heading makes a clearer outline.',
     how: 'Use h2 for the sections beneath the main heading.',
     indexable(page) {
-      const texts = new Set(topHeadings(page).flatMap((each) => (each.hidden || each.dialog ? [] : textOf(each))));
+      const headings = topHeadings(page);
+      if (headings.length < 2) return undefined;
+      const texts = new Set(headings.flatMap((each) => (each.hidden || each.dialog ? [] : textOf(each))));
       return texts.size > 1 && listed([...texts].map((text) => quoted(text, 60)));
     },
   }),

@@ -70,7 +70,7 @@ export const HREFLANG = [
     action: 'Add the page to its own hreflang set',
     how: 'Build the set from this page’s own versions, with an entry for its own language and canonical URL.',
     spansTemplates: true,
-    indexable({ id }, { alternates, urls }) {
+    indexable({ id, facts: { lang } }, { alternates, urls }) {
       const set = alternates.of(id);
       if (!set.length || alternates.codesFor(id, id).length) return undefined;
       const namesItselfBy = (what: string, checkId: string) => ({
@@ -80,6 +80,8 @@ export const HREFLANG = [
       if (alternates.reachedFrom(id).has(id)) return namesItselfBy('redirects', 'hreflang-to-non-200');
       if (set.some((alternate) => urls.canonical[alternate.id] === id))
         return namesItselfBy('is canonicalised to it', 'hreflang-to-non-indexable');
+      if (set.some((alternate) => alternate.code.toLowerCase() === lang?.toLowerCase() && urls.fault(alternate.id)))
+        return namesItselfBy('fails', 'hreflang-to-non-200');
       return `It lists only ${listed(
         set.map(({ code }) => code),
         8,

@@ -37,6 +37,7 @@ export class Graph {
   /** Types that a context defines for itself. */
   readonly ownTerms = new Set<string>();
   readonly #byId = new Map<unknown, Node[]>();
+  readonly #types = new Map<Node, string[]>();
 
   constructor(blocks: string[]) {
     const pending: [value: unknown, inSchema: boolean, isSubject: boolean][] = [];
@@ -73,14 +74,25 @@ export class Graph {
       : listOf(node[property]);
   }
 
-  children = (node: Node, property: string): Node[] => this.values(node, property).filter(isNode);
+  children(node: Node, property: string): Node[] {
+    return this.values(node, property).filter(isNode);
+  }
 
-  types = (node: Node): string[] =>
-    this.values(node, '@type')
-      .map(schemaName)
-      .filter((name) => name !== undefined);
+  types(node: Node): string[] {
+    let names = this.#types.get(node);
+    if (!names)
+      this.#types.set(
+        node,
+        (names = this.values(node, '@type')
+          .map(schemaName)
+          .filter((name) => name !== undefined)),
+      );
+    return names;
+  }
 
-  kinds = (node: Node): string[] => this.types(node).map((type) => KIND_OF.get(type) ?? type);
+  kinds(node: Node): string[] {
+    return this.types(node).map((type) => KIND_OF.get(type) ?? type);
+  }
 
   /** It only points to a thing that is described on some other page. */
   isReference(node: Node): boolean {

@@ -61,7 +61,10 @@ export const LINKS = [
         const { urls } = site;
         if (urls.redirect[link.target]) return aboutLink(link, site, `fails: ${hops(urls.chain(link.target), site)}`);
         const hit = aboutLink(link, site, urls.fault(link.target)!);
-        if (urls.status[link.target]! < 500) return hit;
+        // The sitemap shows that the page was there, so one redirect mends every link and the entry too.
+        const isDeleted = urls.status[link.target] && urls.is(link.target, IS.inSitemap);
+        if (urls.status[link.target]! < 500)
+          return isDeleted ? { ...hit, place: undefined, action: 'Restore or redirect deleted pages' } : hit;
         // The link is right, wherever it stands, when the page that it names is failing.
         return {
           ...hit,
@@ -128,10 +131,13 @@ export const LINKS = [
     how: 'Correct the part after #, or give the element that id.',
     page: ({ id, links }, site) =>
       links
-        .filter(({ fragmentId, flags }) => fragmentId && (flags & (IS.html | IS.shell)) === IS.html)
+        .filter(
+          ({ target, fragmentId, flags }) =>
+            fragmentId && (flags & (IS.html | IS.shell)) === IS.html && !site.elementIds.hasText(target, fragmentId),
+        )
         .map((link) => {
           const fragment = site.text(link.fragmentId).split(':~:', 1)[0]!;
-          const exists = (name: string) => site.hasElement(link.target, name);
+          const exists = (name: string) => site.elementIds.has(link.target, name);
           if (!fragment || exists(fragment) || NAMES_NO_ELEMENT.test(decoded(fragment)) || exists(decoded(fragment)))
             return undefined;
           const subject = `${link.target === id ? '' : site.show(link.target)}#${decoded(fragment)}`;

@@ -1,3 +1,4 @@
+import { remembering } from '../site/packed';
 import { isIsoDate } from './dates';
 import { listOf, type Graph, type Node } from './json-ld';
 
@@ -17,59 +18,60 @@ const REQUIRED: Record<string, string[]> = {
   VideoObject: ['name', 'thumbnailUrl', 'uploadDate'],
 };
 
-function lacking(graph: Graph, node: Node, name: string, required: string[]): string[] {
-  if (graph.isReference(node)) return [];
-  return required
-    .filter((choices) => !choices.split('|').some((property) => graph.values(node, property).length))
-    .map((choices) => `${name} has no ${choices.replaceAll('|', ' or ')}`);
-}
+const choicesIn = remembering((choices: string) => choices.split('|'));
 
-function lackingInParts(graph: Graph, node: Node, kind: string): string[] {
+/** Notes what a node lacks of some properties. */
+type Demand = (node: Node, name: string, required: string[]) => void;
+
+function demandOfParts(graph: Graph, node: Node, kind: string, demand: Demand): void {
   if (kind === 'BreadcrumbList') {
-    return graph.children(node, 'itemListElement').flatMap((crumb, at, all) => {
+    graph.children(node, 'itemListElement').forEach((crumb, at, all) => {
       const isNamed = graph.children(crumb, 'item').some((item) => graph.values(item, 'name').length);
       // The last crumb is the page itself, and needs no URL.
-      return lacking(graph, crumb, 'A breadcrumb', [
+      demand(crumb, 'A breadcrumb', [
         'position',
         ...(isNamed ? [] : ['name']),
         ...(at < all.length - 1 ? ['item'] : []),
       ]);
     });
-  }
-  if (kind === 'Event') {
-    const places = graph.children(node, 'location').filter((place) => graph.types(place).includes('Place'));
-    return places.flatMap((place) => lacking(graph, place, 'The event’s location', ['address']));
-  }
-  if (kind === 'Review') {
+  } else if (kind === 'Event') {
+    for (const place of graph.children(node, 'location'))
+      if (graph.types(place).includes('Place')) demand(place, 'The event’s location', ['address']);
+  } else if (kind === 'Review') {
     // In a graph, what is reviewed may name the review instead.
     const isNamed = (other: Node) => graph.children(other, 'review').some((review) => review['@id'] === node['@id']);
-    return node['@id'] && graph.nodes.some(isNamed) ? [] : lacking(graph, node, kind, ['itemReviewed']);
+    if (!node['@id'] || !graph.nodes.some(isNamed)) demand(node, kind, ['itemReviewed']);
+  } else {
+    for (const offer of kind === 'Product' || kind === 'SoftwareApplication' ? graph.children(node, 'offers') : []) {
+      if (graph.types(offer).includes('AggregateOffer')) demand(offer, 'AggregateOffer', ['lowPrice', 'priceCurrency']);
+      else demand(offer, 'Offer', ['price|priceSpecification']);
+    }
+    for (const review of graph.children(node, 'review')) demand(review, 'Review', ['author']);
+    for (const rating of graph.children(node, 'aggregateRating'))
+      demand(rating, 'AggregateRating', ['ratingValue', 'ratingCount|reviewCount']);
   }
-  const offers = kind === 'Product' || kind === 'SoftwareApplication' ? graph.children(node, 'offers') : [];
-  return [
-    ...offers.flatMap((offer) =>
-      graph.types(offer).includes('AggregateOffer')
-        ? lacking(graph, offer, 'AggregateOffer', ['lowPrice', 'priceCurrency'])
-        : lacking(graph, offer, 'Offer', ['price|priceSpecification']),
-    ),
-    ...graph.children(node, 'review').flatMap((review) => lacking(graph, review, 'Review', ['author'])),
-    ...graph
-      .children(node, 'aggregateRating')
-      .flatMap((rating) => lacking(graph, rating, 'AggregateRating', ['ratingValue', 'ratingCount|reviewCount'])),
-  ];
 }
 
 export function missingProperties(graph: Graph): string[] {
+  const missing: string[] = [];
+  const demand: Demand = (node, name, required) => {
+    if (graph.isReference(node)) return;
+    for (const choices of required) {
+      if (!choicesIn(choices).some((property) => graph.values(node, property).length))
+        missing.push(`${name} has no ${choices.replaceAll('|', ' or ')}`);
+    }
+  };
+  for (const node of graph.subjects) {
+    for (const kind of graph.kinds(node)) {
+      if (!Object.hasOwn(REQUIRED, kind)) continue;
+      demand(node, kind, REQUIRED[kind]!);
+      demandOfParts(graph, node, kind, demand);
+    }
+  }
   // A group of variants is sold as the products in it, which may take their name from the group.
-  const variants = graph.subjects.flatMap((node) => graph.children(node, 'hasVariant'));
-  const inVariants = variants.flatMap((variant) => lackingInParts(graph, variant, 'Product'));
-  const inSubjects = graph.subjects.flatMap((node) =>
-    graph
-      .kinds(node)
-      .filter((kind) => Object.hasOwn(REQUIRED, kind))
-      .flatMap((kind) => [...lacking(graph, node, kind, REQUIRED[kind]!), ...lackingInParts(graph, node, kind)]),
-  );
-  return [...inSubjects, ...inVariants];
+  for (const node of graph.subjects)
+    for (const variant of graph.children(node, 'hasVariant')) demandOfParts(graph, variant, 'Product', demand);
+  return missing;
 }
 
 /** A relative URL is valid in JSON-LD, so only what can be no URL at all is refused. */
@@ -95,8 +97,9 @@ export function invalidValues({ nodes }: Graph): { property: string; value: stri
   const invalid = [];
   for (const node of nodes) {
     for (const property in node) {
-      const [isValid, expected = ''] = FORMAT_OF.get(property) ?? [];
-      if (!isValid) continue;
+      const format = FORMAT_OF.get(property);
+      if (!format) continue;
+      const [isValid, expected] = format;
       for (const given of listOf(node[property])) {
         const value = typeof given === 'string' && given.trim();
         if (value && !isValid(value)) invalid.push({ property, value, expected });

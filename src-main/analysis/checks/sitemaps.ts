@@ -122,7 +122,7 @@ export const SITEMAPS = [
     action: 'Take broken URLs out of the sitemap',
     how: 'Generate the sitemap from published pages only, or restore these.',
     needs: [sitemapsRead],
-    partOf: ['internal-5xx'],
+    partOf: ['internal-5xx', 'link-to-broken-internal'],
     url: ({ id, status }, { urls }) =>
       status && urls.is(id, IS.inSitemap) && urls.fault(id) && `Listed, but answers ${status}`,
   }),

@@ -1,7 +1,7 @@
 import { pixelWidth, SNIPPET, type SnippetLine } from '../../../src-shared/pixels';
 import type { Declared } from '../../extract/facts';
 import { check, type Limits } from '../audit/check';
-import { remembering } from '../site/packed';
+import { rememberingLast } from '../site/packed';
 import { IS } from '../site/url-index';
 import { saying } from './directives';
 import { listed, quoted, sharedText, WHOLE_PAGE_COPIED } from './evidence';
@@ -24,8 +24,8 @@ const UNMEASURED = /(?:(?![\p{sc=Latin}\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana
 
 /** Each text is measured twice in a row, against the greatest width and the least. */
 const WIDTHS = {
-  title: remembering((text: string) => pixelWidth(text, 'title'), 1),
-  description: remembering((text: string) => pixelWidth(text, 'description'), 1),
+  title: rememberingLast((text: string) => pixelWidth(text, 'title')),
+  description: rememberingLast((text: string) => pixelWidth(text, 'description')),
 };
 
 function tooLong(text: string, line: SnippetLine, limits: Length): string | false {

@@ -45,14 +45,14 @@ export const SPEED = [
     how: 'Have the server or the CDN send HTML, CSS and JavaScript with Brotli or gzip.',
     thresholds: { kilobytes: { label: 'Greatest size (kB)', value: 2 } },
     spansTemplates: true,
-    url({ id, status, contentType, size, transferred }, { inputs }, limits) {
+    url({ status, contentType, size, transferred, headersId }, { sharedHeaders }, limits) {
       if (transferred! < size! && contentType?.includes('html')) return undefined;
       const isLargeText =
         status === 200 &&
         size! > limits.kilobytes * 1000 &&
         TEXT.test(contentType ?? '') &&
         !contentType!.includes('/vnd.');
-      return isLargeText && !isEncoded(inputs.headers(id)) && `${formatBytes(size!)} of ${contentType}`;
+      return isLargeText && !isEncoded(sharedHeaders(headersId!)) && `${formatBytes(size!)} of ${contentType}`;
     },
     // Images and fonts are asked with HEAD, which many servers answer without compressing.
     resource: ({ kind, status, size, headers }, _, limits) =>

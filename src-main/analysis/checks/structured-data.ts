@@ -1,6 +1,6 @@
 import { isAbsolute } from '../../extract/urls';
-import { check } from '../audit/check';
-import { remembering } from '../site/packed';
+import { check, type Hit } from '../audit/check';
+import { rememberingLast } from '../site/packed';
 import type { Page } from '../site/page';
 import { IS } from '../site/url-index';
 import { quoted } from './evidence';
@@ -8,7 +8,7 @@ import { Graph, isKnownType, schemaName } from './json-ld';
 import { invalidValues, missingProperties } from './rich-results';
 
 /** Three checks read the graph of the page in hand. */
-const graphOf = remembering(({ facts }: Page) => new Graph(facts.json_ld ?? []), 1);
+const graphOf = rememberingLast(({ facts }: Page) => new Graph(facts.json_ld ?? []));
 
 export const STRUCTURED_DATA = [
   check({
@@ -29,11 +29,14 @@ export const STRUCTURED_DATA = [
     how: 'Check its spelling and capitals at schema.org.',
     indexable(page) {
       const graph = graphOf(page);
-      const described = graph.nodes.filter((node) => !graph.isReference(node)).flatMap(graph.types);
-      const names = [...described, ...(page.facts.microdata_types ?? []).flatMap((type) => schemaName(type) ?? [])];
-      return names
-        .filter((name) => !isKnownType(name) && !graph.ownTerms.has(name))
-        .map((name) => ({ subject: quoted(name), detail: `schema.org has no type ${quoted(name)}` }));
+      const hits: Hit[] = [];
+      function judge(name: string | undefined): void {
+        if (name && !isKnownType(name) && !graph.ownTerms.has(name))
+          hits.push({ subject: quoted(name), detail: `schema.org has no type ${quoted(name)}` });
+      }
+      for (const node of graph.nodes) if (!graph.isReference(node)) graph.types(node).forEach(judge);
+      for (const type of page.facts.microdata_types ?? []) judge(schemaName(type));
+      return hits;
     },
   }),
   check({
@@ -68,10 +71,11 @@ export const STRUCTURED_DATA = [
     yieldsTo: ['soft-404'],
     partOf: ['content-needs-javascript'],
     indexable({ id, facts }, { urls }) {
-      const missing = ['og:title', 'og:image'].filter(
-        (name) => !(facts.open_graph?.[name] ?? facts.open_graph?.[`${name}:url`])?.[0],
-      );
-      return missing.length && !urls.is(id, IS.later) && `No ${missing.join(' or ')}`;
+      const graph = facts.open_graph;
+      const lacksTitle = !(graph?.['og:title'] ?? graph?.['og:title:url'])?.[0];
+      const lacksImage = !(graph?.['og:image'] ?? graph?.['og:image:url'])?.[0];
+      if (urls.is(id, IS.later)) return undefined;
+      return lacksTitle ? (lacksImage ? 'No og:title or og:image' : 'No og:title') : lacksImage && 'No og:image';
     },
   }),
   check({

@@ -1,6 +1,7 @@
 import { folded } from '../../../src-shared/format';
-import type { PageRow } from '../../storage/audit/inputs';
+import type { CrawledRow } from '../../storage/audit/inputs';
 import type { ClusterRecord } from '../../storage/audit/writer';
+import type { PartMeter } from '../meter';
 import type { Alternates } from './alternates';
 import { addTo, fingerprint } from './packed';
 import { Leaders, type Signatures } from './similarity';
@@ -27,18 +28,18 @@ class Twins {
   }
 
   settle(ranked: number[]): void {
-    const sorted = new Float64Array(ranked.map((id) => this.#keys[id]!)).sort();
+    const sorted = new Float64Array(ranked).map((id) => this.#keys[id]!).sort();
     const shared = new Set(sorted.filter((key, at) => key && key === sorted[at + 1]));
     for (const id of ranked) if (shared.has(this.#keys[id]!)) addTo(this.sets, this.#keys[id]!, id);
   }
 
   /** How many others share the page's value, and one of them. Its versions for other regions are no duplicates. */
-  of(id: number): { others: number; example: number; first: number } | undefined {
+  of(id: number): { others: number; example: number; first: number; set: number[] } | undefined {
     const set = this.sets.get(this.#keys[id]!);
     if (!set) return undefined;
     const versions = this.alternates.mutual(id).filter((other) => this.#keys[other] === this.#keys[id]);
     const example = set.find((other) => other !== id && !versions.includes(other));
-    return example ? { others: set.length - 1 - versions.length, example, first: set[0]! } : undefined;
+    return example ? { others: set.length - 1 - versions.length, example, first: set[0]!, set } : undefined;
   }
 }
 
@@ -65,6 +66,7 @@ export class Duplicates {
     private readonly signatures: Signatures,
     private readonly urls: UrlIndex,
     private readonly alternates: Alternates,
+    private readonly meter: PartMeter,
   ) {
     const twins = () => new Twins(urls.size, alternates);
     [this.title, this.description, this.h1, this.content, this.variant] = [twins(), twins(), twins(), twins(), twins()];
@@ -72,7 +74,7 @@ export class Duplicates {
     this.#tieBreak = new Float64Array(urls.size);
   }
 
-  add({ id, url, title, description, h1, contentHash, facts }: PageRow): void {
+  add({ id, url, title, description, h1, contentHash, facts }: CrawledRow): void {
     const words = facts.main_word_count ?? 0;
     this.#ids.push(id);
     this.#tieBreak[id] = url.length + fingerprint(url) / 2 ** 53;
@@ -88,7 +90,10 @@ export class Duplicates {
   settle(): void {
     const { rank } = this.urls;
     this.#ids.sort((a, b) => rank[b]! - rank[a]! || this.#tieBreak[a]! - this.#tieBreak[b]!);
-    for (const twins of [this.title, this.description, this.h1, this.content, this.variant]) twins.settle(this.#ids);
+    [this.title, this.description, this.h1, this.content, this.variant].forEach((twins, index) => {
+      this.meter(index / 20);
+      twins.settle(this.#ids);
+    });
   }
 
   /** Fills `near`. Of a set of exact duplicates, only the first takes part. */
@@ -98,7 +103,9 @@ export class Duplicates {
       (id) => words[id]! >= LEAST_WORDS.near && (this.content.of(id)?.first ?? id) === id,
     );
     const leaders = new Leaders(candidates.length, least, this.signatures);
+    let placed = 0;
     for (const id of candidates) {
+      this.meter(0.25 + (0.75 * placed++) / candidates.length);
       const leader = leaders.place(id, (other) => {
         // The estimate is rough, but texts of such different lengths cannot be that alike.
         const lengthRatio = Math.min(words[id]!, words[other]!) / Math.max(words[id]!, words[other]!);
@@ -111,6 +118,7 @@ export class Duplicates {
         this.near.set(first, { first, example: id, similarity });
       this.near.set(id, { first, example: first, similarity });
     }
+    leaders.release();
   }
 
   /** `counts` says which pages to leave in. */

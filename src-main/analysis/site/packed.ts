@@ -11,6 +11,40 @@ export function fingerprint(text: string): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
+/** Gives an array's memory back now. The collector might leave it for as long as the next large one is in use. */
+export function release(array: { buffer: ArrayBuffer }): void {
+  array.buffer.transfer(0);
+}
+
+/** An id for each fingerprint, in a third of the memory of a Map, and in none that the collector must look through. */
+export class IdsByFingerprint {
+  /** A fingerprint and its id in turn. At most half are in use. */
+  readonly #slots: Float64Array;
+  readonly #count: number;
+
+  constructor(capacity: number) {
+    this.#count = 2 * capacity + 1;
+    this.#slots = new Float64Array(2 * this.#count);
+  }
+
+  set(key: number, id: number): void {
+    const slot = this.#slotOf(key);
+    this.#slots[slot] = key;
+    this.#slots[slot + 1] = id;
+  }
+
+  /** 0 for none. */
+  get(key: number): number {
+    return this.#slots[this.#slotOf(key) + 1]! >>> 0;
+  }
+
+  #slotOf(key: number): number {
+    let slot = 2 * ((key >>> 1) % this.#count);
+    while (this.#slots[slot] && this.#slots[slot] !== key) slot = (slot + 2) % this.#slots.length;
+    return slot;
+  }
+}
+
 const NONE = new Uint32Array(0);
 
 /** A list of 32-bit numbers for each id, all in one buffer: a million arrays would cost ten times as much. */
@@ -63,6 +97,12 @@ export function remembering<Key, Value>(load: (key: Key) => Value, most = 100_00
     }
     return value;
   };
+}
+
+/** Remembers the last answer of `load`. */
+export function rememberingLast<Key, Value>(load: (key: Key) => Value): (key: Key) => Value {
+  let last: { key: Key; value: Value } | undefined;
+  return (key) => (last && last.key === key ? last : (last = { key, value: load(key) })).value;
 }
 
 export function addTo<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {

@@ -1,4 +1,5 @@
 import { LINK_FLAGS, UNFOLLOWED } from '../../extract/links';
+import { LINK_LISTS, type Contents, type Loads } from '../../storage/audit/contents';
 import type { PageRow, Place } from '../../storage/audit/inputs';
 import { remembering } from './packed';
 import type { Site } from './site';
@@ -33,52 +34,73 @@ export interface Page extends PageRow {
   resourceIds: number[];
 }
 
-/** The site's HTML pages. Reading them also marks what each links to and loads. */
-export function* htmlPages(site: Site): Generator<Page> {
-  const { inputs, urls } = site;
-  const asStored = remembering(inputs.place);
-  // Links were stored as unfollowed on a page whose nofollow is only the staging site's.
-  const asIfFollowed = remembering((id: number) => {
-    const place = inputs.place(id);
-    return UNFOLLOWED.test(place.rel) ? place : { ...place, flags: place.flags | LINK_FLAGS.followed };
-  });
-  for (const row of inputs.pagesWithContents()) {
-    const { id } = row;
-    if (!row.status || row.wordCount === null || urls.is(id, IS.throttled)) continue;
-    site.staging?.unveil(row);
-    const placeOf = site.staging && !row.facts.nofollow ? asIfFollowed : asStored;
-    const isIndexable = urls.is(id, IS.indexable);
-    const [targets, anchors, fragments, places, resourceIds, imageRows] = row.contents;
-    const links: Link[] = [];
-    for (let at = 0; at < targets.length; at++) {
-      const [target, place] = [targets[at]!, placeOf(places[at]!)];
-      links.push({
-        target,
-        flags: urls.flags[target]!,
-        anchorId: anchors[at]!,
-        fragmentId: fragments[at]!,
-        place,
-      });
-      if (target === id) continue;
-      urls.linker[target] ||= id;
-      urls.linkPlace[target] ||= places[at]!;
-      urls.mark(target, isIndexable && place.flags & LINK_FLAGS.followed ? IS.linked | IS.endorsed : IS.linked);
-    }
-    if (!urls.is(id, IS.html)) continue;
+/** Makes the site's HTML pages from their contents. That also marks what each links to and loads. */
+export class PageReader {
+  readonly #asStored: (placeId: number) => Place;
+  readonly #asIfFollowed: (placeId: number) => Place;
 
-    const images = imageRows.map(([urlId, writtenId, altId, width, height, flags, pathId]) => ({
-      urlId,
-      writtenId,
-      altId,
-      width,
-      height,
-      flags,
-      pathId,
-    }));
-    const page = Object.assign(row, { links, images, resourceIds });
-    for (const resource of loadedBy(page, site))
-      urls.mark(resource, isIndexable ? IS.loaded | IS.loadedByIndexable : IS.loaded);
-    yield page;
+  constructor(private readonly site: Site) {
+    this.#asStored = remembering(site.inputs.place);
+    // Links were stored as unfollowed on a page whose nofollow is only the staging site's.
+    this.#asIfFollowed = remembering((id: number) => {
+      const place = site.inputs.place(id);
+      return UNFOLLOWED.test(place.rel) ? place : { ...place, flags: place.flags | LINK_FLAGS.followed };
+    });
+  }
+
+  each(contents: Contents, use: (page: Page) => void): void {
+    const { site } = this;
+    const { inputs, urls } = site;
+    const loads = JSON.parse(contents.loads) as Loads[];
+    let [index, end] = [-1, 0];
+    for (const row of inputs.pagesAt(contents.ids)) {
+      const count = contents.linkCounts[++index]!;
+      const first = end;
+      end += count * LINK_LISTS;
+      if (!row.status || row.wordCount === null || urls.is(row.id, IS.throttled)) continue;
+      site.staging?.unveil(row);
+      const page = row as Page;
+      page.links = this.#links(row, contents.links, first, count);
+      if (!urls.is(row.id, IS.html)) continue;
+
+      page.resourceIds = loads[index]![0];
+      page.images = loads[index]![1].map(([urlId, writtenId, altId, width, height, flags, pathId]) => ({
+        urlId,
+        writtenId,
+        altId,
+        width,
+        height,
+        flags,
+        pathId,
+      }));
+      const loading = urls.is(row.id, IS.indexable) ? IS.loaded | IS.loadedByIndexable : IS.loaded;
+      for (const resource of loadedBy(page, site)) urls.mark(resource, loading);
+      use(page);
+    }
+  }
+
+  #links({ id, facts }: PageRow, lists: Uint32Array, first: number, count: number): Link[] {
+    const { urls, staging } = this.site;
+    const placeOf = staging && !facts.nofollow ? this.#asIfFollowed : this.#asStored;
+    const ifFollowed = urls.is(id, IS.indexable) ? IS.linked | IS.endorsed : IS.linked;
+    const links: Link[] = [];
+    let [placeId, marks] = [0, 0];
+    let place!: Place;
+    for (let at = first; at < first + count; at++) {
+      if (lists[at + 3 * count] !== placeId) {
+        place = placeOf((placeId = lists[at + 3 * count]!));
+        marks = place.flags & LINK_FLAGS.followed ? ifFollowed : IS.linked;
+      }
+      const target = lists[at]!;
+      const flags = urls.flags[target]!;
+      links.push({ target, flags, anchorId: lists[at + count]!, fragmentId: lists[at + 2 * count]!, place });
+      if (target === id) continue;
+      urls.flags[target] = flags | marks;
+      if (flags & IS.linked) continue;
+      urls.linker[target] = id;
+      urls.linkPlace[target] = placeId;
+    }
+    return links;
   }
 }
 

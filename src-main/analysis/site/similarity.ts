@@ -1,4 +1,5 @@
 import { BINS } from '../../extract/words';
+import { release } from './packed';
 
 /** The signature of each page's main text, by its id. */
 export class Signatures {
@@ -14,6 +15,14 @@ export class Signatures {
 
   add(id: number, hex: string): void {
     this.#bins.write(hex, (this.#places[id] = ++this.#count) * BINS, 'hex');
+  }
+
+  /** False for texts that differ in more than `most` bins, which it sees within a few bins for unrelated ones. */
+  differLittle(first: number, second: number, most: number): boolean {
+    const [bins, from, other] = [this.#bins, this.#places[first]! * BINS, this.#places[second]! * BINS];
+    for (let bin = 0, left = most; bin < BINS; bin++)
+      if (bins[from + bin] !== bins[other + bin] && --left < 0) return false;
+    return true;
   }
 
   of(id: number): Uint8Array {
@@ -43,14 +52,14 @@ export class Leaders {
   readonly #bandWidth: number;
   readonly #bands: number;
   readonly #buckets: number;
-  readonly #heads: Uint32Array;
-  readonly #earlier: Uint32Array;
+  readonly #heads: Uint32Array<ArrayBuffer>;
+  readonly #earlier: Uint32Array<ArrayBuffer>;
   readonly #ids = [0];
 
   constructor(
     capacity: number,
     private readonly least: number,
-    private readonly signatures: Pick<Signatures, 'of'>,
+    private readonly signatures: Signatures,
   ) {
     // At the threshold, either width gives a pair about 99 chances in 100 of sharing a band.
     this.#bandWidth = least >= 0.9 ? 10 : 5;
@@ -66,11 +75,14 @@ export class Leaders {
     const slots: number[] = [];
     for (let band = 0; band < this.#bands; band++) slots.push(this.#slot(bins, band));
     let best: { id: number; similarity: number } | undefined;
+    const mostDifferent = Math.ceil((1 - this.least) * BINS);
     slots.forEach((slot, band) => {
       for (let leader = this.#heads[slot]!, tried = 0; leader && tried < MOST_TRIED; tried++) {
-        const alike = similarity(bins, this.signatures.of(this.#ids[leader]!));
-        if (alike >= this.least && alike > (best?.similarity ?? 0) && accepts(this.#ids[leader]!))
-          best = { id: this.#ids[leader]!, similarity: alike };
+        const other = this.#ids[leader]!;
+        const isClose = this.signatures.differLittle(id, other, mostDifferent);
+        const alike = isClose ? similarity(bins, this.signatures.of(other)) : 0;
+        if (alike >= this.least && alike > (best?.similarity ?? 0) && accepts(other))
+          best = { id: other, similarity: alike };
         leader = this.#earlier[leader * this.#bands + band]!;
       }
     });
@@ -82,6 +94,11 @@ export class Leaders {
       this.#heads[slot] = leader;
     });
     return undefined;
+  }
+
+  release(): void {
+    release(this.#heads);
+    release(this.#earlier);
   }
 
   #slot(bins: Uint8Array, band: number): number {

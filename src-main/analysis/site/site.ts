@@ -3,13 +3,14 @@ import { readable } from '../../../src-shared/format';
 import type { Settings } from '../../../src-shared/settings';
 import { RobotsFile } from '../../crawl/robots-file';
 import { challengeOf } from '../../extract/sniff';
-import { hashText } from '../../extract/words';
 import type { Headers } from '../../fetch/headers';
 import { requestPath } from '../../fetch/request-path';
-import type { AuditInputs, CheckedRow, PageRow, SitemapRow, UrlRow } from '../../storage/audit/inputs';
+import type { AuditInputs, CheckedRow, CrawledRow, SitemapRow, Span } from '../../storage/audit/inputs';
+import { stretchOf, type Meter, type PartMeter } from '../meter';
 import { Alternates } from './alternates';
 import { Duplicates } from './duplicates';
-import { addTo, PackedLists, remembering } from './packed';
+import { ElementIds } from './element-ids';
+import { addTo, remembering } from './packed';
 import { Signatures } from './similarity';
 import { Staging } from './staging';
 import { Templates } from './templates';
@@ -63,35 +64,43 @@ export class Site {
   readonly staging: Staging | undefined;
   /** For a URL in a sitemap, that sitemap's place in `sitemaps`. */
   readonly listedIn: Uint16Array;
-  readonly #elementIds: PackedLists;
+  readonly elementIds: ElementIds;
 
   constructor(
     readonly inputs: AuditInputs,
     readonly settings: Settings,
     readonly crawl: { startUrl: string; startedAt: number; isPrivate: boolean },
+    meter: Meter,
   ) {
-    const urls = (this.urls = new UrlIndex(inputs.lastUrlId() + 1));
+    const [span, pageCount] = [inputs.span('urls'), inputs.pageCount()];
+    const urls = (this.urls = new UrlIndex(inputs.lastUrlId() + 1, span.count));
     this.alternates = new Alternates(urls);
-    this.signatures = new Signatures(urls.size, inputs.pageCount());
-    this.duplicates = new Duplicates(this.signatures, urls, this.alternates);
+    this.signatures = new Signatures(urls.size, pageCount);
+    this.duplicates = new Duplicates(this.signatures, urls, this.alternates, stretchOf(meter, 'duplicates'));
     this.templates = new Templates(urls.size);
-    this.#elementIds = new PackedLists(urls.size);
+    this.elementIds = new ElementIds(urls.size);
     this.listedIn = new Uint16Array(urls.size);
     this.sitemaps = inputs.sitemaps();
     this.robotsFiles = inputs.robotsFiles();
     this.probes = inputs.probes();
 
-    this.#readUrls();
+    this.#readUrls(span, stretchOf(meter, 'index', 0, 0.15));
     const landing = settings.staging && inputs.landingUrl();
     if (landing) {
       const isClosed = !this.robots(text.originOf(landing)).verdict(landing, SEARCH_BOT).allowed;
       this.staging = new Staging({ url: landing, facts: inputs.facts(urls.idOf(landing)) }, isClosed);
       urls.localise = this.staging.localise;
     }
-    for (const page of inputs.pages()) this.#readPage(page);
+    const reading = stretchOf(meter, 'index', 0.15, 0.9);
+    for (const page of inputs.crawledPages()) {
+      this.#readPage(page);
+      reading(this.count('pages') / pageCount);
+    }
+    this.elementIds.readFragments(inputs, stretchOf(meter, 'index', 0.9, 0.95));
     for (const link of inputs.checked('links')) this.#readExternal(link);
     this.#readResources();
     for (const [index, { id: sitemapId }] of this.sitemaps.entries()) {
+      meter('index', 0.95);
       for (const { url, alternates } of inputs.sitemapEntries(sitemapId)) {
         const id = urls.idOf(url);
         urls.mark(id, IS.inSitemap);
@@ -105,12 +114,25 @@ export class Site {
     }
     this.home &&= urls.chain(this.home).end;
     this.origin = text.originOf(this.home ? this.url(this.home) : crawl.startUrl);
-    this.duplicates.settle();
     this.templates.settle();
+    meter('index', 1);
+  }
+
+  /** Takes in depth and PageRank, which are worked out while the rest is read. */
+  readMeasures(meter: Meter): void {
+    const { urls } = this;
+    for (const { id, depth, inboundCount, pagerank } of this.inputs.measures()) {
+      meter('duplicates', 0);
+      if (depth !== null || inboundCount) urls.mark(id, IS.reached);
+      if (depth !== null && urls.is(id, IS.indexable)) this.depths[Math.min(depth, this.depths.length - 1)]!++;
+      this.totalRank += urls.rank[id] = pagerank ?? 0;
+    }
+    this.duplicates.settle();
   }
 
   readonly url = remembering((id: number) => this.inputs.url(id));
   readonly text = remembering((id: number) => this.inputs.text(id));
+  readonly sharedHeaders = remembering((id: number) => this.inputs.sharedHeaders(id), 1000);
   /** For an absolute URL as a page wrote it. */
   readonly idOfWritten = remembering((href: string) => this.urls.idOf(URL.parse(href)?.href), 1000);
   readonly robots = remembering(
@@ -125,18 +147,17 @@ export class Site {
 
   count = (what: string): number => this.tally[what] ?? 0;
 
-  hasElement = (pageId: number, name: string): boolean => this.#elementIds.includes(pageId, hashText(name) >>> 0);
-
   #add(what: string): void {
     this.tally[what] = this.count(what) + 1;
   }
 
-  #readUrls(): void {
+  #readUrls(span: Span, meter: PartMeter): void {
     const domain = getDomain(this.crawl.startUrl);
     const isDevelopment = remembering((origin: string) =>
       text.isDevelopmentHost(URL.parse(origin)?.hostname ?? '', domain),
     );
-    for (const { id, url, isInternal } of this.inputs.urls()) {
+    for (const { id, url, isInternal } of this.inputs.urls(span)) {
+      meter((id - span.first) / (span.last - span.first + 1));
       let flags = url.startsWith('http:') ? IS.http : 0;
       if (isInternal) flags |= IS.internal;
       else if (isDevelopment(text.originOf(url))) flags |= IS.development;
@@ -148,7 +169,7 @@ export class Site {
     }
   }
 
-  #readPage(page: PageRow & { signature: string }): void {
+  #readPage(page: CrawledRow & { signature: string }): void {
     this.staging?.unveil(page);
     const { urls } = this;
     const { id, url, status, facts } = page;
@@ -157,12 +178,10 @@ export class Site {
       urls.mark(id, IS.start);
       this.home ||= id;
     }
-    if (page.depth !== null || page.inboundCount) urls.mark(id, IS.reached);
     if (page.indexabilityReason === 'Blocked by robots.txt') urls.mark(id, IS.disallowed);
     if (status === null) return this.#readUnanswered(page);
 
     urls.status[id] = status;
-    this.totalRank += urls.rank[id] = page.pagerank ?? 0;
     if (facts.challenge || isThrottling(status, () => this.inputs.headers(id))) {
       urls.mark(id, IS.throttled);
       this.throttled.push({ id, status, vendor: facts.challenge });
@@ -190,15 +209,15 @@ export class Site {
     else if (page.wordCount !== null) this.#readHtml(page);
   }
 
-  #readUnanswered({ id, skipReason, errorKind, error }: UrlRow): void {
+  #readUnanswered({ id, skipReason, errorKind, error }: CrawledRow): void {
     this.#add(skipReason ?? (errorKind ? 'failed' : 'queued'));
     // A page behind a robots.txt that did not answer was never asked for.
     if (NO_ANSWER.has(errorKind) && !error?.includes('robots.txt')) this.urls.mark(id, IS.dead);
   }
 
-  #readHtml(page: PageRow): void {
+  #readHtml(page: CrawledRow): void {
     const { urls } = this;
-    const { id, url, facts, depth } = page;
+    const { id, url, facts } = page;
     this.#add('html');
     urls.mark(id, IS.html);
     if (facts.has_empty_app_root && facts.script_count && page.wordCount! < SHELL_WORDS) {
@@ -208,8 +227,7 @@ export class Site {
     if (facts.noindex) this.#add('noindex');
     if (text.isLaterPage(url, facts.prev?.[0]?.url)) urls.mark(id, IS.later);
     urls.nextPage[id] = urls.idOf(facts.next?.[0]?.url);
-    if (facts.element_ids)
-      this.#elementIds.set(id, new Uint32Array(facts.element_ids.map((name) => hashText(name))).sort());
+    if (facts.element_ids) this.elementIds.add(id, facts.element_ids);
     for (const { action, method, search_parameter: name } of facts.forms ?? []) {
       if (action && name && method === 'get' && this.searchForms.size < MOST_SEARCH_FORMS)
         this.searchForms.set(action.split('?', 1)[0]!, name);
@@ -219,7 +237,6 @@ export class Site {
 
     this.#add('indexable');
     urls.mark(id, IS.indexable);
-    if (depth !== null) this.depths[Math.min(depth, this.depths.length - 1)]!++;
     if (!page.canonical && facts.canonicals?.some((each) => each.source === 'body' && each.url !== url))
       urls.mark(id, IS.meantAsCopy);
     if (!urls.is(id, IS.shell | IS.meantAsCopy)) this.duplicates.add(page);

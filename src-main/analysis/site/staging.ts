@@ -1,6 +1,6 @@
 import type { RobotsDirective } from '../../extract/facts';
 import { refreshOf, robotsVerdict } from '../../extract/directives';
-import type { PageRow } from '../../storage/audit/inputs';
+import type { CrawledRow } from '../../storage/audit/inputs';
 import { originOf } from './url-text';
 
 const keyOf = ({ agent, content, source }: RobotsDirective) => `${agent} ${content} ${source}`;
@@ -16,7 +16,7 @@ export class Staging {
   readonly #blanket: Set<string>;
 
   constructor(
-    home: Pick<PageRow, 'url' | 'facts'>,
+    home: Pick<CrawledRow, 'url' | 'facts'>,
     /** robots.txt disallows the whole site. */
     readonly isClosed: boolean,
   ) {
@@ -30,7 +30,7 @@ export class Staging {
   localise = (url: string): string =>
     url.startsWith(`${this.#liveOrigin}/`) ? this.#origin + url.slice(this.#liveOrigin.length) : url;
 
-  unveil(page: PageRow): void {
+  unveil(page: CrawledRow): void {
     const { facts } = page;
     if (this.isClosed && page.indexabilityReason === 'Blocked by robots.txt') page.indexabilityReason = null;
     if (page.status !== 200) return;

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../src-shared/limits';
-import { fingerprint } from './packed';
+import { fingerprint, IdsByFingerprint } from './packed';
 
 /** What is known of a URL, as bits. */
 export const IS = {
@@ -79,9 +79,13 @@ export class UrlIndex {
   readonly rank: Float32Array;
   /** Gives the URL that stands for another when it is looked up. */
   localise = (url: string): string => url;
-  readonly #ids = new Map<number, number>();
+  readonly #ids: IdsByFingerprint;
 
-  constructor(readonly size: number) {
+  constructor(
+    readonly size: number,
+    count: number,
+  ) {
+    this.#ids = new IdsByFingerprint(count);
     const ids = () => new Uint32Array(size);
     [this.flags, this.redirect, this.canonical, this.nextPage, this.linker] = [ids(), ids(), ids(), ids(), ids()];
     this.linkPlace = ids();
@@ -94,7 +98,7 @@ export class UrlIndex {
   }
 
   idOf(url: string | null | undefined): number {
-    return (url && this.#ids.get(fingerprint(this.localise(url)))) || 0;
+    return url ? this.#ids.get(fingerprint(this.localise(url))) : 0;
   }
 
   /** True if any of the flags is set. */

@@ -5,7 +5,12 @@ import { requestPath } from '../../fetch/request-path';
 /** What can be told from a URL's text alone. All take URLs in their serialised form. */
 
 export const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
-export const pathOf = (url: string): string => requestPath(url).split('?', 1)[0]!;
+
+export function pathOf(url: string): string {
+  const path = requestPath(url);
+  const query = path.indexOf('?');
+  return query < 0 ? path : path.slice(0, query);
+}
 
 export function decoded(text: string): string {
   try {
@@ -52,8 +57,18 @@ export function isVisitorRedirect(from: string, to: string): boolean {
 
 /** Equal for URLs that differ only by case, trailing slash, index file or the order of their parameters. */
 export function variantKey(url: string): string {
-  const [address = '', ...query] = url.toLowerCase().split('?');
-  return `${address.replace(INDEX_FILE, '').replace(/\/$/, '')}?${query.join('?').split('&').sort().join('&')}`;
+  const lower = url.toLowerCase();
+  const mark = lower.indexOf('?');
+  const address = mark < 0 ? lower : lower.slice(0, mark);
+  const query =
+    mark < 0
+      ? ''
+      : lower
+          .slice(mark + 1)
+          .split('&')
+          .sort()
+          .join('&');
+  return `${address.replace(INDEX_FILE, '').replace(/\/$/, '')}?${query}`;
 }
 
 const PAGE_NUMBER = /[?&](?:page|paged|pg|page_?n(?:um|o|umber))=(\d+)|\/page[/_-]?(\d+)(?:\.html?|\/)?(?=\?|$)/i;

@@ -7,6 +7,7 @@ import type { FailureKind } from '../../fetch/failure';
 import type { Headers } from '../../fetch/headers';
 import type { CheckKind } from '../check-queue';
 import type { Db } from '../database';
+import { lastUrlId } from '../graph';
 import type { SitemapSource } from '../sitemap-queue';
 import { landingUrl, type Probe } from './observations';
 
@@ -29,6 +30,8 @@ export interface UrlRow extends Answer {
   transferred: number | null;
   depth: number | null;
   inboundCount: number | null;
+  /** For `sharedHeaders`; null without an answer. */
+  headersId: number | null;
 }
 
 export interface PageRow extends UrlRow {
@@ -48,6 +51,10 @@ export interface PageRow extends UrlRow {
   facts: Facts;
 }
 
+/** A page as the crawl left it, before the link graph is measured. */
+export type CrawledRow = Omit<PageRow, 'depth' | 'inboundCount' | 'pagerank'>;
+export type Measures = Pick<PageRow, 'id' | 'depth' | 'inboundCount' | 'pagerank'>;
+
 /** A resource or an external link. */
 export interface CheckedRow extends Answer {
   kind: CheckKind;
@@ -63,26 +70,6 @@ export interface Place {
   path: string;
 }
 
-type Nullable = number | null;
-
-/** What a page holds, all by id. The first four lists have an entry for each link; a fragment is 0 for none. */
-export type Contents = [
-  targets: number[],
-  anchors: number[],
-  fragments: number[],
-  places: number[],
-  resources: number[],
-  images: [
-    url: Nullable,
-    written: Nullable,
-    alt: Nullable,
-    width: Nullable,
-    height: Nullable,
-    flags: number,
-    path: number,
-  ][],
-];
-
 export interface SitemapRow extends Pick<Answer, 'id' | 'url' | 'status' | 'error' | 'skipReason' | 'size'> {
   source: SitemapSource;
   parentId: number | null;
@@ -91,16 +78,37 @@ export interface SitemapRow extends Pick<Answer, 'id' | 'url' | 'status' | 'erro
   fetchedAt: number | null;
 }
 
-const BATCH = 100;
+export interface Span {
+  count: number;
+  first: number;
+  last: number;
+}
+
+const BATCH = 250;
 
 const ANSWER = `u.id, u.url, status_code AS status, error_kind AS errorKind, error, skip_reason AS skipReason,
   content_type AS contentType, size_bytes AS size`;
-const URL_ROW = `${ANSWER}, transferred_bytes AS transferred, depth, inbound_count AS inboundCount`;
-const PAGES = 'page_rows p CROSS JOIN urls u ON u.id = p.id LEFT JOIN page_metrics m ON m.id = p.id';
+const URL_ROW = `${ANSWER}, transferred_bytes AS transferred, common_headers_id AS headersId`;
+const PAGE_ROW = `${URL_ROW}, is_start AS isStart, is_indexable AS isIndexable, redirect_id AS redirectId,
+  indexability_reason AS indexabilityReason, refresh_id AS refreshId, title, meta_description AS description,
+  h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs, facts`;
+const MEASURES = 'depth, inbound_count AS inboundCount, pagerank';
+const PAGES = 'page_rows p CROSS JOIN urls u ON u.id = p.id LEFT JOIN page_details d ON d.id = p.id';
+const AND_METRICS = 'LEFT JOIN page_metrics m ON m.id = p.id';
 const NEXT_PAGES = `WHERE p.session_id = ? AND p.id > ? ORDER BY p.id LIMIT ${BATCH}`;
 const HEADERS = `coalesce(json_patch((SELECT text FROM texts WHERE id = common_headers_id), own_headers), '{}')`;
 
 const parseFacts = (json: string | null | undefined): Facts => JSON.parse(json ?? '{}') as Facts;
+
+/** Lets go of each row as it is taken. What is then hung on the row dies young, which costs the collector nothing. */
+function* drained<Row>(rows: Row[]): Generator<Row> {
+  for (rows.reverse(); rows.length;) yield rows.pop()!;
+}
+
+function withFacts<Row extends { facts: Facts }>(row: Row): Row {
+  row.facts = parseFacts(row.facts as string | null);
+  return row;
+}
 
 /** What a crawl stored, as the audit reads it. Long lists come in batches, so no read stays open while findings are written. */
 export class AuditInputs {
@@ -109,8 +117,13 @@ export class AuditInputs {
     private readonly sessionId: number,
   ) {}
 
-  /** The highest id that a URL of any session has. */
-  lastUrlId = (): number => this.db.value('SELECT coalesce(max(id), 0) FROM urls');
+  lastUrlId = (): number => lastUrlId(this.db);
+  /** How many URLs or texts the session has, and the ids between which they lie. */
+  span = (table: 'urls' | 'texts'): Span =>
+    this.db.get(
+      `SELECT count(*) AS count, coalesce(min(id), 0) AS first, coalesce(max(id), 0) AS last FROM ${table} WHERE session_id = ?`,
+      this.sessionId,
+    )!;
   pageCount = (): number => this.db.value('SELECT count(*) FROM page_rows WHERE session_id = ?', this.sessionId);
   landingUrl = () => landingUrl(this.db, this.sessionId);
   url = (id: number): string => this.db.value('SELECT url FROM urls WHERE id = ?', id);
@@ -130,25 +143,30 @@ export class AuditInputs {
     return JSON.parse(json ?? '{}') as Headers;
   }
 
-  urls(): Iterable<{ id: number; url: string; isInternal: number }> {
-    const sql = `SELECT id, url, is_internal AS isInternal FROM urls WHERE session_id = ? AND url > ? ORDER BY url LIMIT ${BATCH}`;
-    return this.#batches(sql, 'url', '');
-  }
+  /** The headers that tend to be the same across a site, content-encoding among them. */
+  sharedHeaders = (headersId: number): Headers => JSON.parse(this.text(headersId)) as Headers;
 
-  urlRows = (): Iterable<UrlRow> => this.#batches(`SELECT ${URL_ROW} FROM ${PAGES} ${NEXT_PAGES}`, 'id', 0);
+  urls = (span: Span) =>
+    this.#spanned<{ url: string; isInternal: number }>('urls', 'url, is_internal AS isInternal', span);
+  texts = (span: Span) => this.#spanned<{ text: string }>('texts', 'text', span);
+
+  urlRows = (): Iterable<UrlRow> =>
+    this.#batches(`SELECT ${URL_ROW}, ${MEASURES} FROM ${PAGES} ${AND_METRICS} ${NEXT_PAGES}`, 'id', 0);
+
+  measures = (): Iterable<Measures> =>
+    this.#batches(`SELECT p.id, ${MEASURES} FROM page_rows p ${AND_METRICS} ${NEXT_PAGES}`, 'id', 0);
 
   /** `signature` is in hex, which crosses into JavaScript faster than bytes do. */
-  pages = () => this.#pages<{ signature: string }>('hex(signature) AS signature');
+  *crawledPages(): Generator<CrawledRow & { signature: string }> {
+    const sql = `SELECT ${PAGE_ROW}, hex(signature) AS signature FROM ${PAGES} ${NEXT_PAGES}`;
+    for (const row of this.#batches<CrawledRow & { signature: string }>(sql, 'id', 0)) yield withFacts(row);
+  }
 
-  /** Each list is one JSON text, which is several times quicker to read than a row for each entry. */
-  *pagesWithContents(): Generator<PageRow & { contents: Contents }> {
-    const columns = `(SELECT concat_ws(',', json_group_array(target_id), json_group_array(anchor_id),
-        json_group_array(coalesce(fragment_id, 0)), json_group_array(place_id)) FROM link_rows WHERE source_id = p.id)
-      || ',' || (SELECT json_group_array(url_id) FROM resource_uses WHERE page_id = p.id)
-      || ',' || (SELECT json_group_array(json_array(url_id, written_id, alt_id, width, height, flags, path_id))
-        FROM image_rows WHERE page_id = p.id) AS contents`;
-    for (const row of this.#pages<{ contents: unknown }>(columns))
-      yield Object.assign(row, { contents: JSON.parse(`[${row.contents as string}]`) as Contents });
+  /** The pages with these ids, which are neighbours. The lists that a `Page` adds are there but null, so that its shape holds. */
+  *pagesAt(ids: number[]): Generator<PageRow> {
+    const sql = `SELECT ${PAGE_ROW}, ${MEASURES}, NULL AS links, NULL AS images, NULL AS resourceIds
+      FROM ${PAGES} ${AND_METRICS} WHERE p.session_id = ? AND p.id BETWEEN ? AND ? ORDER BY p.id`;
+    for (const row of drained(this.db.all<PageRow>(sql, this.sessionId, ids[0], ids.at(-1)))) yield withFacts(row);
   }
 
   *checked(which: 'resources' | 'links'): Generator<CheckedRow> {
@@ -222,21 +240,17 @@ export class AuditInputs {
     return this.db.column<string>(sql, this.sessionId).map((json) => JSON.parse(json) as TlsInspection);
   }
 
-  *#pages<More>(more: string): Generator<PageRow & More> {
-    const sql = `SELECT ${URL_ROW}, is_start AS isStart, is_indexable AS isIndexable, redirect_id AS redirectId,
-      indexability_reason AS indexabilityReason, refresh_id AS refreshId, pagerank, title, meta_description AS description,
-      h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs, facts, ${more}
-      FROM ${PAGES} LEFT JOIN page_details d ON d.id = p.id ${NEXT_PAGES}`;
-    for (const row of this.#batches<PageRow & More>(sql, 'id', 0)) {
-      row.facts = parseFacts(row.facts as string | null);
-      yield row;
-    }
+  /** In order of id, which reads the table straight through, as the index on its text would not. */
+  *#spanned<Row>(table: string, columns: string, { first, last }: Span): Generator<Row & { id: number }> {
+    const sql = `SELECT id, ${columns} FROM ${table} WHERE +session_id = ? AND id >= ? AND id < ?`;
+    for (let from = first; from <= last; from += 4 * BATCH)
+      yield* this.db.all<Row & { id: number }>(sql, this.sessionId, from, from + 4 * BATCH);
   }
 
   *#batches<Row>(sql: string, key: keyof Row, start: unknown): Generator<Row> {
     for (let rows = this.db.all<Row>(sql, this.sessionId, start); rows.length;) {
       const last = rows.at(-1)![key];
-      yield* rows;
+      yield* drained(rows);
       rows = this.db.all(sql, this.sessionId, last);
     }
   }

@@ -1,23 +1,11 @@
-import type {
-  AuditRule,
-  AuditSummary,
-  CheckResult,
-  DuplicateCluster,
-  Fix,
-  Severity,
-} from '../../../src-shared/audit/model';
+import type { AuditRule, AuditSummary, CheckResult, DuplicateCluster, Fix } from '../../../src-shared/audit/model';
 import type { Db } from '../database';
 import { setAnalysed } from '../sessions';
+import { BATCH, type FindingBatch, type NewCause } from './findings';
 
-export interface CauseRecord {
-  /** 0 until it is written. */
+export interface CauseRecord extends NewCause {
+  /** Not above 0 until it is written. */
   id: number;
-  checkId: string;
-  severity: Severity;
-  subject: string | undefined;
-  selector: string | undefined;
-  /** That of its first finding. */
-  detail: string;
   count: number;
 }
 
@@ -31,10 +19,6 @@ export interface ClusterRecord {
   kind: DuplicateCluster['kind'];
   members: { id: number; similarity: number }[];
 }
-
-/** Rows to a transaction: another crawl in the same file waits for no more than this. */
-const BATCH = 10_000;
-const FINDINGS_AT_ONCE = 50;
 
 const RETIRED = 'SELECT id FROM audits WHERE session_id = ? AND NOT is_current';
 const CHILDREN = [
@@ -59,12 +43,17 @@ export function* purgeRetiredAudits(db: Db, sessionId: number): Generator<void> 
 /** Writes one audit. Readers see the one before it until `publish`. */
 export class AuditWriter {
   readonly #id: number;
-  #waiting: { cause: CauseRecord; at: number | string; detail: string }[] = [];
+  #causes: CauseRecord[] = [];
+  #locations: FindingBatch['locations'] = [];
+  #details: FindingBatch['details'] = [];
+  #written: Promise<void> | undefined;
 
   constructor(
     private readonly db: Db,
     private readonly sessionId: number,
     rules: AuditRule[],
+    /** Does what `writeFindings` does, perhaps on another thread. */
+    private readonly write: (batch: FindingBatch) => Promise<number[]>,
   ) {
     const sql = 'INSERT INTO audits (session_id, rules) VALUES (?, ?) RETURNING id';
     this.#id = db.value(sql, sessionId, JSON.stringify(rules));
@@ -72,24 +61,37 @@ export class AuditWriter {
 
   /** `at` is the URL's id, or the URL itself where it has none. */
   finding(cause: CauseRecord, at: number | string, detail: string): void {
-    if (this.#waiting.push({ cause, at, detail }) >= BATCH) this.flush();
+    this.#causes.push(cause);
+    this.#locations.push(at);
+    this.#details.push(detail === cause.detail ? null : detail);
   }
 
-  flush(): void {
-    const waiting = this.#waiting;
-    this.#waiting = [];
-    this.db.write(() => {
-      for (let first = 0; first < waiting.length; first += FINDINGS_AT_ONCE) {
-        const some = waiting.slice(first, first + FINDINGS_AT_ONCE);
-        const values: unknown[] = [];
-        for (const { cause, at, detail } of some) {
-          cause.id ||= this.#insertCause(cause);
-          const hasId = typeof at === 'number';
-          values.push(cause.id, hasId ? at : null, hasId ? null : at, detail === cause.detail ? null : detail);
-        }
-        this.db.run(`INSERT INTO finding_rows VALUES ${some.map(() => '(NULL, ?, ?, ?, ?)').join()}`, ...values);
-      }
-    });
+  get isFull(): boolean {
+    return this.#causes.length >= BATCH / 2;
+  }
+
+  /** Sends off the findings so far, once those before them are written. */
+  async send(): Promise<void> {
+    await this.#written;
+    const unwritten: CauseRecord[] = [];
+    const causeIds = this.#causes.map((cause) => (cause.id ||= -unwritten.push(cause)));
+    const causes = unwritten.map(({ checkId, severity, subject, selector, detail }) => ({
+      checkId,
+      severity,
+      subject,
+      selector,
+      detail,
+    }));
+    const batch = { auditId: this.#id, causes, causeIds, locations: this.#locations, details: this.#details };
+    [this.#causes, this.#locations, this.#details] = [[], [], []];
+    this.#written = this.write(batch).then((ids) => unwritten.forEach((cause, index) => (cause.id = ids[index]!)));
+    // The next call hears of a failure.
+    this.#written.catch(() => undefined);
+  }
+
+  async flush(): Promise<void> {
+    await this.send();
+    await this.#written;
   }
 
   /** Takes back what a check found before it failed. */
@@ -151,13 +153,6 @@ export class AuditWriter {
       db.run(sql, JSON.stringify(summary), new Date().toISOString(), auditId);
       setAnalysed(db, sessionId, true);
     });
-    Array.from(purgeRetiredAudits(db, sessionId));
-  }
-
-  #insertCause({ checkId, severity, subject, selector, detail }: CauseRecord): number {
-    const sql =
-      'INSERT INTO cause_rows (audit_id, check_id, severity, subject, selector, detail) VALUES (?, ?, ?, ?, ?, ?)';
-    return Number(this.db.run(sql, this.#id, checkId, severity, subject, selector, detail).lastInsertRowid);
   }
 
   /** Each step of `steps` writes a row. */

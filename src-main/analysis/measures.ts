@@ -1,0 +1,43 @@
+import type { Db } from '../storage/database';
+import { saveMetrics, type MeasuredPage } from '../storage/graph';
+import { clickDepths, UNREACHED } from './depth';
+import { loadLinkGraph } from './link-graph';
+import { stretchOf, type Meter } from './meter';
+import { pageRanks } from './pagerank';
+import { release } from './site/packed';
+
+/** 0 to 100. PageRank and inbound count span orders of magnitude, so both go in by their logarithm. */
+export function linkScore(pagerank: number, inbound: number, mostInbound: number, depth: number | null): number {
+  const rankPart = Math.max(0, 1 + Math.log10(pagerank / 100) / 4);
+  const inboundPart = mostInbound ? Math.log1p(inbound) / Math.log1p(mostInbound) : 0;
+  const depthPart = depth === null ? 0 : Math.max(0, 1 - depth / 10);
+  return Math.round(60 * rankPart + 25 * inboundPart + 15 * depthPart);
+}
+
+/** Works out and stores depth, inlink counts, orphans, PageRank and link score. */
+export function measureLinks(db: Db, sessionId: number, meter: Meter): void {
+  const graph = loadLinkGraph(db, sessionId, stretchOf(meter, 'graph', 0, 0.7));
+  const { ids, isNode, inboundCount: inbound } = graph;
+  const depths = clickDepths(graph, stretchOf(meter, 'graph', 0.7, 0.73));
+  const ranks = pageRanks(graph, stretchOf(meter, 'graph', 0.73, 0.85));
+  release(graph.edges);
+  const mostInbound = inbound.reduce((most, count, page) => (isNode[page] ? Math.max(most, count) : most), 0);
+
+  function measured(page: number): MeasuredPage {
+    const id = ids[page]!;
+    const depth = depths[page] === UNREACHED ? null : depths[page]!;
+    if (!isNode[page]) return { id, depth };
+    const [pagerank, inboundCount] = [ranks[page]!, inbound[page]!];
+    const metrics = {
+      pagerank,
+      inboundCount,
+      inlinkCount: graph.inlinkCount[page]!,
+      linkScore: linkScore(pagerank, inboundCount, mostInbound, depth),
+      isOrphan: inboundCount === 0 && !graph.isStart[page],
+    };
+    return { id, depth, metrics };
+  }
+  const saving = stretchOf(meter, 'graph', 0.85, 1);
+  for (const saved of saveMetrics(db, sessionId, ids.length, measured)) saving(saved / ids.length);
+  meter('graph', 1);
+}

@@ -1,0 +1,63 @@
+import type { Severity } from '../../../src-shared/audit/model';
+import type { Db } from '../database';
+
+export interface NewCause {
+  checkId: string;
+  severity: Severity;
+  subject: string | undefined;
+  selector: string | undefined;
+  /** That of its first finding. */
+  detail: string;
+}
+
+/** The last three lists have an entry for each finding. */
+export interface FindingBatch {
+  auditId: number;
+  causes: NewCause[];
+  /** A cause's id; or for one in `causes`, its place there, counted down from -1. */
+  causeIds: number[];
+  /** A URL's id, or the URL itself where it has none. */
+  locations: (number | string)[];
+  /** Null where it is the cause's. */
+  details: (string | null)[];
+}
+
+/** Rows to a transaction: another crawl in the same file waits for no more than this. */
+export const BATCH = 10_000;
+const FINDINGS_AT_ONCE = 50;
+
+const INSERT_CAUSE = `INSERT INTO cause_rows (audit_id, check_id, severity, subject, selector, detail) VALUES (?, ?, ?, ?, ?, ?)`;
+const INSERT_FINDINGS = Array.from(
+  { length: FINDINGS_AT_ONCE + 1 },
+  (_, count) => `INSERT INTO finding_rows VALUES ${Array<string>(count).fill('(NULL, ?, ?, ?, ?)').join()}`,
+);
+
+/** Returns the ids of the new causes. */
+export function writeFindings(db: Db, { auditId, causes, causeIds, locations, details }: FindingBatch): number[] {
+  const newIds: number[] = [];
+  function idOf(causeId: number): number {
+    if (causeId > 0) return causeId;
+    const { checkId, severity, subject, selector, detail } = causes[~causeId]!;
+    return (newIds[~causeId] ??= Number(
+      db.run(INSERT_CAUSE, auditId, checkId, severity, subject, selector, detail).lastInsertRowid,
+    ));
+  }
+
+  function insert(first: number, count: number): void {
+    const values: unknown[] = [];
+    for (let at = first; at < first + count; at++) {
+      const location = locations[at];
+      const hasId = typeof location === 'number';
+      values.push(idOf(causeIds[at]!), hasId ? location : null, hasId ? null : location, details[at]);
+    }
+    db.statement(INSERT_FINDINGS[count]!).run(...values);
+  }
+
+  for (let first = 0; first < causeIds.length;) {
+    const end = Math.min(causeIds.length, first + BATCH);
+    db.write(() => {
+      for (; first < end; first += FINDINGS_AT_ONCE) insert(first, Math.min(FINDINGS_AT_ONCE, end - first));
+    });
+  }
+  return newIds;
+}

@@ -1,0 +1,20 @@
+import { workerData } from 'node:worker_threads';
+import { sideJobs } from '../analysis/side-jobs';
+import { explain, openDatabase } from '../storage/database';
+import { AnalysisGauge } from './analysis-gauge';
+import { expose } from './rpc';
+
+export interface AnalysisThreadData {
+  database: string;
+  sessionId: number;
+  gauge: SharedArrayBuffer;
+}
+
+const { database, sessionId, gauge } = workerData as AnalysisThreadData;
+const db = openDatabase(database);
+db.writesFor = sessionId;
+
+const api = { ...sideJobs(db, sessionId, new AnalysisGauge(gauge).meter), close: () => db.close() };
+
+export type AnalysisApi = typeof api;
+expose(api, (error) => explain(error, database));

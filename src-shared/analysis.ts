@@ -1,0 +1,26 @@
+export const ANALYSIS_STAGES = {
+  links: 'measuring links',
+  checks: 'running checks',
+  fixes: 'planning fixes',
+} as const;
+
+export interface AnalysisProgress {
+  stage: keyof typeof ANALYSIS_STAGES;
+  /** Of the whole analysis, from 0 to 1. */
+  share: number;
+}
+
+/** In the order in which they end, though some run side by side. A weight is a rough percentage of the time. */
+export const ANALYSIS_PARTS = [
+  { name: 'index', stage: 'links', weight: 10 },
+  { name: 'graph', stage: 'links', weight: 20 },
+  { name: 'duplicates', stage: 'checks', weight: 8 },
+  { name: 'pages', stage: 'checks', weight: 45 },
+  { name: 'urls', stage: 'checks', weight: 10 },
+  { name: 'fixes', stage: 'fixes', weight: 7 },
+] as const;
+
+export type AnalysisPart = (typeof ANALYSIS_PARTS)[number]['name'];
+
+export const describeAnalysis = ({ stage, share }: AnalysisProgress): string =>
+  `${ANALYSIS_STAGES[stage]}, ${Math.floor(share * 100)}%`;
