@@ -19,6 +19,7 @@ export default defineConfig({
           library: 'src-main/library/index.ts',
           'analysis-thread': 'src-main/threads/analysis-thread.ts',
           'crawl-thread': 'src-main/threads/crawl-thread.ts',
+          'data-thread': 'src-main/threads/data-thread.ts',
           'read-thread': 'src-main/threads/read-thread.ts',
           'store-thread': 'src-main/threads/store-thread.ts',
           'visit-thread': 'src-main/threads/visit-thread.ts',

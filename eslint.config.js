@@ -26,12 +26,13 @@ const LAYERS = {
   offline: ['storage', 'extract', 'fetch', 'export'],
   crawl: ['storage', 'extract', 'fetch', 'offline'],
   export: [],
-  threads: ['analysis', 'crawl', 'offline', 'storage', 'fetch', 'export'],
+  config: ['export'],
+  threads: ['config', 'analysis', 'crawl', 'offline', 'storage', 'fetch', 'export'],
   api: ['threads', 'export'],
-  server: ['api', 'export'],
-  desktop: ['api', 'export'],
+  server: ['api', 'export', 'fetch'],
+  desktop: ['api', 'export', 'server'],
   library: ['api'],
-  cli: ['api', 'export', 'server', 'crawl'],
+  cli: ['api', 'config', 'export', 'server', 'crawl'],
 };
 
 const forbid = (files, ...patterns) => ({

@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { ADMIN_CALLS, STORE_CALLS } from './calls/admin';
 import { AUDIT_CALLS, AUDIT_READS } from './calls/audit';
 import { reads, returning, rowId, windowOnly, writes } from './calls/call';
 import { EXPLORE_CALLS, type RobotsOrigin } from './calls/explore';
 import { PAGE_RULE_CALLS, PAGE_RULE_READS } from './calls/page-rules';
+import { SCRIPT_CALLS } from './calls/scripts';
 import { SESSION_CALLS } from './calls/sessions';
 import type { Outcome } from './errors';
 import { exportRequest, type ExportStatus } from './exports';
@@ -15,9 +17,12 @@ export const READ_CALLS = { ...EXPLORE_CALLS, ...AUDIT_READS, ...PAGE_RULE_READS
 /** Every call that a door can make. The window's client, the IPC gate and the HTTP routes all come from this. */
 export const CALLS = {
   ...SESSION_CALLS,
+  ...SCRIPT_CALLS,
   ...AUDIT_CALLS,
   ...PAGE_RULE_CALLS,
   ...READ_CALLS,
+  ...STORE_CALLS,
+  ...ADMIN_CALLS,
   fetchRobots: returning<RobotsOrigin>().from(
     z.strictObject({ url: z.string() }),
     writes('POST robots-fetch', 'Fetch the robots.txt of any site.', {
@@ -64,6 +69,8 @@ export interface Bridge {
    * chooses the place. Only the desktop app can turn an HTML export into a PDF.
    */
   save(exportId: number, as?: 'pdf'): Promise<Outcome<string | null>>;
+  /** Asks for an exported crawl, and imports it. Null if the user cancels. */
+  importSession(): Promise<Outcome<Session | null>>;
   /** Returns a function that ends the subscription. */
   subscribe(listener: (event: ApiEvent) => void): () => void;
 }

@@ -1,7 +1,17 @@
 /** The names that the two ends of each door must agree on. Nothing is imported here, so the preload stays tiny. */
-export const IPC = { call: 'silkmap:call', save: 'silkmap:save', event: 'silkmap:event' } as const;
+export const IPC = {
+  call: 'silkmap:call',
+  save: 'silkmap:save',
+  import: 'silkmap:import',
+  event: 'silkmap:event',
+} as const;
 
-export const UI_ROUTES = { call: '/ui/call', export: '/ui/export', events: '/ui/events' } as const;
+export const UI_ROUTES = {
+  call: '/ui/call',
+  export: '/ui/export',
+  import: '/ui/import',
+  events: '/ui/events',
+} as const;
 
 export const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",

@@ -1,5 +1,14 @@
 /** `usage`: the input is wrong. `conflict`: right input at the wrong time. `failed`: it could not be done. */
-export type ErrorKind = 'usage' | 'not-found' | 'conflict' | 'failed';
+export type ErrorKind =
+  | 'usage'
+  | 'not-found'
+  | 'conflict'
+  | 'failed'
+  | 'bad-file'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'too-large'
+  | 'rate-limited';
 
 /** An error whose message is one sentence, fit to show to the user. */
 export class SilkmapError extends Error {

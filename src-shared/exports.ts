@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { REPORTS, type ReportName } from './reports';
 import { folderPath, querySchema } from './tables/query';
+import { narrowed, type TypedQuery } from './tables/typed-query';
 
 export const TABLE_FORMATS = ['table', 'csv', 'xlsx', 'json', 'jsonl'] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
@@ -23,18 +24,23 @@ export const exportRequest = z.discriminatedUnion('kind', [
     /** A sitemap may list one origin only. By default, that with the most pages. */
     origin: folderPath.optional(),
   }),
+  z.strictObject({ kind: z.literal('session'), sessionId: z.int().positive() }),
+  z.strictObject({ kind: z.literal('backup') }),
   z.strictObject({ kind: z.literal('client-report'), sessionId: z.int().positive() }),
 ]);
 export type ExportRequest = z.input<typeof exportRequest>;
-export type CheckedExport = z.output<typeof exportRequest>;
+/** The exports that are databases, and all the others. */
+export type FileExport = Extract<z.output<typeof exportRequest>, { kind: 'session' | 'backup' }>;
+export type CheckedExport = Exclude<z.output<typeof exportRequest>, FileExport>;
 
-export function reportExport(sessionId: number, name: ReportName, format: TableFormat) {
-  const { query, columns, brief } = REPORTS[name];
+export function reportExport(sessionId: number, name: ReportName, format: TableFormat, typed: TypedQuery = {}) {
+  const { columns, brief } = REPORTS[name];
+  const { query, columns: named } = narrowed(REPORTS[name].query, typed);
   return {
     kind: 'table',
     title: name,
     query: { sessionId, ...query },
-    columns: format === 'table' ? brief : columns,
+    columns: named ?? (format === 'table' ? brief : columns),
     format,
   } satisfies ExportRequest;
 }
@@ -48,6 +54,9 @@ export interface ExportStatus {
   total: number | null;
   problem?: string;
 }
+
+export const backupFileName = (): string =>
+  `silkmap-backup-${new Date().toISOString().slice(0, 19).replace(/[:T]/g, '-')}.db`;
 
 /** Names a file after its crawl's host and day. It is made only of characters that are safe on every system, and in a header. */
 export function exportFileName(

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { formatBytes } from './format';
 import { LIMITS } from './limits';
-import { SETTING_KEYS } from './settings';
 
 export const label = z.string('must be text').trim().max(100, 'must be at most 100 characters');
 export const givenName = label.min(1, 'must not be empty');
@@ -28,13 +27,6 @@ export const preferencesSchema = z.strictObject({
     .max(Math.ceil(LIMITS.logoBytes / 3) * 4 + 30, logoRule)
     .refine((url) => LOGO_TYPES.includes(/^data:([\w/+]+);base64,[\w+/]+=*$/.exec(url)?.[1] ?? ''), logoRule)
     .nullable(),
-  /** Crawl settings as they were typed. */
-  profiles: most(
-    z.strictObject({
-      name: givenName,
-      draft: z.partialRecord(z.enum(SETTING_KEYS), z.union([z.string(), z.boolean()])),
-    }),
-  ),
   /** `address` is the query part of the explorer's address: its tab, filters, search and order. */
   views: most(z.strictObject({ name: givenName, address: z.string().max(100_000), layout })),
   layouts: z.record(label, layout),
@@ -48,7 +40,6 @@ export const DEFAULT_PREFERENCES: Preferences = {
   theme: 'system',
   accent: null,
   logo: null,
-  profiles: [],
   views: [],
   layouts: {},
 };

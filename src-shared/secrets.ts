@@ -18,7 +18,7 @@ export const secretsSchema = z.strictObject(
 export type Secrets = Partial<Pick<Settings, SecretKey>>;
 
 /** Cuts up to the last "@", so that a password goes whole even where it was not percent-encoded. */
-const withoutLogin = (proxy: string): string => proxy.replace(/^(\s*\w+:\/\/)?.*@/s, '$1');
+export const withoutLogin = (proxy: string): string => proxy.replace(/^(\s*\w+:\/\/)?.*@/s, '$1');
 
 /** Those that hold something secret. A proxy does so only with a login. */
 export function secretsIn(settings: Secrets): Secrets {

@@ -3,7 +3,7 @@ import { SilkmapError } from './errors';
 import { ACCESS_SETTINGS } from './setting-groups/access';
 import { CRAWL_SETTINGS } from './setting-groups/crawl';
 import { COPY_SETTINGS, PAGE_RULE_SETTINGS } from './setting-groups/keeping';
-import { durationText, UNITS, type Setting } from './setting-groups/kinds';
+import { durationText, UNITS, type Field, type Setting } from './setting-groups/kinds';
 import { STREAM_SETTINGS } from './setting-groups/streams';
 import { URL_SETTINGS } from './setting-groups/urls';
 
@@ -29,7 +29,7 @@ export type SecretKey = {
 export const isSecret = (key: SettingKey): key is SecretKey => 'isSecret' in SETTINGS[key];
 export const SECRET_KEYS = SETTING_KEYS.filter(isSecret);
 
-export const flagOf = (key: SettingKey): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export const flagOf = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 type Shape = { [Key in SettingKey]: (typeof SETTINGS)[Key]['schema'] };
 export const settingsSchema = z.strictObject({
@@ -49,7 +49,7 @@ export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
 /** A setting as typed in a flag or a form field. */
 export type Typed = string | string[] | boolean;
 
-function untype(setting: Setting, typed: Typed): unknown {
+function untype(setting: Field, typed: Typed): unknown {
   if (typeof typed !== 'string') return typed;
   const text = typed.trim();
   if (setting.kind === 'number') return /^\d*\.?\d+$/.test(text) ? Number(text) : NaN;
@@ -60,18 +60,22 @@ function untype(setting: Setting, typed: Typed): unknown {
 }
 
 /** Turns what was typed into the setting's value, or throws a usage error that calls the setting `name`. */
-export function readSetting(key: SettingKey, typed: Typed, name: string): unknown {
-  const result = SETTINGS[key].schema.safeParse(untype(SETTINGS[key], typed));
+export function readField(field: Field, typed: Typed, name: string): unknown {
+  const result = field.schema.safeParse(untype(field, typed));
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  if (isSecret(key)) throw new SilkmapError('usage', `${name} ${issue?.message}.`);
+  if (field.isSecret) throw new SilkmapError('usage', `${name} ${issue?.message}.`);
   const culprit = Array.isArray(typed) ? typed[Number(issue?.path[0])] : typed;
   throw new SilkmapError('usage', `${name} ${issue?.message}, not "${String(culprit)}".`);
 }
 
+export const readSetting = (key: SettingKey, typed: Typed, name: string): unknown =>
+  readField(SETTINGS[key], typed, name);
+
 /** The default as a user would type it; empty where there is none. */
-export function defaultText(key: SettingKey): string {
-  const value = DEFAULT_SETTINGS[key];
-  if (value === undefined) return '';
-  return SETTINGS[key].kind === 'duration' ? durationText(value as number) : String(value);
+export function initialText({ kind, schema }: Field): string {
+  const value = schema.parse(undefined) as number | Typed | undefined;
+  return value === undefined ? '' : kind === 'duration' ? durationText(value as number) : String(value);
 }
+
+export const defaultText = (key: SettingKey): string => initialText(SETTINGS[key]);

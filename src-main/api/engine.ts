@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
-import type { z } from 'zod';
+import { STORE_CALLS, type ApiKey, type ApiSwitch } from '../../src-shared/calls/admin';
 import { LOCAL_CALLER, type Caller, type Handlers } from '../../src-shared/calls/call';
+import { checked } from '../../src-shared/checked';
 import {
   CALLS,
   READ_CALLS,
@@ -10,6 +11,7 @@ import {
   type CallOutput,
 } from '../../src-shared/contract';
 import { outcomeOf, SilkmapError, type Outcome } from '../../src-shared/errors';
+import { backupFileName, exportFileName } from '../../src-shared/exports';
 import { missingSecrets, secretsIn, type Secrets } from '../../src-shared/secrets';
 import type { Session } from '../../src-shared/session';
 import { PATH_KEYS, type Settings } from '../../src-shared/settings';
@@ -20,20 +22,13 @@ import type { ReadApi } from '../threads/read-thread';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
 import { loadAccess } from './access';
-import { Exports } from './exports';
+import { SwitchedApi, type Listener } from './api-switch';
+import { DataFiles, sweepBeside } from './data-files';
+import { Exports, fileSource, threadSource } from './exports';
 import { RunFiles } from './run-files';
 import { Runs, type PageReader } from './runs';
+import { scriptCalls } from './script-calls';
 import { Vault, type SecretStore } from './vault';
-
-function checked<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
-  if (result.success) return result.data;
-  const { path, message } = result.error.issues[0]!;
-  throw new SilkmapError(
-    'usage',
-    `${path.join('.') || 'The input'}${message.startsWith('must') ? ' ' : ': '}${message}.`,
-  );
-}
 
 /** A crawl may be resumed from another folder. */
 function withWholePaths(settings: Settings): Settings {
@@ -42,21 +37,21 @@ function withWholePaths(settings: Settings): Settings {
 }
 
 const isRead = (name: CallName): name is keyof typeof READ_CALLS => name in READ_CALLS;
+const isStored = (name: CallName): name is keyof typeof STORE_CALLS => name in STORE_CALLS;
 
 /** Implements the contract for all three doors. The work is done on threads, so the caller's thread never waits. */
 export class Engine {
   /** Given the pages of each crawl that is started or resumed from now on. */
   pageReader: PageReader | undefined;
+  readonly files: DataFiles;
+  #api: SwitchedApi | undefined;
   readonly #vault: Vault;
   readonly #listeners = new Set<(event: ApiEvent) => void>();
   readonly #store: Thread<StoreApi>;
   readonly #runs: Runs;
   /** Started on first use. It has a thread to itself so that a slow query never holds up a pause or a stop. */
   #reader: Thread<ReadApi> | undefined;
-  readonly #exports = new Exports(
-    () => this.#readThread(),
-    (status) => this.#emit({ type: 'export', status }),
-  );
+  readonly #exports = new Exports((status) => this.#emit({ type: 'export', status }));
 
   private constructor(
     readonly database: string,
@@ -64,6 +59,7 @@ export class Engine {
     private readonly network: Network,
     secrets: SecretStore | undefined,
   ) {
+    this.files = new DataFiles(database, threadsFolder);
     this.#vault = new Vault(database, secrets);
     this.#store = new Thread(join(threadsFolder, 'store-thread.cjs'), { workerData: database });
     this.#runs = new Runs(database, threadsFolder, network, this.#store, (session) =>
@@ -87,22 +83,24 @@ export class Engine {
     }
     // What is left of them is picked up again at the next start.
     engine.#store.call('finishDeletions').catch(() => undefined);
+    sweepBeside(engine.database).catch(() => undefined);
     return engine;
   }
 
-  readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS>, [Caller]> = {
+  readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS | keyof typeof STORE_CALLS>, [Caller]> = {
+    ...scriptCalls(this),
     listSessions: async ({ projectId }) =>
       (await this.#store.call('listSessions'))
         .filter((session) => !projectId || session.projectId === projectId)
         .map(this.#runs.withAnalysis),
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId).then(this.#runs.withAnalysis),
-    startCrawl: ({ urls, settings, project }) =>
-      this.#run(withWholePaths(settings), true, (whole) => this.#store.call('create', urls, whole, project)),
-    crawlAgain: async ({ sessionId, secrets, acceptUntrusted, rules }) => {
+    startCrawl: ({ urls, settings, project }, caller) =>
+      this.#run(withWholePaths(settings), true, caller, (whole) => this.#store.call('create', urls, whole, project)),
+    crawlAgain: async ({ sessionId, secrets, acceptUntrusted, rules }, caller) => {
       const { settings } = await this.#withSecrets(sessionId, secrets);
       settings.acceptUntrusted ||= acceptUntrusted === true;
       if (rules) Object.assign(settings, rules, { storeHtml: true });
-      return this.#run(settings, true, () => this.#store.call('createAgain', sessionId, settings));
+      return this.#run(settings, true, caller, () => this.#store.call('createAgain', sessionId, settings));
     },
     missingSecrets: async ({ sessionId }) => missingSecrets((await this.#withSecrets(sessionId, {})).settings),
     tryUrl: ({ url, start, settings }) => this.#store.call('tryUrl', settings, url, start),
@@ -117,9 +115,11 @@ export class Engine {
     },
     pauseCrawl: ({ sessionId }) => this.#runs.setPaused(sessionId, true),
     stopCrawl: ({ sessionId }) => this.#runs.stop(sessionId),
-    resumeCrawl: ({ sessionId, secrets }) =>
-      this.#runs.has(sessionId) ? this.#runs.setPaused(sessionId, false) : this.#reopen(sessionId, false, secrets),
-    retryFailed: ({ sessionId, secrets }) => this.#reopen(sessionId, true, secrets),
+    resumeCrawl: ({ sessionId, secrets }, caller) =>
+      this.#runs.has(sessionId)
+        ? this.#runs.setPaused(sessionId, false)
+        : this.#reopen(sessionId, false, secrets, caller),
+    retryFailed: ({ sessionId, secrets }, caller) => this.#reopen(sessionId, true, secrets, caller),
     analyseSession: ({ sessionId }) => this.#runs.analyse(sessionId),
     setPageRules: ({ sessionId, ...rules }) => this.#runs.analyse(sessionId, rules),
     deleteSession: async ({ sessionId }) => {
@@ -137,14 +137,33 @@ export class Engine {
       this.#emit({ type: 'preferences', preferences });
       return preferences;
     },
-    fetchRobots: async ({ url }) => {
+    fetchRobots: async ({ url }, { mayReachPrivate }) => {
       const start = parseStartUrl(url);
       const routes = await this.network.routesTo?.(new URL(start.url).origin).catch(() => undefined);
       const thread = this.#readThread();
       const visitThread = join(this.threadsFolder, 'visit-thread.cjs');
-      return thread.call('fetchRobots', start, routes ?? [], visitThread).finally(() => void thread.terminate());
+      return thread
+        .call('fetchRobots', start, routes ?? [], visitThread, mayReachPrivate)
+        .finally(() => void thread.terminate());
     },
-    prepareExport: (request) => this.#exports.prepare(request),
+    prepareExport: async (request) => {
+      if (request.kind !== 'session' && request.kind !== 'backup')
+        return this.#exports.prepare(() => threadSource(this.#readThread(), request));
+      const session = request.kind === 'session' ? await this.#store.call('getSession', request.sessionId) : undefined;
+      const fileName = session ? exportFileName(session, `session-${session.id}`, 'db') : backupFileName();
+      return this.#exports.prepare(() => fileSource(fileName, this.files.chunks({ sessionId: session?.id })));
+    },
+    prepareBackup: () => this.call('prepareExport', { kind: 'backup' }),
+    importSession: async ({ project }, { file, fileName = 'The file' }) => {
+      if (file === undefined) throw new SilkmapError('usage', 'No file came with this call.');
+      return this.#runs.announce(await this.files.importSession(file, fileName, project));
+    },
+    getApiSwitch: () => this.#api?.state ?? null,
+    setApiSwitch: async (settings) => {
+      if (!this.#api) throw new SilkmapError('conflict', 'Only the desktop app has a switch for the API.');
+      await this.#store.call('saveApiSwitch', settings);
+      return this.#api.set(settings);
+    },
     cancelExport: ({ exportId }) => this.#exports.cancel(exportId).then(() => null),
   };
 
@@ -154,7 +173,11 @@ export class Engine {
     caller = LOCAL_CALLER,
   ): Promise<CallOutput<Name>> {
     const input = checked(CALLS[name].input, given);
-    const output = isRead(name) ? this.#reading().call('read', name, input) : this.#handle(name, input, caller);
+    const output = isRead(name)
+      ? this.#reading().call('read', name, input)
+      : isStored(name)
+        ? this.#store.call('answer', name, input)
+        : this.#handle(name, input, caller);
     return (await output) as CallOutput<Name>;
   }
 
@@ -170,6 +193,22 @@ export class Engine {
   /** The content of an export that `prepareExport` began. */
   openExport(exportId: unknown): Download {
     return this.#exports.open(exportId);
+  }
+
+  findKey = (secret: string): Promise<ApiKey | undefined> => this.#store.call('findKey', secret);
+
+  /** Whether this is the password that `makePassword` gave. */
+  isPassword = (given: string): Promise<boolean> => this.#store.call('isPassword', given);
+
+  /** The sessions that this process is crawling. */
+  get crawling(): number[] {
+    return this.#runs.ids;
+  }
+
+  /** Gives the window a switch for the REST API, and sets it as it was left. */
+  async offerApi(listen: (settings: ApiSwitch) => Promise<Listener>): Promise<void> {
+    const settings = await this.#store.call('getApiSwitch');
+    await (this.#api = new SwitchedApi(settings, listen)).set(settings);
   }
 
   /** Rejects if the database is damaged, or locked by another program. */
@@ -189,6 +228,7 @@ export class Engine {
 
   /** Stops this process's crawls, so that each can be resumed, and ends its threads. */
   async close(): Promise<void> {
+    this.#api?.close();
     await this.#runs.stopAll();
     await this.#exports.cancelAll();
     await this.#reader?.terminate();
@@ -202,17 +242,22 @@ export class Engine {
     return { ...session, settings: { ...settings, proxy: given.proxy ?? settings.proxy } };
   }
 
-  async #reopen(sessionId: number, retry: boolean, secrets: Secrets): Promise<Session> {
+  async #reopen(sessionId: number, retry: boolean, secrets: Secrets, caller: Caller): Promise<Session> {
     const { settings, status } = await this.#withSecrets(sessionId, secrets);
-    return this.#run(settings, status === 'failed', async () => {
+    return this.#run(settings, status === 'failed', caller, async () => {
       await this.#store.call('reopen', sessionId, retry, settings);
       return sessionId;
     });
   }
 
   /** Whatever can be refused is refused before `own` makes or takes the session. */
-  async #run(settings: Settings, isAfresh: boolean, own: (settings: Settings) => Promise<number>): Promise<Session> {
-    const access = await loadAccess(settings);
+  async #run(
+    settings: Settings,
+    isAfresh: boolean,
+    caller: Caller,
+    own: (settings: Settings) => Promise<number>,
+  ): Promise<Session> {
+    const access = { ...(await loadAccess(settings)), isPublicOnly: !caller.mayReachPrivate };
     const files = await RunFiles.open(settings, this.database);
     let session: Session;
     try {

@@ -4,8 +4,30 @@ import type { Download } from '../export/sheet';
 import type { ReadApi } from '../threads/read-thread';
 import type { Thread } from '../threads/rpc';
 
+type Progress = Partial<Pick<ExportStatus, 'rows' | 'total'>>;
+
+/** What makes an export's content. */
+export interface Source {
+  begin(): Promise<Progress & { fileName: string }>;
+  /** With no chunk at the end. */
+  next(): Promise<Progress & { chunk: string | Uint8Array | void }>;
+  end(): Promise<unknown>;
+}
+
+export const threadSource = (thread: Thread<ReadApi>, request: CheckedExport): Source => ({
+  begin: () => thread.call('beginExport', request),
+  next: () => thread.call('nextChunk'),
+  end: () => thread.terminate(),
+});
+
+export const fileSource = (fileName: string, chunks: AsyncGenerator<Uint8Array, void>): Source => ({
+  begin: () => Promise.resolve({ fileName }),
+  next: async () => ({ chunk: (await chunks.next()).value }),
+  end: () => chunks.return(),
+});
+
 interface Job {
-  thread: Thread<ReadApi>;
+  source: Source;
   status: ExportStatus;
   expiry: NodeJS.Timeout;
 }
@@ -20,23 +42,20 @@ export class Exports {
   readonly #jobs = new Map<number, Job>();
   #lastId = 0;
 
-  constructor(
-    private readonly startThread: () => Thread<ReadApi>,
-    private readonly onChange: (status: ExportStatus) => void,
-  ) {}
+  constructor(private readonly onChange: (status: ExportStatus) => void) {}
 
-  async prepare(request: CheckedExport): Promise<ExportStatus> {
+  async prepare(start: () => Source): Promise<ExportStatus> {
     if (this.#jobs.size >= MOST_JOBS)
       throw new SilkmapError('conflict', `${MOST_JOBS} exports are under way; wait for one, or cancel it.`);
     const id = ++this.#lastId;
     const job: Job = {
-      thread: this.startThread(),
+      source: start(),
       status: { id, fileName: '', state: 'ready', rows: 0, total: null },
       expiry: setTimeout(() => void this.cancel(id), UNCLAIMED_MS).unref(),
     };
     this.#jobs.set(id, job);
     try {
-      return { ...Object.assign(job.status, await job.thread.call('beginExport', request)) };
+      return { ...Object.assign(job.status, await job.source.begin()) };
     } catch (error) {
       await this.#end(job, 'failed', messageOf(error));
       throw error;
@@ -65,7 +84,9 @@ export class Exports {
     let noticedAt = -Infinity;
     try {
       for (;;) {
-        const { chunk, ...progress } = await job.thread.call('nextChunk');
+        const { chunk, ...progress } = await job.source.next();
+        // A source that has been ended may answer as if it were whole.
+        if (job.status.state === 'cancelled') throw new Error();
         Object.assign(job.status, progress);
         if (chunk === undefined) return await this.#end(job, 'done');
         if (job.status.state === 'running' && performance.now() - noticedAt > NOTICE_EVERY_MS) {
@@ -87,6 +108,6 @@ export class Exports {
     if (!this.#jobs.delete(job.status.id)) return;
     clearTimeout(job.expiry);
     this.onChange({ ...Object.assign(job.status, { state, problem }) });
-    await job.thread.terminate();
+    await job.source.end();
   }
 }

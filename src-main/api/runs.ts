@@ -52,6 +52,10 @@ export class Runs {
     private readonly onChange: (session: Session) => void,
   ) {}
 
+  get ids(): number[] {
+    return [...this.#runs.keys()];
+  }
+
   has = (id: number): boolean => this.#runs.has(id);
   isBusy = (id: number): boolean => this.#runs.has(id) || this.#analyses.has(id);
   withAnalysis = this.#gauges.over;

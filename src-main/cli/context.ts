@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
+import type { Config } from '../../src-shared/config';
 import { SilkmapError } from '../../src-shared/errors';
 import type { Session } from '../../src-shared/session';
 import { defaultDatabase } from '../api/data-folder';
@@ -10,9 +11,12 @@ import { say } from './terminal';
 export interface Context {
   /** The folder of the built main bundle. */
   buildFolder: string;
-  /** As given with --db. */
+  /** As given with --db, or in the configuration. */
   database: string | undefined;
+  config: Config;
 }
+
+export const databaseOf = (context: Context): string => context.database ?? defaultDatabase();
 
 /**
  * Opens the engine for one command. Where there is no database yet, `create` makes one, `existing` fails, and
@@ -23,7 +27,7 @@ export async function withEngine(
   open: 'create' | 'existing' | 'optional',
   work: (engine: Engine) => Promise<void>,
 ): Promise<void> {
-  const database = context.database ?? defaultDatabase();
+  const database = databaseOf(context);
   if (open !== 'create' && !existsSync(database)) {
     const message = `There are no crawls yet: ${database} does not exist.`;
     if (open === 'optional') return say(message);

@@ -12,7 +12,7 @@ import { watchAnalysis } from './analysis';
 import { applyGate, auditLines, type GateFlags } from './audit';
 import { chosenSession, commandLine, readInput, withEngine, type Context } from './context';
 import { ruleTallyLines } from './extract';
-import { secretsFrom, settingsFrom } from './flags';
+import { configuredSecrets, secretsFrom, settingsFrom } from './flags';
 import { ProgressBar } from './progress-bar';
 import { EXIT_INTERRUPTED, interrupted, say } from './terminal';
 
@@ -114,7 +114,7 @@ export type ResumeFlags = Partial<Record<SettingKey, Typed>> & GateFlags;
 export type CrawlFlags = ResumeFlags & { seed?: string[]; seedsFile?: string; project?: string };
 
 export async function crawl(context: Context, typed: string[], flags: CrawlFlags): Promise<void> {
-  const settings = settingsFrom(flags);
+  const settings = settingsFrom(flags, context.config.crawler);
   const given = [...typed, ...(flags.seed ?? [])];
   // Checked here as well, so that a mistake is refused before a database is made for it.
   (given.length || flags.seedsFile !== undefined ? given : ['']).forEach(parseStartUrl);
@@ -139,7 +139,10 @@ export const resume = (context: Context, sessionId: number | undefined, flags: R
       return applyGate(engine, newest.id, flags);
     }
     await watch(context, engine, flags, session.settings, () =>
-      engine.call('resumeCrawl', { sessionId: session.id, secrets }),
+      engine.call('resumeCrawl', {
+        sessionId: session.id,
+        secrets: { ...configuredSecrets(context.config.crawler, session.settings), ...secrets },
+      }),
     );
   });
 
@@ -147,5 +150,10 @@ export const retry = (context: Context, sessionId: number | undefined, flags: Re
   withEngine(context, 'existing', async (engine) => {
     const secrets = secretsFrom(flags);
     const { id, settings } = await chosenSession(engine, sessionId);
-    await watch(context, engine, flags, settings, () => engine.call('retryFailed', { sessionId: id, secrets }));
+    await watch(context, engine, flags, settings, () =>
+      engine.call('retryFailed', {
+        sessionId: id,
+        secrets: { ...configuredSecrets(context.config.crawler, settings), ...secrets },
+      }),
+    );
   });

@@ -1,16 +1,15 @@
 import { Option } from 'commander';
 import { SilkmapError } from '../../src-shared/errors';
 import type { Secrets } from '../../src-shared/secrets';
+import type { Field } from '../../src-shared/setting-groups/kinds';
 import {
-  defaultText,
   flagOf,
   GROUPS,
-  readSetting,
-  SECRET_KEYS,
+  initialText,
+  readField,
   SETTING_KEYS,
   SETTINGS,
   settingsSchema,
-  type Setting,
   type SettingKey,
   type Settings,
   type Typed,
@@ -18,34 +17,46 @@ import {
 
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function optionFor(key: SettingKey): Option {
-  const setting: Setting = SETTINGS[key];
-  const [flag, initial] = [flagOf(key), defaultText(key)];
-  if (setting.kind === 'switch') {
-    const negated = `Do not ${setting.label[0]!.toLowerCase()}${setting.label.slice(1)}.`;
-    return initial === 'true' ? new Option(`--no-${flag}`, negated) : new Option(`--${flag}`, setting.help);
+export type Flags = Record<string, Typed | undefined>;
+
+/** A switch also has a hidden flag for its default, to undo what a configuration file sets. */
+export function optionsFor(key: string, field: Field): Option[] {
+  const [flag, initial] = [flagOf(key), initialText(field)];
+  if (field.kind === 'switch') {
+    const negated = `Do not ${field.label[0]!.toLowerCase()}${field.label.slice(1)}.`;
+    return [
+      new Option(`--${flag}`, field.help).hideHelp(initial === 'true'),
+      new Option(`--no-${flag}`, negated).hideHelp(initial !== 'true'),
+    ];
   }
-  const value = setting.kind === 'choice' ? Object.keys(setting.options).join('|') : setting.placeholder;
-  const option = new Option(`--${flag} <${value}>`, initial ? `${setting.help} Default: ${initial}` : setting.help);
-  return setting.kind === 'patterns' ? option.argParser(repeatable) : option;
+  const value = field.kind === 'choice' ? Object.keys(field.options).join('|') : field.placeholder;
+  const option = new Option(`--${flag} <${value}>`, initial ? `${field.help} Default: ${initial}` : field.help);
+  return [field.kind === 'patterns' ? option.argParser(repeatable) : option];
 }
 
 export const settingOptions = (keys: SettingKey[] = SETTING_KEYS): Option[] =>
   GROUPS.flatMap((group) =>
-    keys.filter((key) => SETTINGS[key].group === group).map((key) => optionFor(key).helpGroup(`${group}:`)),
+    keys
+      .filter((key) => SETTINGS[key].group === group)
+      .flatMap((key) => optionsFor(key, SETTINGS[key]).map((option) => option.helpGroup(`${group}:`))),
   );
 
-export function settingsFrom(flags: Partial<Record<SettingKey, Typed>>): Settings {
-  const given = SETTING_KEYS.flatMap((key) =>
-    flags[key] === undefined ? [] : [[key, readSetting(key, flags[key], `--${flagOf(key)}`)]],
+/** The values of those fields that a flag was given for. */
+export const valuesFrom = (fields: Record<string, Field>, flags: Flags): object =>
+  Object.fromEntries(
+    Object.entries(fields).flatMap(([key, field]) =>
+      flags[key] === undefined ? [] : [[key, readField(field, flags[key], `--${flagOf(key)}`)]],
+    ),
   );
-  return settingsSchema.parse(Object.fromEntries(given));
-}
 
-export function secretsFrom(flags: Partial<Record<SettingKey, Typed>>): Secrets {
-  const settings = settingsFrom(flags);
-  return Object.fromEntries(SECRET_KEYS.map((key) => [key, settings[key]]));
-}
+export const settingsFrom = (flags: Partial<Record<SettingKey, Typed>>, configured: Partial<Settings> = {}): Settings =>
+  settingsSchema.parse({ ...configured, ...valuesFrom(SETTINGS, flags) });
+
+export const secretsFrom = (flags: Partial<Record<SettingKey, Typed>>): Secrets => valuesFrom(SETTINGS, flags);
+
+/** The configuration may be for another site, so it gives only the secrets that this crawl was made with. */
+export const configuredSecrets = (configured: Partial<Settings>, { withheld }: Settings): Secrets =>
+  Object.fromEntries(withheld.map((key) => [key, configured[key]]));
 
 export const wholeNumber =
   (name: string, min: number, max = Number.MAX_SAFE_INTEGER) =>

@@ -1,18 +1,23 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { fieldsOf, LIMIT_SETTINGS, type Config } from '../../src-shared/config';
 import { SilkmapError } from '../../src-shared/errors';
 import { ROBOTS_TOKEN } from '../../src-shared/robots';
 import { SECRET_KEYS } from '../../src-shared/settings';
+import { limitThreads } from '../config/thread-limits';
 import { addAuditCommands, failOnOption } from './audit';
 import type { Context } from './context';
 import { crawl, resume, retry, type CrawlFlags, type ResumeFlags } from './crawl';
+import { addDataCommands } from './data';
+import { addExamples } from './examples';
 import { addExtractCommand } from './extract';
-import { repeatable, settingOptions, wholeNumber } from './flags';
+import { optionsFor, repeatable, settingOptions, valuesFrom, wholeNumber, type Flags } from './flags';
+import { addKeyCommands } from './keys';
 import { addReportCommands } from './report';
 import { robots } from './robots';
 import { serve } from './serve';
 import { analyse, remove, sessions } from './sessions';
-import { say } from './terminal';
+import { print, say } from './terminal';
 import { update } from './update';
 
 const sessionId = wholeNumber('A session id', 1);
@@ -27,6 +32,7 @@ export function createProgram(buildFolder: string): Command {
     .description('Silkmap, an SEO crawler.')
     .version(version)
     .option('--db <FILE>', 'The database. Default: crawls.db in your data folder', databasePath)
+    .option('--config <FILE>', 'A YAML file of settings. SILKMAP_ variables override it, and flags override both')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({
       outputError: (text) =>
@@ -40,7 +46,21 @@ export function createProgram(buildFolder: string): Command {
         ),
     })
     .exitOverride();
-  const context = (): Context => ({ buildFolder, database: program.opts<{ db?: string }>().db });
+  for (const option of fieldsOf('limits').flatMap((each) => optionsFor(...each))) program.addOption(option);
+
+  let config: Config = { database: {}, server: {}, limits: {}, crawler: {} };
+  program.hook('preAction', async () => {
+    const flags = program.opts<Flags & { config?: string }>();
+    // Loaded only if need be, since the YAML library would slow every start.
+    if (flags.config !== undefined || Object.keys(process.env).some((name) => /^SILKMAP_/i.test(name)))
+      config = await (await import('../config/load')).loadConfig(flags.config, process.env);
+    limitThreads({ ...config.limits, ...valuesFrom(LIMIT_SETTINGS, flags) });
+  });
+  const context = (): Context => ({
+    buildFolder,
+    config,
+    database: program.opts<{ db?: string }>().db ?? config.database.path,
+  });
   const command = (name: string, description: string) => program.command(name).description(description);
 
   const crawlCommand = command('crawl', 'Crawl a site.')
@@ -81,9 +101,18 @@ export function createProgram(buildFolder: string): Command {
     .option('--agent <TOKEN>', 'The crawler, such as Googlebot', ROBOTS_TOKEN)
     .action(robots);
 
-  command('serve', "Serve Silkmap's window to a browser on this computer.")
-    .option('--port <N>', 'The port; 0 takes any free one', wholeNumber('--port', 0, 65_535), 8899)
-    .action((flags: { port: number }) => serve(context(), flags));
+  const serveCommand = command('serve', 'Serve the REST API, and the window to a browser on this computer.').action(
+    (flags: Flags) => serve(context(), flags),
+  );
+  // Any user of a machine can read a flag, so the password has none.
+  for (const [key, field] of fieldsOf('server'))
+    if (!field.isSecret) for (const option of optionsFor(key, field)) serveCommand.addOption(option);
+  addKeyCommands(program, context);
+  addDataCommands(program, context);
+  command('example-config', 'Print a configuration file that explains every key.').action(async () =>
+    print([(await import('../config/example')).exampleConfig()]),
+  );
   command('update', 'Say whether there is a newer Silkmap, and how to get it.').action(() => update(context()));
+  addExamples(program);
   return program;
 }

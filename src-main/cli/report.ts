@@ -6,10 +6,11 @@ import { reportExport, TABLE_FORMATS, type ExportRequest, type TableFormat } fro
 import { plural } from '../../src-shared/format';
 import { REPORT_NAMES, type ReportName } from '../../src-shared/reports';
 import { parseStartUrl } from '../../src-shared/start-url';
+import { TYPED_TESTS, typedQuerySchema, type TypedQuery } from '../../src-shared/tables/typed-query';
 import type { Engine } from '../api/engine';
 import { saveFile } from '../export/file';
 import { chosenSession, withEngine, type Context } from './context';
-import { wholeNumber } from './flags';
+import { repeatable, wholeNumber } from './flags';
 import { EXIT_INTERRUPTED, interrupted, print, say } from './terminal';
 
 export function startsAFile(): boolean {
@@ -43,7 +44,7 @@ export async function saveExport(
   }
 }
 
-interface ReportFlags {
+interface ReportFlags extends TypedQuery {
   session?: number;
   format?: TableFormat;
   output?: string;
@@ -63,7 +64,7 @@ function formatOf({ format, output }: ReportFlags): TableFormat {
 function report(context: Context, name: ReportName, flags: ReportFlags): Promise<void> {
   const [format, { output }] = [formatOf(flags), flags];
   return withEngine(context, 'existing', async (engine) => {
-    const request = reportExport((await chosenSession(engine, flags.session)).id, name, format);
+    const request = reportExport((await chosenSession(engine, flags.session)).id, name, format, flags);
     if (output !== undefined) return saveExport(engine, request, () => output);
     const { id } = await engine.call('prepareExport', { ...request, bom: startsAFile() });
     await print(engine.openExport(id).chunks);
@@ -78,6 +79,7 @@ const sitemap = (context: Context, flags: { session?: number; origin?: string; o
   });
 
 export function addReportCommands(program: Command, context: () => Context): void {
+  const { shape } = typedQuerySchema;
   program
     .command('report')
     .description('Print or save a report.')
@@ -90,6 +92,10 @@ export function addReportCommands(program: Command, context: () => Context): voi
       ).choices(TABLE_FORMATS),
     )
     .option('--output <FILE>', 'Save to a file, which appears only once it is whole')
+    .option('--where <CONDITION>', `${shape.where.description} The tests: ${TYPED_TESTS.join(' ')}`, repeatable)
+    .option('--search <TEXT>', shape.search.description)
+    .option('--sort <COLUMN>', shape.sort.description)
+    .option('--columns <LIST>', shape.columns.description)
     .action((name: ReportName, flags: ReportFlags) => report(context(), name, flags));
 
   program

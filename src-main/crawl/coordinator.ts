@@ -212,7 +212,7 @@ export class Coordinator {
     if (!plan) return this.#plan();
     for (const root of scopeRootsOf(this.db, this.session.id)) this.#scope.add(root);
     this.#waits.recallHolds();
-    this.#transport.allowPrivate = plan.allowPrivate;
+    this.#transport.allowPrivate = plan.allowPrivate && !this.options.access?.isPublicOnly;
     this.#transport.credentials.trust(plan.origins);
     this.#ledger.homes = plan.homes;
     // Cookies are never stored, so a resumed crawl earns them again.
@@ -222,7 +222,8 @@ export class Coordinator {
   async #plan(): Promise<void> {
     const { id, settings } = this.session;
     const starts = startUrlsOf(this.db, id);
-    this.#transport.allowPrivate = await startsPrivately(starts, this.options.resolver);
+    this.#transport.allowPrivate =
+      !this.options.access?.isPublicOnly && (await startsPrivately(starts, this.options.resolver));
     const urls = await settleSchemes(starts, this.#transport);
     for (const url of urls) this.#scope.add(url);
     const origins = [...new Set(urls.map((url) => new URL(url).origin))];

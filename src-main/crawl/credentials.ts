@@ -19,6 +19,8 @@ export interface Access extends Secrets {
   fileCookies?: FileCookie[];
   /** PEM certificates. */
   authorities?: string[];
+  /** Whoever started the run may not reach a private address, wherever the crawl began. */
+  isPublicOnly?: boolean;
 }
 
 const pairsOf = (cookies: string): string[] => cookies.split(';').flatMap((pair) => pair.trim() || []);

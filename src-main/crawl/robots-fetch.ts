@@ -11,9 +11,9 @@ import { Transport, type Visitor } from './transport';
 const SETTINGS = { ...DEFAULT_SETTINGS, delay: 0, retries: 0, timeout: 10_000 };
 
 /** Gets a site's robots.txt as a crawl would, without one. */
-export async function fetchRobots(start: StartUrl, visitor: Visitor): Promise<RobotsOrigin> {
+export async function fetchRobots(start: StartUrl, visitor: Visitor, mayReachPrivate: boolean): Promise<RobotsOrigin> {
   const transport = new Transport(SETTINGS, new Scope('host'), new Gate(SETTINGS), visitor);
-  transport.allowPrivate = await startsPrivately([start]);
+  transport.allowPrivate = mayReachPrivate && (await startsPrivately([start]));
   const [url] = await settleSchemes([start], transport);
   return new Promise((resolve, reject) => {
     new RobotsCache(transport, {

@@ -6,9 +6,9 @@ import { systemRoutes } from './proxy';
 import { keychain } from './secrets';
 
 /** Asks for a database file. Undefined if the user cancels. */
-export async function chooseDatabase(current: string): Promise<string | undefined> {
+export async function chooseDatabase(current: string, title = 'Open Database'): Promise<string | undefined> {
   const { filePaths } = await dialog.showOpenDialog({
-    title: 'Open Database',
+    title,
     defaultPath: current,
     properties: ['openFile'],
     filters: [

@@ -1,7 +1,10 @@
-import { BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
+import { app, BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron';
+import { basename } from 'node:path';
+import { LOCAL_CALLER } from '../../src-shared/calls/call';
 import { IPC } from '../../src-shared/doors';
 import { outcomeOf, type Outcome } from '../../src-shared/errors';
 import type { Engine } from '../api/engine';
+import { chooseDatabase } from './database';
 import { asPdf, saveAs } from './files';
 import { APP_URL, type MainWindow } from './window';
 
@@ -32,6 +35,13 @@ export function connectIpc(engine: Engine, window: MainWindow): void {
       } finally {
         await engine.call('cancelExport', { exportId: exportId as number });
       }
+    }),
+  );
+
+  handle(IPC.import, () =>
+    outcomeOf(async () => {
+      const file = await chooseDatabase(app.getPath('downloads'), 'Import Crawl');
+      return file ? engine.call('importSession', {}, { ...LOCAL_CALLER, file, fileName: basename(file) }) : null;
     }),
   );
 

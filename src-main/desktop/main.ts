@@ -1,5 +1,6 @@
 import { app, dialog } from 'electron';
 import { join } from 'node:path';
+import { DEFAULT_SERVER } from '../../src-shared/config';
 import { messageOf } from '../../src-shared/errors';
 import { defaultDatabase } from '../api/data-folder';
 import { releasesPage } from '../api/releases';
@@ -35,6 +36,9 @@ async function start(): Promise<void> {
   };
 
   await followTheme(engine);
+  await engine.offerApi(async ({ port, allowPrivate }) =>
+    (await import('../server/serve')).serve(engine, { ...DEFAULT_SERVER, port, allowPrivate, crawler: {} }),
+  );
   connectIpc(engine, window);
   handleDownloads();
   serveAppScheme(join(__dirname, '../renderer'));

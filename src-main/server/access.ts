@@ -1,13 +1,12 @@
 import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 const newSecret = (): string => randomBytes(24).toString('base64url');
 
-function matches(given: string | undefined, secret: string): boolean {
-  const [a, b] = [Buffer.from(given ?? ''), Buffer.from(secret)];
-  return a.length === b.length && timingSafeEqual(a, b);
-}
+/** Hashed first, so that not even the secret's length shows in the time taken. */
+export const matches = (given: string | undefined, secret: string): boolean =>
+  timingSafeEqual(hash('sha256', given ?? '', 'buffer'), hash('sha256', secret, 'buffer'));
 
 /** Lets in only a browser that opened a printed link, and only requests that Silkmap's own page made. */
 export class Access {
@@ -29,7 +28,8 @@ export class Access {
     // Any site can point a name of its own at 127.0.0.1, and the browser would then treat it as that site's.
     const host = req.header('host') ?? '';
     const ownHosts = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${this.port}`).host);
-    if (!ownHosts.includes(host)) return context.text('Silkmap answers only at its own address.', 403);
+    if (!ownHosts.includes(host))
+      return context.text('The window opens only on the server’s own machine. The API is at /api.', 403);
 
     const origin = req.header('origin');
     const reading = req.method === 'GET' || req.method === 'HEAD';

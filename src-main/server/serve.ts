@@ -1,31 +1,57 @@
 import { getRequestListener } from '@hono/node-server';
+import { Hono } from 'hono';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type Server } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
 import type { Engine } from '../api/engine';
 import { Access } from './access';
-import { createApp } from './app';
+import { windowApp } from './app';
+import type { Policy } from './gate';
+import { HEADERS, type Env } from './replies';
+import { restApi } from './rest';
 
-export interface ServeOptions {
+export interface ServeOptions extends Policy {
+  host: string;
   /** 0 takes any free port. */
   port: number;
-  uiFolder: string;
-  onNewLink: (link: string) => void;
+  /** Without it, only the API is served. */
+  window?: { uiFolder: string; onNewLink: (link: string) => void };
 }
 
-/** Serves the window's UI on loopback. */
-export async function serve(
-  engine: Engine,
-  { port, uiFolder, onNewLink }: ServeOptions,
-): Promise<{ link: string; close(): void }> {
-  const server = createServer();
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
+const LOOPBACK = '127.0.0.1';
+/** Long enough to upload a large crawl. */
+const REQUEST_MS = 3_600_000;
+
+async function listen(host: string, port: number): Promise<Server> {
+  const server = createServer({ requestTimeout: REQUEST_MS });
+  await once(server.listen(port, host), 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'EADDRNOTAVAIL') throw new SilkmapError('failed', `${host} is not an address of this machine.`);
     const cause = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(error)})`;
-    throw new SilkmapError('failed', `Port ${port} ${cause}; choose another with --port.`);
+    throw new SilkmapError('failed', `Port ${port} ${cause}; choose another.`);
   });
-  const access = new Access((server.address() as AddressInfo).port, onNewLink);
-  const listener = getRequestListener(createApp(engine, access, uiFolder).fetch);
-  server.on('request', (request, response) => void listener(request, response));
-  return { link: access.link, close: () => server.close().closeAllConnections() };
+  return server;
+}
+
+export async function serve(engine: Engine, { host, port: wanted, window, ...policy }: ServeOptions) {
+  const servers = [await listen(host, wanted)];
+  const close = () => servers.forEach((server) => server.close().closeAllConnections());
+  const { port } = servers[0]!.address() as AddressInfo;
+  // The window is always reached by loopback.
+  if (window && ![LOOPBACK, '0.0.0.0', '::'].includes(host))
+    servers.push(await listen(LOOPBACK, port).catch((error: Error) => (close(), Promise.reject(error))));
+
+  const app = new Hono<Env>();
+  app.use(async (context, next) => {
+    await next();
+    if (!context.env.outgoing.headersSent)
+      for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+  });
+  app.route('/api', restApi(engine, policy));
+  const access = window && new Access(port, window.onNewLink);
+  if (access) app.route('/', windowApp(engine, access, window.uiFolder));
+
+  const listener = getRequestListener(app.fetch);
+  for (const server of servers) server.on('request', (request, response) => void listener(request, response));
+  return { address: `http://${isIPv6(host) ? `[${host}]` : host}:${port}/api`, link: access?.link, close };
 }

@@ -2,10 +2,11 @@ import Database from 'better-sqlite3';
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
+import { copyDatabase, keptPath } from './copy-database';
 import { MIGRATIONS } from './migrations';
 
 /** "Silk", in the file's header. */
-const APPLICATION_ID = 0x53696c6b;
+export const APPLICATION_ID = 0x53696c6b;
 /** Another crawl in the same file holds the write lock for a batch at a time, or for one analysis. */
 const BUSY_TIMEOUT_MS = 60_000;
 /** Someone who is opening a file is waiting, with nothing on screen. */
@@ -25,6 +26,8 @@ function briefly<Result>(sqlite: Database.Database, work: () => Result): Result 
 export class Db {
   /** On a connection that writes for one session alone: that session, whose size each write then updates. */
   writesFor: number | undefined;
+  /** If opening this connection migrated the file: the copy that was taken first. */
+  backupBeforeMigration: string | undefined;
   readonly #statements = new Map<string, Database.Statement>();
   readonly #transaction: Database.Transaction<(work: () => unknown) => unknown>;
 
@@ -141,7 +144,12 @@ function prepare(db: Db, path: string): void {
   if (version === MIGRATIONS.length) return;
   db.write(() => {
     // Read again under the lock, in case another process got there first.
-    for (const migration of MIGRATIONS.slice(versionOf(sqlite, path))) sqlite.exec(migration);
+    const from = versionOf(sqlite, path);
+    if (from > 0 && from < MIGRATIONS.length) {
+      db.backupBeforeMigration = keptPath(db.path, `format-${MIGRATIONS.length}`);
+      copyDatabase(db.path, db.backupBeforeMigration, `${db.path}.before-migration.part`);
+    }
+    for (const migration of MIGRATIONS.slice(from)) sqlite.exec(migration);
     sqlite.pragma(`application_id = ${APPLICATION_ID}`);
     sqlite.pragma(`user_version = ${MIGRATIONS.length}`);
   });
@@ -149,7 +157,11 @@ function prepare(db: Db, path: string): void {
 
 const CAUSES: [codes: RegExp, cause: string, advice: string][] = [
   [/^SQLITE_NOTADB/, 'is not a database', USE_ANOTHER],
-  [/^SQLITE_CORRUPT/, 'is damaged', 'put a backup in its place, or move it away to begin a new one'],
+  [
+    /^SQLITE_CORRUPT/,
+    'is damaged',
+    'put a backup in its place with "silkmap restore", or move it away to begin a new one',
+  ],
   [/^SQLITE_BUSY/, 'is locked by another program', 'close that program or let it finish, and try again'],
   [/^SQLITE_FULL/, 'is on a full disk', 'free some space and try again'],
   [/^SQLITE_READONLY/, 'is read-only', 'allow writing to it and to its folder'],

@@ -1,7 +1,10 @@
+import type { Project } from '../../src-shared/calls/admin';
 import { SilkmapError } from '../../src-shared/errors';
 import type { Db } from './database';
 
 export const siteOf = (url: string): string => new URL(url).host.replace(/^www\./, '');
+
+export const listProjects = (db: Db): Project[] => db.all('SELECT id, name FROM projects ORDER BY name');
 
 const findProject = (db: Db, name: string) =>
   db.value<number | undefined>('SELECT id FROM projects WHERE name = ?', name);
@@ -17,7 +20,7 @@ export const projectForSite = (db: Db, site: string): number =>
 export function renameProject(db: Db, id: number, name: string): void {
   const holder = findProject(db, name) ?? id;
   if (holder !== id) {
-    if (db.value('SELECT 1 FROM sessions WHERE project_id = ?', holder))
+    if (['sessions', 'api_keys'].some((table) => db.value(`SELECT 1 FROM ${table} WHERE project_id = ?`, holder)))
       throw new SilkmapError('conflict', `There is already a project named "${name}".`);
     db.run('DELETE FROM projects WHERE id = ?', holder);
   }

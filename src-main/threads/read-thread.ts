@@ -37,10 +37,11 @@ const api = {
     checkSession(input);
     return reads[name](input as never);
   },
-  fetchRobots: (start: StartUrl, routes: Route[], visitThread: string) =>
+  fetchRobots: (start: StartUrl, routes: Route[], visitThread: string, mayReachPrivate: boolean) =>
     fetchRobots(
       start,
       routed(new VisitPool(visitThread).visit, () => Promise.resolve(routes)),
+      mayReachPrivate,
     ),
   async beginExport(request: CheckedExport) {
     checkSession(request);

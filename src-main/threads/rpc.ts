@@ -1,5 +1,6 @@
 import { parentPort, Worker, type WorkerOptions } from 'node:worker_threads';
 import { messageOf, outcomeOf, SilkmapError, unwrap, type Outcome } from '../../src-shared/errors';
+import { threadLimits } from '../config/thread-limits';
 
 type Handlers = Record<string, (...args: never[]) => unknown>;
 type Call = { id: number; name: string; args: never[] };
@@ -32,7 +33,9 @@ export class Thread<Api extends Handlers, Notice = never> {
   #death: string | undefined;
 
   constructor(file: string, options: WorkerOptions = {}, onNotice?: (notice: Notice) => void) {
-    this.#worker = new Worker(file, options)
+    const { threadMemory } = threadLimits();
+    const resourceLimits = { ...options.resourceLimits, ...(threadMemory && { maxOldGenerationSizeMb: threadMemory }) };
+    this.#worker = new Worker(file, { ...options, resourceLimits })
       .on('message', (reply: Reply<Notice>) => {
         if ('notice' in reply) return onNotice?.(reply.notice);
         this.#waiting.get(reply.id)?.(reply.outcome);

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import type { AuditRule } from '../../src-shared/audit/model';
+import type { ApiSwitch, STORE_CALLS } from '../../src-shared/calls/admin';
 import { SilkmapError } from '../../src-shared/errors';
 import { CUSTOM_CHECK } from '../../src-shared/page-rules/lines';
 import type { Preferences } from '../../src-shared/preferences';
-import { draftWithoutSecrets } from '../../src-shared/secrets';
 import { isLive, type SessionStatus } from '../../src-shared/session';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
@@ -17,6 +17,7 @@ import { requeueFailedFiles } from '../storage/copy';
 import { explain, openDatabase, type Db } from '../storage/database';
 import { halfDeleted, markDeleted, purge, startAfresh } from '../storage/deletion';
 import { clearMetrics } from '../storage/graph';
+import { findKey, getApiSwitch, isPassword, saveApiSwitch } from '../storage/keys';
 import { Ownership } from '../storage/ownership';
 import { requeueFailedPages } from '../storage/page-queue';
 import { getPreferences, setPreferences } from '../storage/preferences';
@@ -34,6 +35,7 @@ import {
 } from '../storage/sessions';
 import { requeueFailedSitemaps } from '../storage/sitemap-queue';
 import { hadRoom, Unsaved } from '../storage/unsaved';
+import { adminApi } from './admin-api';
 import { expose } from './rpc';
 
 const database = workerData as string;
@@ -101,11 +103,12 @@ const api = {
   },
   tryUrl,
   getPreferences: () => getPreferences(db),
-  setPreferences: ({ profiles, ...changes }: Partial<Preferences>) =>
-    setPreferences(db, {
-      ...changes,
-      profiles: profiles?.map(({ name, draft }) => ({ name, draft: draftWithoutSecrets(draft) })),
-    }),
+  setPreferences: (changes: Partial<Preferences>) => setPreferences(db, changes),
+  answer: (name: keyof typeof STORE_CALLS, input: object): unknown => adminApi(db)[name](input as never),
+  findKey: (secret: string) => findKey(db, secret),
+  isPassword: (given: string) => isPassword(db, given),
+  getApiSwitch: () => getApiSwitch(db),
+  saveApiSwitch: (settings: ApiSwitch) => saveApiSwitch(db, settings),
 
   create(urls: string[], settings: Settings, project?: string): number {
     const starts = (urls.length ? urls : ['']).map(parseStartUrl);

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { messageOf } from '../../src-shared/errors';
+import { threadLimits } from '../config/thread-limits';
 import type { Visitor } from '../crawl/transport';
 import type { Connection } from '../fetch/agent';
 import { unanswered } from '../fetch/send';
@@ -17,7 +18,7 @@ const resourceLimits = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb:
 /** The threads that fetch and parse for one crawl. */
 export class VisitPool {
   #threads: VisitThread[];
-  readonly #size = Math.min(MOST_THREADS, Math.max(2, availableParallelism() - 1));
+  readonly #size = threadLimits().threads ?? Math.min(MOST_THREADS, Math.max(2, availableParallelism() - 1));
   readonly #onSent = new Map<number, () => void>();
   #nextReceipt = 0;
 

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { Appearance, useAppearance } from '../appearance/Appearance';
+import { Automation } from '../automation/Automation';
 import { Boundary } from '../components/Boundary';
 import { Dialogs } from '../components/Dialog';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
@@ -34,6 +35,7 @@ export function App() {
   function screen() {
     if (error) return <LoadFailure title="Silkmap cannot show your crawls" error={error} retry={refetch} />;
     if (!sessions) return <Placeholder text="Opening your crawls…" />;
+    if (route.sessionId === undefined && route.screen === 'automation') return <Automation />;
     if (route.sessionId === undefined)
       return route.screen === 'robots' ? <AnyRobots /> : route.screen === 'appearance' ? <Appearance /> : <NewCrawl />;
     if (current?.id === route.sessionId) return <SessionScreen key={current.id} session={current} route={route} />;

@@ -1,6 +1,7 @@
 import type { ApiEvent, Bridge, CallInput, CallName, CallOutput } from '../../src-shared/contract';
 import { UI_ROUTES } from '../../src-shared/doors';
 import { unwrap, type Outcome } from '../../src-shared/errors';
+import type { Session } from '../../src-shared/session';
 
 declare global {
   interface Window {
@@ -11,14 +12,21 @@ declare global {
 
 const failure = (message: string): Outcome<never> => ({ ok: false, error: { kind: 'failed', message } });
 
+async function post<Value>(path: string, body: BodyInit): Promise<Outcome<Value>> {
+  const response = await fetch(path, { method: 'POST', body }).catch(() => undefined);
+  if (!response)
+    return failure('Silkmap is not running. Start "silkmap serve" again, and open the link that it prints.');
+  const isOutcome = response.headers.get('content-type')?.includes('json');
+  return isOutcome ? ((await response.json()) as Outcome<Value>) : failure(await response.text());
+}
+
 const overHttp: Bridge = {
-  async call(name, input) {
-    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(input) };
-    const response = await fetch(`${UI_ROUTES.call}/${name}`, request).catch(() => undefined);
-    if (!response)
-      return failure('Silkmap is not running. Start "silkmap serve" again, and open the link that it prints.');
-    const isOutcome = response.headers.get('content-type')?.includes('json');
-    return isOutcome ? ((await response.json()) as Outcome<unknown>) : failure(await response.text());
+  call: (name, input) => post(`${UI_ROUTES.call}/${name}`, JSON.stringify(input)),
+  async importSession() {
+    const picker = Object.assign(document.createElement('input'), { type: 'file', accept: '.db,.sqlite' });
+    await new Promise((chosen) => Object.assign(picker, { onchange: chosen, oncancel: chosen }).click());
+    const file = picker.files?.[0];
+    return file ? post<Session>(UI_ROUTES.import, file) : { ok: true, value: null };
   },
   save(exportId) {
     Object.assign(document.createElement('a'), { href: `${UI_ROUTES.export}/${exportId}`, download: '' }).click();
@@ -54,5 +62,7 @@ export const call = async <Name extends CallName>(name: Name, input: CallInput<N
 
 export const save = async (exportId: number, as?: 'pdf'): Promise<string | null> =>
   unwrap(await bridge.save(exportId, as));
+
+export const importSession = async (): Promise<Session | null> => unwrap(await bridge.importSession());
 
 export const subscribe: Bridge['subscribe'] = (listener) => bridge.subscribe(listener);

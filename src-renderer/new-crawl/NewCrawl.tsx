@@ -10,7 +10,7 @@ import { knownSessions } from '../app/queries';
 import { hrefOf } from '../app/route';
 import { Logo } from '../appearance/Appearance';
 import { FileButton } from '../components/controls';
-import { showNew } from '../session/actions';
+import { importCrawl, showNew } from '../session/actions';
 import { changeForm, form, openListFile, readDraft } from './draft';
 import { ListSummary } from './ListSummary';
 import { SettingsPanel } from './SettingsPanel';
@@ -162,9 +162,14 @@ export function NewCrawl() {
             {isList ? 'Crawl a whole site' : 'Crawl a list of URLs'}
           </button>
           {!knownSessions().length && (
-            <a className="button quiet" href={hrefOf(undefined, 'robots')}>
-              Test a robots.txt
-            </a>
+            <>
+              <a className="button quiet" href={hrefOf(undefined, 'robots')}>
+                Test a robots.txt
+              </a>
+              <button type="button" className="quiet" onClick={importCrawl}>
+                Import a crawl…
+              </button>
+            </>
           )}
         </div>
         {showsSettings && <SettingsPanel settings={settings} problems={problems} />}

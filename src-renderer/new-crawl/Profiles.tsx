@@ -1,7 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { Save, Trash2 } from 'lucide-react';
 import { draftWithoutSecrets } from '../../src-shared/secrets';
-import { changePreferences, usePreferences } from '../app/queries';
+import { call } from '../app/client';
 import { useKept } from '../app/store';
+import { attempt, tell } from '../app/toasts';
 import { ask } from '../components/Dialog';
 import { readDraft, type Draft } from './draft';
 
@@ -10,27 +12,27 @@ const sameSettings = (a: Draft, b: Draft): boolean => asProfile(a) === asProfile
 
 /** Named sets of settings. The choice shows a profile for as long as the form still agrees with it. */
 export function Profiles({ draft, onChange }: { draft: Draft; onChange: (draft: Draft) => void }) {
-  const { profiles } = usePreferences();
+  const { data: profiles = [], refetch } = useQuery({
+    queryKey: ['profiles'],
+    queryFn: () => call('listProfiles', {}),
+  });
   const [lastName, setLastName] = useKept('profile', '');
   const current = profiles.find((each) => each.name === lastName && sameSettings(each.draft, draft));
   const isChanged = !current && !sameSettings(draft, {});
-  const others = (name: string) => profiles.filter((each) => each.name !== name);
 
   const save = () =>
     ask({
       title: 'Save these settings as a profile',
-      text: 'A profile of the same name is replaced. Logins, headers and cookies are left out.',
+      text: 'It is a configuration file, so the command line can use it too. One of the same name is replaced. Logins, headers and cookies are left out.',
       field: { label: 'Name', value: lastName, suggestions: profiles.map(({ name }) => name) },
       action: 'Save',
-      onAnswer(name) {
+      async onAnswer(name) {
         const [problem] = Object.values(readDraft(draft).problems);
         if (problem) throw new Error(problem);
-        changePreferences(() => ({
-          profiles: [...others(name), { name, draft: draftWithoutSecrets(draft) }].sort((a, b) =>
-            a.name.localeCompare(b.name),
-          ),
-        }));
-        setLastName(name);
+        const saved = await call('saveProfile', { name, draft: draftWithoutSecrets(draft) });
+        await refetch();
+        setLastName(saved.name);
+        tell(`Saved to ${saved.path}`);
       },
     });
   const remove = (name: string) =>
@@ -39,7 +41,7 @@ export function Profiles({ draft, onChange }: { draft: Draft; onChange: (draft: 
       text: 'Crawls that used it keep their settings.',
       action: 'Delete',
       isDangerous: true,
-      onAnswer: () => changePreferences(() => ({ profiles: others(name) })),
+      onAnswer: () => call('deleteProfile', { name }).then(() => refetch()),
     });
 
   return (
@@ -47,10 +49,15 @@ export function Profiles({ draft, onChange }: { draft: Draft; onChange: (draft: 
       <select
         aria-label="Profile"
         value={current?.name ?? (isChanged ? ' ' : '')}
-        onChange={({ target: { value: name } }) => {
-          setLastName(name);
-          onChange(profiles.find((each) => each.name === name)?.draft ?? {});
-        }}
+        title={current?.path}
+        onChange={({ target: { value: name } }) =>
+          attempt(() => {
+            const profile = profiles.find((each) => each.name === name);
+            if (profile?.problem) throw new Error(profile.problem);
+            setLastName(name);
+            onChange(profile?.draft ?? {});
+          })
+        }
       >
         <option value="">Default settings</option>
         {profiles.map(({ name }) => (

@@ -9,7 +9,7 @@ import { AUDIT_LISTS, clientReportActions } from '../audit/AuditScreen';
 import type { Action, MenuEntry } from '../components/Menu';
 import { openView } from '../explorer/SavedViews';
 import { rowsHref, TABS, type TabKey } from '../explorer/tabs';
-import { reportActions, runControls, sessionMenu, sessionName } from '../session/actions';
+import { importCrawl, reportActions, runControls, sessionMenu, sessionName } from '../session/actions';
 import { startedAt } from '../sidebar/Sidebar';
 
 export type Entry = Action & { group: string };
@@ -63,6 +63,8 @@ export function entriesFor(typed: string, session: Session | undefined, { views 
     ),
     ...group('Silkmap', [
       going('Test any robots.txt', hrefOf(undefined, 'robots')),
+      going('API and data', hrefOf(undefined, 'automation')),
+      { label: 'Import a crawl…', run: importCrawl },
       going('Appearance', hrefOf(undefined, 'appearance')),
       { label: 'Keyboard shortcuts', run: () => runCommand('shortcuts') },
     ]),

@@ -1,15 +1,15 @@
-import { FolderInput, Network, Pause, Pencil, Play, RefreshCw, RotateCw, Square, Trash2 } from 'lucide-react';
+import { Database, FolderInput, Network, Pause, Pencil, Play, RefreshCw, RotateCw, Square, Trash2 } from 'lucide-react';
 import type { CallInput } from '../../src-shared/contract';
 import { reportExport } from '../../src-shared/exports';
 import { formatBytes, plural } from '../../src-shared/format';
 import { REPORT_NAMES, REPORTS } from '../../src-shared/reports';
 import { canResume, isLive, type Session } from '../../src-shared/session';
-import { call } from '../app/client';
+import { call, importSession } from '../app/client';
 import { startExport, type FileFormat } from '../app/exports';
 import { knownSessions, noteSession, rereadSessions } from '../app/queries';
 import { goTo, hrefOf, NEW_CRAWL } from '../app/route';
 import { createStore } from '../app/store';
-import { attempt } from '../app/toasts';
+import { attempt, dismiss, show } from '../app/toasts';
 import { siteName } from '../components/Address';
 import { ask } from '../components/Dialog';
 import type { Action, MenuEntry } from '../components/Menu';
@@ -23,6 +23,14 @@ export function showNew(session: Session): void {
   noteSession(session.id, session);
   goTo(hrefOf(session.id));
 }
+
+export const importCrawl = (): void =>
+  attempt(async () => {
+    const key = 'import';
+    show({ key, tone: 'busy', text: 'Importing a crawl…' });
+    const session = await importSession().finally(() => dismiss(key));
+    if (session) showNew(session);
+  });
 
 type Order = 'pauseCrawl' | 'stopCrawl' | 'resumeCrawl' | 'retryFailed' | 'analyseSession';
 
@@ -127,6 +135,7 @@ export function sessionMenu(session: Session): MenuEntry[] {
     null,
     { label: 'Rename…', Icon: Pencil, run: rename },
     { label: 'Move to a project…', Icon: FolderInput, run: move },
+    { label: 'Export as a database', Icon: Database, run: () => startExport({ kind: 'session', sessionId }) },
     null,
     { label: 'Delete crawl…', Icon: Trash2, run: remove },
   ];

@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { FlaskConical, Palette, Pencil, Plus, Search } from 'lucide-react';
+import { FlaskConical, Palette, Pencil, Plug, Plus, Search } from 'lucide-react';
 import { formatBytes, formatCount } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
 import { MOD, runCommand } from '../app/commands';
@@ -98,6 +98,9 @@ export function Sidebar({ sessions, current, route }: Props) {
       <nav className="places" aria-label="Tools">
         <a {...tool('robots')}>
           <FlaskConical /> Test any robots.txt
+        </a>
+        <a {...tool('automation')}>
+          <Plug /> API and data
         </a>
         <a {...tool('appearance')}>
           <Palette /> Appearance

@@ -19,19 +19,22 @@ export interface Offer {
   isStateless?: true;
   /** It sends requests. Its handler must keep them from private addresses unless `caller.mayReachPrivate`. */
   fetches?: true;
-  /** Its answer is sent as plain text, or is a prepared export that is sent as its file. */
-  sends?: 'text' | 'file';
+  /** Its answer is sent as plain text, or is a prepared export that is sent as its file, or is sent again as it changes. */
+  sends?: 'text' | 'file' | 'events';
+  /** Its body is a file, which its handler finds at `caller.file`. */
+  takesFile?: true;
   /** What an input needs beside the ids in its path. The reference shows it, and the tests send it. */
   example?: object;
 }
 
 const offering =
   (needs: Offer['needs']) =>
-  (
-    routes: RouteText | RouteText[],
-    summary: string,
-    more?: Pick<Offer, 'isStateless' | 'fetches' | 'sends' | 'example'>,
-  ): Offer => ({ routes: [routes].flat(), summary, needs, ...more });
+  (routes: RouteText | RouteText[], summary: string, more?: Omit<Offer, 'routes' | 'summary' | 'needs'>): Offer => ({
+    routes: [routes].flat(),
+    summary,
+    needs,
+    ...more,
+  });
 
 export const reads = offering('read');
 export const writes = offering('full');
@@ -52,6 +55,9 @@ export const oneSession = z.strictObject({ sessionId });
 /** What a door says of whoever makes a call. */
 export interface Caller {
   mayReachPrivate: boolean;
+  /** A file that came with the call, at a path that the door vouches for, and what its user calls it. */
+  file?: string;
+  fileName?: string;
 }
 
 /** The window, the command line and the library, whose user could reach as much without Silkmap. */

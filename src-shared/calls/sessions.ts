@@ -94,7 +94,7 @@ export const SESSION_CALLS = {
   ),
   getPreferences: returning<Preferences>().from(
     z.strictObject({}),
-    administers('GET preferences', 'Get the appearance, saved views and profiles.'),
+    administers('GET preferences', 'Get the appearance and the saved views.'),
   ),
   setPreferences: returning<Preferences>().from(
     preferencesSchema.partial(),

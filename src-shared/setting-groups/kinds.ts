@@ -22,7 +22,6 @@ const HOUR = 3_600_000;
 interface Wording {
   label: string;
   help: string;
-  group: (typeof GROUPS)[number];
   /** It is never stored, nor repeated in a message. */
   isSecret?: boolean;
   /** Shown in an empty field. */
@@ -38,7 +37,11 @@ type Entry =
   | { kind: 'choice'; options: Record<string, string> }
   | { kind: 'number' | 'duration' | 'text' | 'patterns' | 'path'; placeholder: string };
 
-export type Setting<Schema extends z.ZodType = z.ZodType> = Wording & Entry & { schema: Schema };
+/** Anything that can be set by typing it. */
+export type Field<Schema extends z.ZodType = z.ZodType> = Wording & Entry & { schema: Schema };
+
+/** A setting of a crawl. */
+export type Setting<Schema extends z.ZodType = z.ZodType> = Field<Schema> & { group: (typeof GROUPS)[number] };
 
 export const toggle = (initial: boolean) =>
   ({ kind: 'switch', schema: z.boolean('must be true or false').default(initial) }) as const;

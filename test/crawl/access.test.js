@@ -65,13 +65,14 @@ test('a site behind Basic auth is crawled through a proxy, and no secret goes an
   expect(session.settings).toMatchObject({ proxy: proxy.url, withheld: ['auth', 'header', 'cookie', 'proxy'] });
 
   const draft = { ...secrets, header: secrets.header[0], cookie: secrets.cookie[0], workers: '3' };
-  const { profiles } = await engine.call('setPreferences', { profiles: [{ name: 'Staging', draft }] });
-  expect(profiles[0].draft).toEqual({ proxy: proxy.url, workers: '3' });
+  const profile = await engine.call('saveProfile', { name: 'Staging', draft });
+  expect(readFileSync(profile.path, 'utf8')).toBe(`crawler:\n  workers: 3\n  proxy: ${proxy.url}\n`);
+  expect(profile.draft).toEqual({ proxy: proxy.url, workers: '3' });
   const files = readdirSync(folder);
   expect(files).toEqual(expect.arrayContaining(['crawls.db-wal', 'crawl.log', 'pages.jsonl']));
   const everything = [
     JSON.stringify([other.requests, heard, await engine.call('listSessions', {})]),
-    ...files.filter((name) => !name.endsWith('-shm')).map((name) => readFileSync(join(folder, name), 'latin1')),
+    ...files.filter((name) => !/-(shm|profiles)$/.test(name)).map((name) => readFileSync(join(folder, name), 'latin1')),
   ];
   for (const text of everything) expect(text.match(new RegExp(`SECRET|${btoa(LOGIN)}`))?.[0]).toBeUndefined();
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser';
-import { query, scratchFolder } from '../support/silkmap';
+import { scratchFolder } from '../support/silkmap';
 import { html, linking, serveSite } from '../support/site';
 import { openCrawl, openWindow } from '../support/window';
 
@@ -44,8 +44,9 @@ test('rules are tried on a URL, and then crawl a site behind a login into a stre
   await button('Start crawl').click();
   await shows('Completed');
   expect(readFileSync(file, 'utf8')).toBe(`1\t0\t${site.home}\n2\t1\t${site.origin}/docs/a\n`);
-  const [{ value }] = query(server.database, "SELECT value FROM preferences WHERE name = 'profiles'");
-  expect(JSON.parse(value)[0].draft).toEqual({ fPath: '^docs', dropTracking: true, streamFile: file });
+  expect(readFileSync(server.database.replace(/\.db$/, '-profiles/Docs.yaml'), 'utf8')).toBe(
+    `crawler:\n  drop_tracking: true\n  f_path:\n    - ^docs\n  stream_file: ${file}\n`,
+  );
 });
 
 test('the window asks again for the secrets that it lacks', async () => {

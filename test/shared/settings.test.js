@@ -32,5 +32,5 @@ test.each([
 
 test('the manual names every setting', () => {
   const manual = readFileSync('docs/command-line.md', 'utf8');
-  expect(settingOptions().filter(({ long }) => !manual.includes(`| \`${long}`))).toEqual([]);
+  expect(settingOptions().filter(({ long, hidden }) => !hidden && !manual.includes(`| \`${long}`))).toEqual([]);
 });

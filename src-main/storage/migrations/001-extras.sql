@@ -1,4 +1,4 @@
--- Extraction rules, custom tests and the offline copy.
+-- Extraction rules, custom tests, the offline copy, and access to the API.
 
 -- The rules in a session's settings. One that is changed is a new row, so that its old results go with the old one.
 CREATE TABLE page_rules (
@@ -54,3 +54,20 @@ CREATE TABLE copy_names (
 ) STRICT;
 
 CREATE VIEW saved_files AS SELECT session_id, url, state, path, content_type, redirect_url, error FROM copy_rows;
+
+-- Who may use the REST API. The one row with no project is the generated password of the user admin.
+CREATE TABLE api_keys (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  project_id INTEGER REFERENCES projects,
+  name TEXT NOT NULL,
+  access TEXT NOT NULL, -- read, full or admin
+  prefix TEXT NOT NULL,
+  sha256 TEXT NOT NULL UNIQUE,
+  created_at TEXT NOT NULL
+) STRICT;
+
+-- The desktop app's switch for the API. It is no preference, since those can be changed through the API.
+CREATE TABLE api_switch (
+  id INTEGER PRIMARY KEY CHECK (id = 1),
+  settings TEXT NOT NULL
+) STRICT;

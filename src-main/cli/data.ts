@@ -1,0 +1,79 @@
+import type { Command } from 'commander';
+import { existsSync, statSync } from 'node:fs';
+import { SilkmapError } from '../../src-shared/errors';
+import { backupFileName, exportFileName } from '../../src-shared/exports';
+import { formatBytes, plural } from '../../src-shared/format';
+import { DataFiles } from '../api/data-files';
+import { chosenSession, databaseOf, withEngine, type Context } from './context';
+import { sessionOption } from './report';
+import { print, say } from './terminal';
+
+const filesOf = (context: Context) => new DataFiles(databaseOf(context), context.buildFolder);
+const saved = (path: string) => say(`Saved ${path} (${formatBytes(statSync(path).size)}).`);
+
+async function migrate(context: Context): Promise<void> {
+  const files = filesOf(context);
+  const isNew = !existsSync(files.database);
+  const { version, backup } = await files.migrate();
+  const how = isNew ? 'is new, at' : backup ? 'is now at' : 'is already at';
+  say(`${files.database} ${how} format ${version}.${backup ? ` What it held before is in ${backup}.` : ''}`);
+}
+
+async function backUp(context: Context, given: string | undefined): Promise<void> {
+  const files = filesOf(context);
+  if (!existsSync(files.database))
+    throw new SilkmapError('not-found', `There is nothing to back up: ${files.database} does not exist.`);
+  const path = given ?? backupFileName();
+  await files.save({}, path);
+  saved(path);
+}
+
+async function restore(context: Context, backup: string): Promise<void> {
+  const files = filesOf(context);
+  const kept = await files.restore(backup);
+  say(`${files.database} is restored from ${backup}.${kept ? ` What it held before is in ${kept}.` : ''}`);
+}
+
+const exportSession = (context: Context, flags: { session?: number; output?: string }): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    const session = await chosenSession(engine, flags.session);
+    const path = flags.output ?? exportFileName(session, `session-${session.id}`, 'db');
+    await engine.files.save({ sessionId: session.id }, path);
+    saved(path);
+  });
+
+const importSession = (context: Context, file: string, { project }: { project?: string }): Promise<void> =>
+  withEngine(context, 'create', async (engine) => {
+    const session = await engine.call('importSession', { project }, { mayReachPrivate: true, file, fileName: file });
+    say(`Imported ${plural(session.progress.fetched, 'page')} into the project ${session.project}, as session:`);
+    await print([`${session.id}\n`]);
+  });
+
+export function addDataCommands(program: Command, context: () => Context): void {
+  program
+    .command('backup')
+    .description('Copy the whole database to a new file. Crawls go on meanwhile.')
+    .argument('[FILE]', 'Default: silkmap-backup-TIME.db')
+    .action((file?: string) => backUp(context(), file));
+  program
+    .command('restore')
+    .description('Put a backup in the place of the database, which is kept beside it.')
+    .argument('<FILE>', 'The backup')
+    .action((file: string) => restore(context(), file));
+  program
+    .command('export')
+    .description('Save one crawl as a database of its own.')
+    .addOption(sessionOption())
+    .option('--output <FILE>', 'Default: a name made from the site and the day')
+    .action((flags: Parameters<typeof exportSession>[1]) => exportSession(context(), flags));
+  program
+    .command('import')
+    .description('Add a crawl that was exported.')
+    .argument('<FILE>', 'The exported crawl')
+    .option('--project <NAME>', 'The project to keep it in. Default: the one that it came from')
+    .action((file: string, flags: { project?: string }) => importSession(context(), file, flags));
+  program
+    .command('migrate')
+    .description('Bring the database up to this version’s format, after backing it up.')
+    .action(() => migrate(context()));
+}

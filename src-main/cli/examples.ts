@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+
+/** By command, with '' for the program itself. */
+export const EXAMPLES: Record<string, string[]> = {
+  '': ['crawl example.com', 'report fixes', 'report broken-links --output broken.xlsx', 'serve'],
+  crawl: [
+    'crawl example.com --max-pages 500',
+    'crawl example.com --scope domain --delay 1s --exclude "/search"',
+    'crawl --mode list --seeds-file urls.csv',
+    'crawl example.com --config silkmap.yaml --fail-on high',
+  ],
+  resume: ['resume', 'resume 3 --auth user:password'],
+  retry: ['retry 3'],
+  analyse: ['analyse 3'],
+  sessions: ['sessions --db client.db'],
+  delete: ['delete 3'],
+  audit: ['audit --fail-on high'],
+  ticket: ['ticket 1'],
+  'client-report': ['client-report --output audit.html'],
+  report: [
+    'report pages --where "status_code>=400"',
+    'report pages --where "title empty || h1 empty" --columns url,title,h1',
+    'report pages --search blog --sort -response_time_s --output slow.csv',
+    'report internal-links --where "target_url starts /shop/" --format jsonl',
+  ],
+  sitemap: ['sitemap --output public'],
+  extract: ['extract --extract "Price = css: .price"'],
+  robots: ['robots --file robots.txt --agent Googlebot /cart /blog/'],
+  serve: ['serve', 'serve --host 0.0.0.0 --config silkmap.yaml'],
+  keys: ['keys', 'keys create Dashboard --project example.com', 'keys revoke 1'],
+  backup: ['backup nightly.db'],
+  restore: ['restore nightly.db'],
+  export: ['export --session 3 --output shop.db'],
+  import: ['import shop.db --project Shop'],
+  'example-config': ['example-config > silkmap.yaml'],
+};
+
+export function addExamples(program: Command): void {
+  for (const command of [program, ...program.commands]) {
+    const lines = EXAMPLES[command === program ? '' : command.name()]?.map((words) => `  silkmap ${words}`);
+    if (lines) command.addHelpText('after', `\nExamples:\n${lines.join('\n')}`);
+  }
+}

@@ -1,0 +1,105 @@
+import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Pair } from 'yaml';
+import { fieldsOf, fileKeyOf, SECTION_NAMES, variableOf, type Section } from '../../src-shared/config';
+import { SilkmapError } from '../../src-shared/errors';
+import { shorten } from '../../src-shared/format';
+import { bare, nearest } from '../../src-shared/nearest';
+import type { Field } from '../../src-shared/setting-groups/kinds';
+import type { Typed } from '../../src-shared/settings';
+
+/** A setting as a file or a variable gives it. */
+export interface Entry {
+  section: Section;
+  key: string;
+  field: Field;
+  typed: Typed;
+  /** What a message calls it. */
+  name: string;
+}
+
+const KNOWN = SECTION_NAMES.flatMap((section) =>
+  fieldsOf(section).map(([key, field]) => ({ section, key, field, path: `${section}.${fileKeyOf(key)}` })),
+);
+
+/** Every value is read as text, so that YAML makes no number of the password 007, and a flag's rules apply. */
+export const YAML_OPTIONS = { schema: 'failsafe' } as const;
+
+export const linesOf = (text: string): string[] =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+function asTyped({ kind }: Field, text: string): Typed {
+  if (kind === 'patterns') return linesOf(text);
+  if (kind !== 'switch') return text;
+  return /^(?:true|yes|on|1)$/i.test(text.trim()) || (/^(?:false|no|off|0)$/i.test(text.trim()) ? false : text);
+}
+
+const isUnset = (node: unknown): boolean =>
+  !node || (isScalar(node) && node.type === 'PLAIN' && /^(?:|~|null)$/i.test(String(node.source)));
+
+/** A key in the wrong section is nearer than any misspelling. */
+function nearestPath(section: Section | undefined, typed: string): string {
+  const misplaced = KNOWN.find(({ key }) => bare(key) === bare(typed));
+  if (misplaced) return misplaced.path;
+  if (!section) return nearest(typed, SECTION_NAMES);
+  const keys = fieldsOf(section).map(([key]) => fileKeyOf(key));
+  return `${section}.${nearest(typed, keys)}`;
+}
+
+export function entriesInFile(text: string, file: string): Entry[] {
+  const lineCounter = new LineCounter();
+  // A pretty error quotes its line, which may hold a password.
+  const document = parseDocument(text, { ...YAML_OPTIONS, lineCounter, prettyErrors: false });
+  const place = (offset = 0) => `${file}, line ${lineCounter.linePos(offset).line}`;
+  const refuse = (where: string, why: string): never => {
+    throw new SilkmapError('usage', `${where}: ${why}.`);
+  };
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) refuse(place(fault.pos[0]), `this is not valid YAML (${shorten(fault.message.split(':')[0]!, 100)})`);
+
+  const pairsOf = (node: unknown, where: string, what: string) => {
+    if (isUnset(node)) return [];
+    if (!isMap(node)) return refuse(where, `${what} must hold lines of "key: value", with a space after the colon`);
+    return node.items.map(({ key, value }: Pair) => ({
+      typed: String(key),
+      value,
+      where: place(isScalar(key) ? key.range?.[0] : 0),
+    }));
+  };
+  const unknown = (where: string, section: Section | undefined, typed: string) =>
+    refuse(where, `there is no key "${shorten(typed, 60)}" here; the nearest is ${nearestPath(section, typed)}`);
+
+  const seen = new Set<string>();
+  return pairsOf(document.contents, place(), 'the file').flatMap((top) => {
+    const section = SECTION_NAMES.find((name) => name === bare(top.typed)) ?? unknown(top.where, undefined, top.typed);
+    return pairsOf(top.value, top.where, section).flatMap(({ typed, value, where }): Entry[] => {
+      const { key, field, path } =
+        KNOWN.find((each) => each.section === section && bare(each.key) === bare(typed)) ??
+        unknown(where, section, typed);
+      if (seen.has(path)) refuse(where, `${path} is set twice`);
+      seen.add(path);
+      if (isUnset(value)) return [];
+      const entry = { section, key, field, name: `${where}: ${path}` };
+      if (isScalar(value)) return [{ ...entry, typed: asTyped(field, String(value.value)) }];
+      if (field.kind === 'patterns' && isSeq(value) && value.items.every(isScalar))
+        return [{ ...entry, typed: value.items.map((item) => String(item.value)) }];
+      const wanted = field.kind === 'patterns' ? 'a list of texts' : 'one value';
+      return refuse(where, `${path} must be ${wanted}; put quotes around text that holds ": " or starts with a sign`);
+    });
+  });
+}
+
+const IN_A_SECTION = new RegExp(`^SILKMAP_(?:${SECTION_NAMES.join('|')})_`, 'i');
+
+/** An empty variable counts as unset. */
+export function entriesInEnvironment(variables: Record<string, string | undefined>): Entry[] {
+  const names = KNOWN.map(({ section, key }) => variableOf(section, key));
+  return Object.entries(variables).flatMap(([name, text]) => {
+    if (!text || !IN_A_SECTION.test(name)) return [];
+    const known = KNOWN[names.findIndex((each) => bare(each) === bare(name))];
+    if (!known)
+      throw new SilkmapError('usage', `There is no variable ${name}; the nearest is ${nearest(name, names)}.`);
+    return { ...known, name, typed: asTyped(known.field, text) };
+  });
+}

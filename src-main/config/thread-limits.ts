@@ -1,0 +1,9 @@
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
+import type { ThreadLimits } from '../../src-shared/config';
+
+const KEY = 'silkmap-limits';
+
+/** Holds for every thread that is started from now on, and for the threads that those start. */
+export const limitThreads = (limits: ThreadLimits): void => setEnvironmentData(KEY, limits);
+
+export const threadLimits = (): ThreadLimits => (getEnvironmentData(KEY) as ThreadLimits | undefined) ?? {};

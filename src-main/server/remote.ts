@@ -1,0 +1,51 @@
+import { isDeepStrictEqual } from 'node:util';
+import { SilkmapError } from '../../src-shared/errors';
+import { PATH_KEYS, type SettingKey, type Settings } from '../../src-shared/settings';
+import { withoutLogin } from '../../src-shared/secrets';
+import { parseStartUrl } from '../../src-shared/start-url';
+import { mayBePrivate, overriding } from '../fetch/address-guard';
+
+/** Each of these chooses where a connection goes, or where from, behind the back of the private-address guard. */
+const ROUTING_KEYS: SettingKey[] = ['proxy', 'resolve', 'localAddress'];
+/** A caller names the site, so it would be handed these. */
+const LOGIN_KEYS = ['auth', 'header', 'cookie', 'cookiesFile'];
+const HOSTS_TO_TRY = 20;
+const ALLOW = 'unless the server is started with --allow-private, or its settings allow private addresses';
+
+export const operatorDefaults = (crawler: Partial<Settings>): Partial<Settings> =>
+  Object.fromEntries(Object.entries(crawler).filter(([key]) => !LOGIN_KEYS.includes(key)));
+
+/** Refuses settings, given or stored, that reach into the server's machine or network. The operator's own may. */
+export function refuseLocalSettings(settings: Partial<Settings>, own: Partial<Settings>, allowPrivate: boolean): void {
+  const isForeign = (key: SettingKey) => {
+    const value = settings[key];
+    if (value === undefined || (Array.isArray(value) && !value.length)) return false;
+    // A stored proxy has lost its login.
+    return !isDeepStrictEqual(value, own[key]) && !(key === 'proxy' && own.proxy && value === withoutLogin(own.proxy));
+  };
+  const path = PATH_KEYS.find(isForeign);
+  if (path)
+    throw new SilkmapError('forbidden', `The setting ${path} names a path on the server, so the API cannot use it.`);
+  const routing = !allowPrivate && ROUTING_KEYS.find(isForeign);
+  if (routing) throw new SilkmapError('forbidden', `The API cannot use the setting ${routing} ${ALLOW}.`);
+}
+
+/**
+ * Gives a plain refusal where one can be foreseen. It is not the guard: that judges each connection's own address,
+ * and so also covers later hosts, redirects, and a name whose answer changes.
+ */
+export async function refusePrivateUrls(urls: string[], overrides: string[] = []): Promise<void> {
+  const hostnames = new Set<string>();
+  for (const url of urls.slice(0, 1000))
+    if (hostnames.size < HOSTS_TO_TRY) hostnames.add(new URL(parseStartUrl(url).url).hostname);
+  const resolver = overriding(overrides);
+  await Promise.all(
+    hostnames.values().map(async (hostname) => {
+      if (await mayBePrivate(hostname, resolver))
+        throw new SilkmapError(
+          'forbidden',
+          `${hostname} is a private address, which the API does not request ${ALLOW}.`,
+        );
+    }),
+  );
+}

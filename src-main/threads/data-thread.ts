@@ -1,0 +1,31 @@
+import { workerData } from 'node:worker_threads';
+import { copyDatabase } from '../storage/copy-database';
+import { explain, openDatabase, type Db } from '../storage/database';
+import { MIGRATIONS } from '../storage/migrations';
+import { exportSession } from '../storage/transfer/export';
+import { importSession, type Import } from '../storage/transfer/import';
+import { restoreDatabase } from '../storage/transfer/restore';
+import { expose } from './rpc';
+
+const database = workerData as string;
+
+async function withDatabase<Result>(work: (db: Db) => Result | Promise<Result>): Promise<Result> {
+  const db = openDatabase(database);
+  try {
+    return await work(db);
+  } finally {
+    db.close();
+  }
+}
+
+/** Work on whole files. Each job has a thread to itself, since a single statement can take minutes. */
+const api = {
+  migrate: () => withDatabase((db) => ({ version: MIGRATIONS.length, backup: db.backupBeforeMigration })),
+  backUp: (path: string) => copyDatabase(database, path),
+  restore: (backup: string) => restoreDatabase(database, backup),
+  exportSession: (sessionId: number, path: string) => exportSession(database, sessionId, path),
+  importSession: (wanted: Import) => withDatabase((db) => importSession(db, wanted)),
+};
+
+export type DataApi = typeof api;
+expose(api, (error) => explain(error, database));

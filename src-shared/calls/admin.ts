@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { SERVER_SETTINGS } from '../config';
+import type { ExportStatus } from '../exports';
+import { givenName } from '../preferences';
+import type { Session } from '../session';
+import { SETTING_KEYS } from '../settings';
+import { administers, reads, returning, rowId, windowOnly } from './call';
+
+export interface Project {
+  id: number;
+  name: string;
+}
+
+export const KEY_ACCESS = { read: 'Read-only', full: 'Full' } as const;
+
+export interface ApiKey {
+  id: number;
+  name: string;
+  projectId: number;
+  project: string;
+  access: keyof typeof KEY_ACCESS;
+  /** Its first characters, to tell it by. */
+  prefix: string;
+  createdAt: string;
+}
+
+const draft = z.partialRecord(z.enum(SETTING_KEYS), z.union([z.string(), z.boolean()]));
+
+export interface Profile {
+  name: string;
+  /** Its configuration file. */
+  path: string;
+  /** Crawl settings as they are typed. A list has a line for each entry. */
+  draft: Record<string, string | boolean>;
+  /** Why the file cannot be used. */
+  problem: string | null;
+}
+
+const apiSwitch = z.strictObject({
+  isOn: z.boolean(),
+  port: SERVER_SETTINGS.port.schema,
+  allowPrivate: SERVER_SETTINGS.allowPrivate.schema,
+});
+export type ApiSwitch = z.output<typeof apiSwitch>;
+export const API_OFF = apiSwitch.parse({ isOn: false });
+
+/** `address` is null while it is off, and `problem` says why it could not come on at the start. */
+export type ApiState = ApiSwitch & { address: string | null; problem: string | null };
+
+const nothing = z.strictObject({});
+
+/** The calls that the store thread answers by itself. */
+export const STORE_CALLS = {
+  listProjects: returning<Project[]>().from(
+    z.strictObject({ projectId: rowId.optional() }),
+    reads('GET projects', 'List the projects.'),
+  ),
+  listKeys: returning<ApiKey[]>().from(nothing, administers('GET keys', 'List the API keys.')),
+  /** The project is made if it is new. Only the key's hash is kept, so `secret` is never shown again. */
+  createKey: returning<ApiKey & { secret: string }>().from(
+    z.strictObject({ name: givenName, project: givenName, access: z.enum(['read', 'full']).default('read') }),
+    administers('POST keys', 'Make an API key.', { example: { name: 'Dashboard', project: 'example.com' } }),
+  ),
+  revokeKey: returning<null>().from(
+    z.strictObject({ keyId: rowId }),
+    administers('DELETE keys/:keyId', 'Revoke an API key.'),
+  ),
+  /** Null if there is one already and `replace` is not set. */
+  makePassword: returning<string | null>().from(
+    z.strictObject({ replace: z.boolean() }),
+    windowOnly('The password is made on the machine itself.'),
+  ),
+  listProfiles: returning<Profile[]>().from(nothing, administers('GET profiles', 'List the saved profiles.')),
+  /** Logins, headers and cookies are left out. */
+  saveProfile: returning<Profile>().from(
+    z.strictObject({ name: givenName, draft }),
+    administers('PUT profiles/:name', 'Save a profile.', { example: { name: 'Gentle', draft: { delay: '2s' } } }),
+  ),
+  deleteProfile: returning<null>().from(
+    z.strictObject({ name: givenName }),
+    administers('DELETE profiles/:name', 'Delete a profile.', { example: { name: 'Gentle' } }),
+  ),
+};
+
+export const ADMIN_CALLS = {
+  /** It gets a new id, and loses any setting that names a file or folder. */
+  importSession: returning<Session>().from(
+    z.strictObject({ project: givenName.optional() }),
+    administers('POST import', 'Import an exported crawl, sent as the body.', { takesFile: true }),
+  ),
+  prepareBackup: returning<ExportStatus>().from(
+    nothing,
+    administers('GET backup', 'Download a backup of the whole database.', { sends: 'file' }),
+  ),
+  /** Null where there is no switch, as under `silkmap serve`. */
+  getApiSwitch: returning<ApiState | null>().from(nothing, windowOnly('The switch is the desktop user’s.')),
+  setApiSwitch: returning<ApiState>().from(apiSwitch, windowOnly('The switch is the desktop user’s.')),
+};

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { SilkmapError } from '../errors';
+import { shorten } from '../format';
+import { LIMITS } from '../limits';
+import { bare, nearest } from '../nearest';
+import { tableNamed, type TableName } from '.';
+import { all, any, conditionSchema, is, isNot, range, REGEX_TESTS, TEXT_TESTS, type Filter, type Query } from './query';
+
+/** The explorer's filters as they are typed in a flag or an address. */
+export const typedQuerySchema = z.strictObject({
+  where: z
+    .array(z.string())
+    .max(LIMITS.filterConditions)
+    .default([])
+    .describe('A condition, such as status_code>=400 or "title empty". Repeat it for rows that pass them all.'),
+  search: z.string().optional().describe('Text to find in the address or the main texts.'),
+  sort: z.string().optional().describe('A column; with "-" before it, the largest first.'),
+  columns: z.string().optional().describe('Columns, parted by commas.'),
+});
+export type TypedQuery = z.input<typeof typedQuerySchema>;
+
+const SIGNS = ['!=', '<=', '>=', '=', '<', '>'];
+const WORDS = [...TEXT_TESTS, ...REGEX_TESTS, 'under', 'in', 'not-in', 'empty', 'not-empty'];
+export const TYPED_TESTS = [...SIGNS, ...WORDS];
+const CONDITION = new RegExp(`^([\\w-]+)(?:\\s*(${SIGNS.join('|')})=?|\\s+(${WORDS.join('|')})(?!\\S))\\s*(.*)$`, 'is');
+const FLAG_WORDS: Record<string, string> = {
+  true: 'true',
+  yes: 'true',
+  1: 'true',
+  false: 'false',
+  no: 'false',
+  0: 'false',
+};
+
+function columnNamed(table: TableName, typed: string): string {
+  const keys = Object.keys(tableNamed(table).columns);
+  const key = keys.find((each) => bare(each) === bare(typed));
+  if (key) return key;
+  throw new SilkmapError(
+    'usage',
+    `The ${table} table has no column "${shorten(typed, 60)}"; the nearest is ${nearest(typed, keys)}.`,
+  );
+}
+
+function readCondition(table: TableName, typed: string): Filter {
+  const refuse = (why: string): never => {
+    throw new SilkmapError('usage', `The condition "${shorten(typed, 80)}" ${why}.`);
+  };
+  const [, name, sign, word, rest = ''] = CONDITION.exec(typed) ?? [];
+  if (!name) return refuse(`must be a column, a test and a value. The tests are ${TYPED_TESTS.join(' ')}`);
+  const column = columnNamed(table, name);
+  const { type } = tableNamed(table).columns[column]!;
+  const test = sign ?? word!.toLowerCase();
+  const text = rest.replace(/^(["'])(.*)\1$/s, '$2');
+
+  const numberIn = (value: string) =>
+    /^-?\d*\.?\d+$/.test(value) ? Number(value) : refuse(`needs a plain number, not "${shorten(value, 40)}"`);
+  const equals = (isWanted: boolean, value: string): Filter => {
+    if (!value) return { column, test: isWanted ? 'empty' : 'not-empty' };
+    if (type !== 'number' && type !== 'flag') return { column, test: isWanted ? 'is' : 'is-not', text: value };
+    const isFlagWord = Object.hasOwn(FLAG_WORDS, value.toLowerCase());
+    if (type === 'flag' && !isFlagWord) refuse('needs true or false');
+    return (isWanted ? is : isNot)(column, type === 'flag' ? FLAG_WORDS[value.toLowerCase()]! : numberIn(value));
+  };
+  const listed = () => text.split(',').map((value) => value.trim());
+
+  if (test === 'empty' || test === 'not-empty') return text ? refuse('takes no value') : { column, test };
+  if (test === '=' || test === 'is') return equals(true, text);
+  if (test === '!=' || test === 'is-not') return equals(false, text);
+  if (!text) refuse('needs a value');
+  if (test === 'in') return any(...listed().map((value) => equals(true, value)));
+  if (test === 'not-in') return all(...listed().map((value) => equals(false, value)));
+  if (sign) {
+    if (type !== 'number') refuse(`compares numbers, and ${column} holds none`);
+    const bound = numberIn(text);
+    if (sign === '>') return all(range(column, { min: bound }), isNot(column, bound));
+    return range(column, { [sign === '>=' ? 'min' : sign === '<=' ? 'max' : 'below']: bound });
+  }
+  const { data, error } = conditionSchema.safeParse({ column, test, text });
+  return data ?? refuse(`has a value that ${error.issues[0]?.message}`);
+}
+
+/** Narrows a query by what was typed. `columns` is undefined unless some were named. */
+export function narrowed<Base extends Omit<Query, 'sessionId'>>(
+  base: Base,
+  { where = [], search, sort, columns }: TypedQuery,
+): { query: Base; columns: string[] | undefined } {
+  const { table } = base;
+  const clauses = where.map((clause) => any(...clause.split(' || ').map((each) => readCondition(table, each.trim()))));
+  return {
+    query: {
+      ...base,
+      ...(clauses.length > 0 && { filter: all(base.filter, ...clauses) }),
+      ...(search && { search }),
+      ...(sort && { sort: { column: columnNamed(table, sort), descending: sort.startsWith('-') } }),
+    },
+    columns: columns?.split(',').map((name) => columnNamed(table, name)),
+  };
+}
