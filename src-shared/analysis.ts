@@ -1,7 +1,10 @@
+export const LONG_READ = 'another program to end its long read of the database';
+
 export const ANALYSIS_STAGES = {
   links: 'measuring links',
   checks: 'running checks',
   fixes: 'planning fixes',
+  waiting: `waiting for ${LONG_READ}`,
 } as const;
 
 export interface AnalysisProgress {
@@ -12,6 +15,8 @@ export interface AnalysisProgress {
 
 /** In the order in which they end, though some run side by side. A weight is a rough percentage of the time. */
 export const ANALYSIS_PARTS = [
+  // Done, except while a reader keeps the log from being emptied.
+  { name: 'room', stage: 'waiting', weight: 0 },
   { name: 'index', stage: 'links', weight: 10 },
   { name: 'graph', stage: 'links', weight: 20 },
   { name: 'duplicates', stage: 'checks', weight: 8 },

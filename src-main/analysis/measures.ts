@@ -4,6 +4,7 @@ import { clickDepths, UNREACHED } from './depth';
 import { loadLinkGraph } from './link-graph';
 import { stretchOf, type Meter } from './meter';
 import { pageRanks } from './pagerank';
+import { roomMaker } from './room';
 import { release } from './site/packed';
 
 /** 0 to 100. PageRank and inbound count span orders of magnitude, so both go in by their logarithm. */
@@ -38,6 +39,10 @@ export function measureLinks(db: Db, sessionId: number, meter: Meter): void {
     return { id, depth, metrics };
   }
   const saving = stretchOf(meter, 'graph', 0.85, 1);
-  for (const saved of saveMetrics(db, sessionId, ids.length, measured)) saving(saved / ids.length);
+  const makeRoom = roomMaker(db, sessionId, meter);
+  for (const saved of saveMetrics(db, sessionId, ids.length, measured)) {
+    saving(saved / ids.length);
+    makeRoom();
+  }
   meter('graph', 1);
 }

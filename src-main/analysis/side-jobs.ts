@@ -3,14 +3,16 @@ import { writeFindings, type FindingBatch } from '../storage/audit/findings';
 import type { Db } from '../storage/database';
 import { measureLinks } from './measures';
 import type { Meter } from './meter';
+import { roomMaker } from './room';
 
 /** The work that needs only the database and plain data, so that a second thread can do it beside the checks. */
 export function sideJobs(db: Db, sessionId: number, meter: Meter) {
   const contents = new ContentsReader(db, sessionId);
+  const makeRoom = roomMaker(db, sessionId, meter);
   return {
     measureLinks: () => measureLinks(db, sessionId, meter),
     nextContents: () => contents.next(),
-    writeFindings: (batch: FindingBatch) => writeFindings(db, batch),
+    writeFindings: (batch: FindingBatch) => writeFindings(db, batch, makeRoom),
   };
 }
 

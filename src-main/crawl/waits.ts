@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LONG_READ } from '../../src-shared/analysis';
 import { SilkmapError } from '../../src-shared/errors';
 import { formatDuration } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
@@ -13,7 +14,6 @@ import type { Transport } from './transport';
 import { WakingClock } from './waking-clock';
 
 const LOOK_EVERY_MS = 500;
-const READER = 'another program to end its long read of the database';
 
 /** What a session's crawl waits for by itself: a site that is away, a host's Retry-After, and a reader of the database. */
 export class Waits {
@@ -47,7 +47,7 @@ export class Waits {
   }
 
   get waitingFor(): string | null {
-    return this.#waitsForReader ? READER : this.#outages.waitingFor;
+    return this.#waitsForReader ? LONG_READ : this.#outages.waitingFor;
   }
 
   /** For a resumed crawl, once its scope is known. */
@@ -64,7 +64,10 @@ export class Waits {
     tell();
     do {
       if (this.#clock.ms >= endsAt)
-        throw new SilkmapError('failed', `The crawl stopped after waiting ${formatDuration(patience)} for ${READER}.`);
+        throw new SilkmapError(
+          'failed',
+          `The crawl stopped after waiting ${formatDuration(patience)} for ${LONG_READ}.`,
+        );
       await sleep(LOOK_EVERY_MS);
     } while (!isStopped() && !this.#log.makeRoom());
     this.#waitsForReader = false;

@@ -15,6 +15,7 @@ export class AnalysisGauge {
 
   begin(): void {
     this.#cells.fill(0, FIRST_PART);
+    this.#cells[CELL_OF.get('room')!] = WHOLE;
     Atomics.store(this.#cells, IS_RUNNING, 1);
   }
 

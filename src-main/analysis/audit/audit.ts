@@ -6,6 +6,7 @@ import type { Db } from '../../storage/database';
 import { getSession, planOf } from '../../storage/sessions';
 import { customChecks } from '../checks/custom';
 import { stretchOf, type Meter } from '../meter';
+import { roomMaker } from '../room';
 import type { Side } from '../side-jobs';
 import { Site } from '../site/site';
 import type { Check } from './check';
@@ -48,7 +49,8 @@ export async function audit(db: Db, sessionId: number, { topics, meter, side, me
   const site = new Site(new AuditInputs(db, sessionId), settings, crawl, meter);
   await measured;
   site.readMeasures(meter);
-  const writer = new AuditWriter(db, sessionId, rules, (batch) => side.call('writeFindings', batch));
+  const makeRoom = roomMaker(db, sessionId, meter);
+  const writer = new AuditWriter(db, sessionId, rules, (batch) => side.call('writeFindings', batch), makeRoom);
   const all = Object.entries({ ...topics, 'Custom tests': customChecks(db, sessionId) }).flatMap(([topic, checks]) =>
     checks.map((check) => ({ topic, run: new CheckRun(check, site, writer, rules) })),
   );
@@ -79,5 +81,5 @@ export async function audit(db: Db, sessionId: number, { topics, meter, side, me
     findingCounts: bySeverity(causes, ({ count }) => count),
   });
   // What a cancellation leaves of the old audit goes with the next.
-  for (const steps = purgeRetiredAudits(db, sessionId); !steps.next().done;) meter('fixes', 0.8);
+  for (const steps = purgeRetiredAudits(db, sessionId); !steps.next().done;) makeRoom();
 }

@@ -33,7 +33,8 @@ const INSERT_FINDINGS = Array.from(
 );
 
 /** Returns the ids of the new causes. */
-export function writeFindings(db: Db, { auditId, causes, causeIds, locations, details }: FindingBatch): number[] {
+export function writeFindings(db: Db, batch: FindingBatch, beforeWrite: () => void): number[] {
+  const { auditId, causes, causeIds, locations, details } = batch;
   const newIds: number[] = [];
   function idOf(causeId: number): number {
     if (causeId > 0) return causeId;
@@ -55,6 +56,7 @@ export function writeFindings(db: Db, { auditId, causes, causeIds, locations, de
 
   for (let first = 0; first < causeIds.length;) {
     const end = Math.min(causeIds.length, first + BATCH);
+    beforeWrite();
     db.write(() => {
       for (; first < end; first += FINDINGS_AT_ONCE) insert(first, Math.min(FINDINGS_AT_ONCE, end - first));
     });

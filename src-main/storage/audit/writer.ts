@@ -54,6 +54,7 @@ export class AuditWriter {
     rules: AuditRule[],
     /** Does what `writeFindings` does, perhaps on another thread. */
     private readonly write: (batch: FindingBatch) => Promise<number[]>,
+    private readonly betweenWrites: () => void,
   ) {
     const sql = 'INSERT INTO audits (session_id, rules) VALUES (?, ?) RETURNING id';
     this.#id = db.value(sql, sessionId, JSON.stringify(rules));
@@ -98,7 +99,7 @@ export class AuditWriter {
   discard(causes: CauseRecord[]): void {
     const sql = `DELETE FROM finding_rows WHERE id IN (SELECT id FROM finding_rows WHERE cause_id = ? LIMIT ${BATCH})`;
     for (const { id } of causes) {
-      while (this.db.write(() => this.db.run(sql, id).changes));
+      while (this.db.write(() => this.db.run(sql, id).changes)) this.betweenWrites();
       this.db.run('DELETE FROM cause_rows WHERE id = ?', id);
     }
   }
@@ -161,6 +162,6 @@ export class AuditWriter {
       for (let count = 0; count < BATCH; count++) if (steps.next().done) return false;
       return true;
     };
-    while (this.db.write(batch));
+    while (this.db.write(batch)) this.betweenWrites();
   }
 }
