@@ -187,6 +187,10 @@ export class Coordinator {
       }
       for (const lane of starting ? [pageLane] : lanes) lane.refill();
       if (lanes.every(({ active }) => active === 0) && journal.isEmpty) {
+        if (this.#ledger.endless.hasUndecided) {
+          this.#commit(() => this.#ledger.decideEndless());
+          continue;
+        }
         await Promise.race([this.#probe(), this.#stopped.promise]);
         await this.#held;
         if (this.#isStopped) break;

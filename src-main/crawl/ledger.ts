@@ -12,6 +12,7 @@ import { PageWriter } from '../storage/page-writer';
 import { addScopeRoots } from '../storage/sessions';
 import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
 import { cleanHop } from './clean-hop';
+import { ENDLESS_RANKS, EndlessSpaces } from './endless';
 import { indexability } from './indexability';
 import type { PageFeed } from './page-feed';
 import { afterClick, afterRedirect, CLICK, depthOf, LISTED, NESTED, START, TOO_MANY_HOPS } from './rank';
@@ -27,6 +28,7 @@ export class Ledger {
   readonly pages: PageQueue;
   readonly checks: CheckQueue;
   readonly sitemaps: SitemapQueue;
+  readonly endless: EndlessSpaces;
   readonly #dictionary: Dictionary;
   readonly #writer: PageWriter;
   readonly #ceiling: number;
@@ -45,6 +47,7 @@ export class Ledger {
     this.#pageRules = storeRules(db, sessionId, settings);
     this.#dictionary = new Dictionary(db, sessionId, (url) => scope.has(url));
     this.#writer = new PageWriter(db, this.#dictionary);
+    this.endless = new EndlessSpaces(db, sessionId);
     this.pages = new PageQueue(db, sessionId, this.#ceiling);
     this.checks = new CheckQueue(db, sessionId, this.#dictionary);
     this.sitemaps = new SitemapQueue(db, sessionId);
@@ -77,13 +80,14 @@ export class Ledger {
     if (document?.markup) {
       const { links, images, resources, content } = document.markup;
       const nests = nestsForEver(url, links.descending, (above) => this.pages.hasContent(above, content.hash));
-      const nested = new Set(nests ? links.descending : []);
+      let waiting = this.endless.linksOf({ id, url, rank, hash: content.hash, targets: links.targets });
+      if (nests) for (const target of links.descending) (waiting ??= new Map()).set(target, NESTED);
       const ways = this.rules.waysOf(links);
       this.#writer.links(
         id,
         links,
         links.targets.map((target, index) =>
-          this.#found(target, nested.has(target) ? NESTED : afterClick(rank), spider, ways?.[index]),
+          this.#found(target, waiting?.get(target) ?? afterClick(rank), spider, ways?.[index]),
         ),
       );
       this.#writer.images(id, images);
@@ -123,8 +127,13 @@ export class Ledger {
     for (const url of this.#dictionary.externalUrls()) if (this.scope.hasHostOf(url)) this.#judgeAgain(url);
   }
 
+  decideEndless(): void {
+    this.endless.decide((url, rank) => this.#promote(this.#dictionary.url(url), rank));
+  }
+
   /** Gives each page that a limit kept from its turn the reason. Until the end, a shorter way to it might have turned up. */
   close(): void {
+    for (const [rank, reason] of ENDLESS_RANKS) this.pages.skipFrom(rank, 'trap', reason);
     this.pages.skipFrom(NESTED, 'trap', 'The same relative links lead one folder deeper on every page');
     this.pages.skipFrom(TOO_MANY_HOPS, 'trap', `More than ${LIMITS.redirects} redirects lead here`);
     this.pages.skipFrom(this.#ceiling, 'max-depth');
