@@ -89,7 +89,7 @@ export function planFixes(
         const cleared = group.causes.flatMap((cause) => [cause, ...(guests.get(cause) ?? [])]);
         const change = changeOf(check, group);
         const isLocal = locations.length <= 2 && !group.place?.startsWith('in the');
-        const place = (!isLocal && group.place) || whereabouts(locations, site);
+        const place = (!isLocal && group.place) || whereabouts(locations, site, () => meter(index / runs.length));
         fixes.push({
           ...extent(check, locations),
           key: hash('sha256', `${check.id} ${severity} ${group.identity}`, 'hex').slice(0, 10),

@@ -21,17 +21,27 @@ function patternOf(urls: Iterable<string>): UrlPattern {
   return pattern;
 }
 
+/** In order, read a stretch at a time. */
+function* urlsAt(locations: Location[], { inputs }: Site, beforeRead?: () => void): Generator<string> {
+  for (let first = 0; first < locations.length; first += SAMPLE) {
+    beforeRead?.();
+    const some = locations.slice(first, first + SAMPLE);
+    const stored = inputs.urlsAt(some.filter((location) => typeof location === 'number'));
+    let next = 0;
+    for (const location of some) yield typeof location === 'number' ? stored[next++]! : location;
+  }
+}
+
 /** Says where some pages are, by their URLs alone. They come strongest first. */
-export function whereabouts(locations: Location[], site: Site): string {
-  const urlOf = (location: Location) => (typeof location === 'number' ? site.inputs.url(location) : location);
+export function whereabouts(locations: Location[], site: Site, beforeRead: () => void): string {
   const named = (location: Location) => shorten(site.show(location), 90);
   if (locations.length <= 2) return `on ${locations.map(named).sort().join(' and ')}`;
-  const pattern = patternOf(locations.values().map(urlOf));
+  const pattern = patternOf(urlsAt(locations, site, beforeRead));
   if (pattern.isTelling) return `on ${shorten(String(pattern), 90)}`;
   if (locations.length * 2 >= site.count('html')) return 'across the site';
 
   const folderOf = (url: string) => /^\/[^/?]+\//.exec(requestPath(url))?.[0] ?? url;
-  const folders = [...Map.groupBy(locations.slice(0, SAMPLE).map(urlOf), folderOf).values()];
+  const folders = [...Map.groupBy(urlsAt(locations.slice(0, SAMPLE), site), folderOf).values()];
   const isAll = folders.length <= MOST_NAMED && locations.length <= SAMPLE;
   const names = folders
     .sort((a, b) => b.length - a.length)

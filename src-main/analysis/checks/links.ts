@@ -246,7 +246,7 @@ export const LINKS = [
     how: 'Use words that name the target, or add an aria-label.',
     indexable({ links, facts }, site) {
       const stock = stockAnchors(site)(primaryLanguage(facts.lang ?? 'en'));
-      if (!stock.size) return undefined;
+      if (!stock.size || !links.some(({ anchorId }) => stock.has(anchorId))) return undefined;
       const isNamed = ({ anchorId }: Link) => !stock.has(anchorId) && anchorId !== emptyAnchor(site);
       return links.map((link, at) => {
         if (!stock.has(link.anchorId) || link.place.flags & UNSEEN_OR_LABELLED || link.flags & IS.later)

@@ -127,6 +127,8 @@ export class AuditInputs {
   pageCount = (): number => this.db.value('SELECT count(*) FROM page_rows WHERE session_id = ?', this.sessionId);
   landingUrl = () => landingUrl(this.db, this.sessionId);
   url = (id: number): string => this.db.value('SELECT url FROM urls WHERE id = ?', id);
+  urlsAt = (ids: number[]): string[] =>
+    this.db.column('SELECT url FROM json_each(?) j CROSS JOIN urls u ON u.id = j.value', JSON.stringify(ids));
   text = (id: number): string => this.db.value('SELECT text FROM texts WHERE id = ?', id);
   facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
   place = (id: number): Place => this.db.get('SELECT flags, region, rel, path FROM link_places WHERE id = ?', id)!;
