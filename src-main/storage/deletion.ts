@@ -1,5 +1,6 @@
 import { purgeRetiredAudits, retireAudit } from './audit/writer';
 import type { Db } from './database';
+import { purgeRetiredPacks, retirePacks } from './packed/packs';
 
 /** Children first. A page's links and images go with it, as do a sitemap's entries. */
 const TABLES: [table: string, rowsAtOnce: number][] = [
@@ -25,7 +26,9 @@ export function markDeleted(db: Db, id: number): void {
 export const halfDeleted = (db: Db): number[] => db.column('SELECT id FROM sessions WHERE is_deleted');
 
 /** Removes a session's rows in small steps, so that a crawl in the same file is never kept waiting long. */
-export function* purge(db: Db, id: number): Generator<void> {
+export function* purge(db: Db, id: number): Generator<unknown> {
+  retirePacks(db, id);
+  yield* purgeRetiredPacks(db, id);
   retireAudit(db, id);
   yield* purgeRetiredAudits(db, id);
   for (const [table, rowsAtOnce] of TABLES) {
@@ -38,6 +41,8 @@ export function* purge(db: Db, id: number): Generator<void> {
     db.sqlite.exec('PRAGMA incremental_vacuum(2000)');
     yield;
   }
+  // The file is cut short only when the log is folded into it.
+  db.sqlite.pragma('wal_checkpoint(PASSIVE)');
 }
 
 /** Takes a session back to its settings and start URLs. */

@@ -4,8 +4,10 @@ import type { PageDetail, Step } from '../../src-shared/calls/explore';
 import { SilkmapError } from '../../src-shared/errors';
 import { TABLES } from '../../src-shared/tables';
 import type { Db } from './database';
+import type { PackedReader } from './packed/reader';
 import { columnSql, SOURCES } from './tables';
 import { FilterWriter } from './tables/filter';
+import { lookUp } from './tables/lookups';
 import type { Scanner } from './tables/scanner';
 
 interface OnePage {
@@ -17,10 +19,14 @@ const THIS_PAGE = 'session_id = @sessionId AND id = @pageId';
 
 const COLUMNS = Object.keys(TABLES.pages.columns).map((key) => `${columnSql('pages', key)} AS ${key}`);
 
+const ofPages = (scanner: Scanner, sessionId: number, sql: string) =>
+  scanner.prepare({ query: { sessionId, table: 'pages' }, writer: new FilterWriter('pages') }, sql);
+
 export function getPage(scanner: Scanner, page: OnePage): PageDetail {
   const { db } = scanner;
-  const [row] = scanner.prepare(
-    { query: { sessionId: page.sessionId, table: 'pages' }, writer: new FilterWriter('pages') },
+  const [row] = ofPages(
+    scanner,
+    page.sessionId,
     `SELECT ${COLUMNS.join()} FROM page_rows p ${SOURCES.pages.joins} WHERE p.session_id = @sessionId AND p.id = @pageId`,
   )(page);
   if (!row) throw new SilkmapError('not-found', 'This crawl has no such page.');
@@ -48,9 +54,14 @@ export function getPageHtml(db: Db, page: OnePage): string | null {
 const MOST_STEPS = 1000;
 
 /** Walks back from the page, each time to a page that is one click nearer the start or redirects to it. */
-export function getClickPath(db: Db, { sessionId, pageId }: OnePage): Step[] {
+export async function getClickPath(
+  scanner: Scanner,
+  packed: PackedReader,
+  { sessionId, pageId }: OnePage,
+): Promise<Step[]> {
+  const { db } = scanner;
   type Way = Omit<Step, 'pageId' | 'url'> & { id: number };
-  const pathTo = (id: number, passed: Set<number>): Step[] | undefined => {
+  const pathTo = async (id: number, passed: Set<number>): Promise<Step[] | undefined> => {
     const page = db.get<{ url: string; depth: number | null; isStart: number }>(
       `SELECT url, depth, is_start AS isStart FROM page_rows p JOIN urls USING (id) WHERE p.session_id = ? AND id = ?`,
       sessionId,
@@ -60,26 +71,33 @@ export function getClickPath(db: Db, { sessionId, pageId }: OnePage): Step[] {
     const here = { pageId: id, url: page.url };
     if (page.isStart) return [{ ...here, by: 'start', anchor: null, region: null }];
     passed.add(id);
-    const values = { sessionId, id, depth: page.depth };
+    const values = {
+      sessionId,
+      id,
+      depth: page.depth,
+      source: await packed.firstSource(sessionId, id, page.depth - 1),
+    };
     const click = db.get<Way>(
       `SELECT p.id, 'link' AS by, (SELECT text FROM texts WHERE id = anchor_id) AS anchor,
          (SELECT region FROM link_places WHERE id = place_id) AS region
-       FROM page_rows p CROSS JOIN link_rows ON source_id = p.id
-       WHERE session_id = @sessionId AND depth = @depth - 1 AND +target_id = @id LIMIT 1`,
+       FROM page_rows p CROSS JOIN link_rows ON source_id = p.id WHERE +target_id = @id
+         AND ${values.source === undefined ? 'session_id = @sessionId AND depth = @depth - 1' : 'p.id = @source'} LIMIT 1`,
       values,
     );
     const ways = click
       ? [click]
-      : db.all<Way>(
-          `SELECT id, iif(redirect_id = @id, 'redirect', 'refresh') AS by, NULL AS anchor, NULL AS region FROM page_rows
-           WHERE session_id = @sessionId AND depth = @depth AND @id IN (redirect_id, refresh_id)`,
-          values,
-        );
+      : (ofPages(
+          scanner,
+          sessionId,
+          `SELECT p.id, iif(redirect_id = @id, 'redirect', 'refresh') AS by, NULL AS anchor, NULL AS region
+           FROM json_each(${lookUp('lookup_arrivals', 'source_ids', '@id')}) CROSS JOIN page_rows p ON p.id = value
+           WHERE depth = @depth`,
+        )(values) as Way[]);
     for (const { id: from, ...way } of ways) {
-      const before = pathTo(from, passed);
+      const before = await pathTo(from, passed);
       if (before) return [...before, { ...here, ...way }];
     }
     return undefined;
   };
-  return pathTo(pageId, new Set()) ?? [];
+  return (await pathTo(pageId, new Set())) ?? [];
 }

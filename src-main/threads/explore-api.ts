@@ -3,6 +3,7 @@ import type { EXPLORE_CALLS } from '../../src-shared/calls/explore';
 import { robotsWarnings } from '../crawl/robots-lines';
 import { testUrls } from '../crawl/robots-test';
 import { readUrlList } from '../crawl/url-list';
+import { PackedReader } from '../storage/packed/reader';
 import { getClickPath, getPage, getPageHtml } from '../storage/page-detail';
 import { getRobots, robotsOrigins } from '../storage/robots';
 import { listSitemaps } from '../storage/sitemaps';
@@ -41,20 +42,27 @@ class Viewers {
 
 export function exploreApi(scanner: Scanner): Handlers<typeof EXPLORE_CALLS> {
   const { db } = scanner;
-  const [listings, viewers] = [new Listings(scanner), new Viewers()];
+  const packed = new PackedReader(scanner);
+  const listings = new Listings(scanner, (query, signal) => packed.list(query, signal));
+  const viewers = new Viewers();
   return {
     listRows: ({ query, columns, offset, limit, isHeld, viewer }) =>
       viewers.serve(viewer, query, async (signal) => {
         const listing = await listings.get(query, isHeld, signal);
         return { total: listing.total, rows: listing.reader(columns)(offset, limit) };
       }),
-    countRows: (input) => viewers.serve(input.viewer, input, (signal) => countRows(scanner, input, signal)),
-    countValues: (input) => countValues(scanner, input),
-    countPages: ({ sessionId }) => countPages(db, sessionId),
-    listFolder: (input) => listFolder(scanner, input),
+    countRows: (input) =>
+      viewers.serve(
+        input.viewer,
+        input,
+        async (signal) => (await packed.countRows(input, signal)) ?? countRows(scanner, input, signal),
+      ),
+    countValues: async (input) => (await packed.countValues(input)) ?? countValues(scanner, input),
+    countPages: async ({ sessionId }) => (await packed.countPages(sessionId)) ?? countPages(db, sessionId),
+    listFolder: async (input) => (await packed.listFolder(input)) ?? listFolder(scanner, input),
     getPage: (page) => getPage(scanner, page),
     getPageHtml: (page) => getPageHtml(db, page),
-    getClickPath: (page) => getClickPath(db, page),
+    getClickPath: (page) => getClickPath(scanner, packed, page),
     listSitemaps: ({ sessionId }) => listSitemaps(db, sessionId),
     listRobotsOrigins: ({ sessionId }) => robotsOrigins(db, sessionId),
     getRobots: ({ sessionId, origin }) => getRobots(db, sessionId, origin),

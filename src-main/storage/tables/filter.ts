@@ -2,9 +2,59 @@ import { SilkmapError } from '../../../src-shared/errors';
 import { LIMITS } from '../../../src-shared/limits';
 import { tableNamed, type TableName } from '../../../src-shared/tables';
 import { all, any, conditionsOf, type Condition, type Filter, type Query } from '../../../src-shared/tables/query';
-import { columnSql } from '.';
+import { columnSql, SOURCES } from '.';
 
-const ANCHORS = { contains: '', lacks: '', is: '^$', 'is-not': '^$', starts: '^', ends: '$' };
+type TextCondition = Extract<Condition, { text: string }>;
+
+/** The tests that pass just what another fails. */
+export const OPPOSITES: Partial<Record<Condition['test'], Condition['test']>> = {
+  lacks: 'contains',
+  'is-not': 'is',
+  fails: 'matches',
+  'not-in': 'in',
+  'not-empty': 'empty',
+};
+
+/** A query's filter and search together. */
+export function wholeFilter({ table, filter, search = '' }: Query): Filter {
+  const text = search.trim();
+  const found = tableNamed(table).searched.map((column): Filter => ({ column, test: 'contains', text }));
+  return all(filter, text && any(...found));
+}
+
+const required = (filter: Filter): Condition[] =>
+  !('join' in filter) ? [filter] : filter.join === 'and' ? filter.filters.flatMap(required) : [];
+
+/** The id of the one row of its table's lead that a query keeps to, such as the page whose links it lists. */
+export function onlyLeadOf(query: Query): number | undefined {
+  const { columns } = SOURCES[query.table];
+  const ids = required(wholeFilter(query)).map(
+    (each) => each.test === 'in' && columns[each.column] === 'p.id' && each.values.length === 1 && each.values[0],
+  );
+  return ids.find((id): id is number => Number.isSafeInteger(id));
+}
+
+/**
+ * URLs are stored whole and escaped, and shown by their paths, readably. Text that starts as a path does is held
+ * against the path, and text that no stored URL could hold against the readable form.
+ */
+export function readingOf(table: TableName, { column, test, text }: TextCondition) {
+  const isUrl = tableNamed(table).columns[column]!.type === 'url';
+  const path = test === 'matches' ? /^[(?:]*\^[(?:\\]*\// : /^\/(?!\/)/;
+  return { isPath: isUrl && path.test(text), isUnescaped: isUrl && /[^!-~]/.test(text) };
+}
+
+const endsOf = ({ test }: TextCondition) => ({
+  starts: test === 'is' || test === 'starts',
+  ends: test === 'is' || test === 'ends',
+});
+
+/** The regular expression that does a test of text. */
+export function patternOf(condition: TextCondition): string {
+  if (condition.test === 'matches') return condition.text;
+  const { starts, ends } = endsOf(condition);
+  return `${starts ? '^' : ''}${RegExp.escape(condition.text)}${ends ? '$' : ''}`;
+}
 
 /** Turns filters into SQL. What the user typed goes into `values`, never into the text. */
 export class FilterWriter {
@@ -21,11 +71,8 @@ export class FilterWriter {
     return `@${name}`;
   }
 
-  /** A query's filter and search together. */
-  query({ filter, search = '' }: Query): string {
-    const text = search.trim();
-    const found = tableNamed(this.table).searched.map((column): Filter => ({ column, test: 'contains', text }));
-    return this.filter(all(filter, text && any(...found)));
+  query(query: Query): string {
+    return this.filter(wholeFilter(query));
   }
 
   filter(filter: Filter): string {
@@ -37,57 +84,37 @@ export class FilterWriter {
 
   #condition(condition: Condition): string {
     const value = columnSql(this.table, condition.column);
-    switch (condition.test) {
-      case 'empty':
-      case 'not-empty':
-        return `coalesce(${value}, '') ${condition.test === 'empty' ? '=' : '<>'} ''`;
-      case 'in':
-      case 'not-in': {
-        const [first, ...others] = condition.values;
-        const list = () => `(SELECT value FROM json_each(${this.bind(JSON.stringify(condition.values))}))`;
-        const isIn =
-          first !== undefined && !others.length
-            ? `${value} IS ${this.bind(first)}`
-            : `iif(${value} IS NULL, ${condition.values.includes(null)}, ${value} IN ${list()} IS 1)`;
-        return condition.test === 'in' ? isIn : `NOT (${isIn})`;
-      }
-      case 'range': {
-        const bounds = Object.entries({ '>=': condition.min, '<=': condition.max, '<': condition.below });
-        const tests = bounds.flatMap(([sign, bound]) =>
-          bound === undefined ? [] : `${value} ${sign} ${this.bind(bound)}`,
-        );
-        return `(${tests.join(' AND ') || `${value} IS NOT NULL`})`;
-      }
-      case 'under':
-        return `instr(${value}, ${this.bind(condition.text)}) = 1`;
-      case 'matches':
-      case 'fails':
-        this.patterns.push(condition.text);
-        return `${condition.test === 'fails' ? 'NOT ' : ''}regexp(${this.bind(condition.text)}, ${this.#asTyped(condition)})`;
-      default: {
-        const { test, text } = condition;
-        return `${test === 'lacks' || test === 'is-not' ? 'NOT ' : ''}(${this.#text(this.#asTyped(condition), text, ANCHORS[test])})`;
-      }
+    const opposite = OPPOSITES[condition.test];
+    if (opposite) return `NOT (${this.#condition({ ...condition, test: opposite } as Condition)})`;
+    if ('values' in condition) {
+      const [first, ...others] = condition.values;
+      const list = () => `(SELECT value FROM json_each(${this.bind(JSON.stringify(condition.values))}))`;
+      return first !== undefined && !others.length
+        ? `${value} IS ${this.bind(first)}`
+        : `iif(${value} IS NULL, ${condition.values.includes(null)}, ${value} IN ${list()} IS 1)`;
     }
+    if (condition.test === 'range') {
+      const bounds = Object.entries({ '>=': condition.min, '<=': condition.max, '<': condition.below });
+      const tests = bounds.flatMap(([sign, bound]) =>
+        bound === undefined ? [] : `${value} ${sign} ${this.bind(bound)}`,
+      );
+      return `(${tests.join(' AND ') || `${value} IS NOT NULL`})`;
+    }
+    if (!('text' in condition)) return `coalesce(${value}, '') = ''`;
+    return condition.test === 'under'
+      ? `instr(${value}, ${this.bind(condition.text)}) = 1`
+      : this.#text(value, condition);
   }
 
-  /**
-   * URLs are stored whole and escaped, and shown by their paths, readably. Text that starts as a path does is held
-   * against the path, and text that no stored URL could hold against the readable form.
-   */
-  #asTyped({ column, test, text }: { column: string; test: string; text: string }): string {
-    const value = columnSql(this.table, column);
-    if (tableNamed(this.table).columns[column]!.type !== 'url') return value;
-    const isPath = (test === 'matches' || test === 'fails' ? /^[(?:]*\^[(?:\\]*\// : /^\/(?!\/)/).test(text);
-    const part = isPath ? `substr(${value}, instr(substr(${value}, 9), '/') + 8)` : value;
-    return /[^!-~]/.test(text) ? `unescaped(${part})` : part;
-  }
-
-  /** LIKE is several times quicker, but knows the letter case of ASCII alone. */
-  #text(value: string, text: string, anchors: string): string {
-    const [starts, ends] = [anchors.includes('^'), anchors.includes('$')];
-    if (/[^ -~]/.test(text))
-      return `regexp(${this.bind(`${starts ? '^' : ''}${RegExp.escape(text)}${ends ? '$' : ''}`)}, ${value})`;
+  #text(whole: string, condition: TextCondition): string {
+    const { test, text } = condition;
+    const { isPath, isUnescaped } = readingOf(this.table, condition);
+    const part = isPath ? `substr(${whole}, instr(substr(${whole}, 9), '/') + 8)` : whole;
+    const value = isUnescaped ? `unescaped(${part})` : part;
+    if (test === 'matches') this.patterns.push(text);
+    // LIKE is several times quicker, but knows the letter case of ASCII alone.
+    if (test === 'matches' || /[^ -~]/.test(text)) return `regexp(${this.bind(patternOf(condition))}, ${value})`;
+    const { starts, ends } = endsOf(condition);
     const pattern = `${starts ? '' : '%'}${text.replace(/[\\%_]/g, '\\$&')}${ends ? '' : '%'}`;
     return `coalesce(${value}, '') LIKE ${this.bind(pattern)} ESCAPE '\\'`;
   }

@@ -14,6 +14,13 @@ function entryOf(url: string, folder: string): string {
   return slash >= 0 && slash < pathEnd(url) ? url.slice(0, slash + 1) : `${url}#`;
 }
 
+/** Letter case and accents aside, as in a dictionary. */
+export const sortKey = (text: string): string =>
+  text
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, '');
+
 /** The functions that the tables' SQL calls. */
 export function addTableFunctions(db: Db): void {
   const patterns = new Recent<RegExp>(100_000);
@@ -22,14 +29,7 @@ export function addTableFunctions(db: Db): void {
     pixel_width: (text: string | null, line: SnippetLine) => (text === null ? null : pixelWidth(text, line)),
     folder_depth: (url: string) => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3,
     folded,
-    // Letter case and accents aside, as in a dictionary.
-    sort_key: (text: Cell) =>
-      typeof text === 'string'
-        ? text
-            .normalize('NFD')
-            .toLowerCase()
-            .replace(/[\u0300-\u036f]/g, '')
-        : text,
+    sort_key: (text: Cell) => (typeof text === 'string' ? sortKey(text) : text),
     unescaped: (url: string | null) => url && unescape(url),
     folder_entry: entryOf,
     regexp: (source: string, value: Cell) =>

@@ -11,12 +11,17 @@ const LINK_VERDICT = `CASE
   WHEN c.hops IS NOT NULL AND c.status_code < 300 THEN 'Redirected'
   ELSE ${verdictOf('coalesce(t.status_code, c.status_code)', 'coalesce(t.error_kind, c.error_kind)', 't.id IS NULL')} END`;
 
+export const LINK_JOINS = `LEFT JOIN urls u ON u.id = l.target_id
+  LEFT JOIN link_places place ON place.id = l.place_id LEFT JOIN page_rows t ON t.id = l.target_id
+  LEFT JOIN checks c ON c.url_id = iif(t.id IS NULL, l.target_id, NULL) AND c.is_resource = 0`;
+
+export const resourceCheck = (row: string): string =>
+  `LEFT JOIN checks c ON c.url_id = ${row}.url_id AND c.is_resource = 1`;
+
 export const links: Source<ColumnKey<'links'>> = {
   lead: 'page_rows',
   slice: 300,
-  joins: `CROSS JOIN link_rows l ON l.source_id = p.id LEFT JOIN urls u ON u.id = l.target_id
-    LEFT JOIN link_places place ON place.id = l.place_id LEFT JOIN page_rows t ON t.id = l.target_id
-    LEFT JOIN checks c ON c.url_id = iif(t.id IS NULL, l.target_id, NULL) AND c.is_resource = 0`,
+  joins: `CROSS JOIN link_rows l ON l.source_id = p.id ${LINK_JOINS}`,
   position: 'l.position',
   columns: {
     page_id: 'p.id',
@@ -47,7 +52,7 @@ const file = (check: string) => ({
 export const images: Source<ColumnKey<'images'>> = {
   lead: 'page_rows',
   slice: 1000,
-  joins: 'CROSS JOIN image_rows i ON i.page_id = p.id LEFT JOIN checks c ON c.url_id = i.url_id AND c.is_resource = 1',
+  joins: `CROSS JOIN image_rows i ON i.page_id = p.id ${resourceCheck('i')}`,
   position: 'i.position',
   columns: {
     page_id: 'p.id',
@@ -87,8 +92,7 @@ export const resources: Source<ColumnKey<'resources'>> = {
 export const resourceUses: Source<ColumnKey<'resource-uses'>> = {
   lead: 'page_rows',
   slice: 1000,
-  joins:
-    'CROSS JOIN resource_uses r ON r.page_id = p.id LEFT JOIN checks c ON c.url_id = r.url_id AND c.is_resource = 1',
+  joins: `CROSS JOIN resource_uses r ON r.page_id = p.id ${resourceCheck('r')}`,
   position: 'r.url_id',
   columns: { page_id: 'p.id', source_url: urlOf('p.id'), ...resource('c'), resource_id: 'r.url_id' },
 };

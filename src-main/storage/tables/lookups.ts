@@ -1,9 +1,12 @@
+import type { Cell } from '../../../src-shared/tables/column';
+import type { Db } from '../database';
 import { verdictOf } from './status';
 
 /** An indexable page that is worth a place in a sitemap. */
 export const DESERVES_LISTING = `p.is_indexable AND p.content_type IN ('text/html', 'application/xhtml+xml', 'application/pdf')`;
 
 const copiesOf = (column: string) => ({
+  isKept: true,
   columns: 'id, copies',
   fill: `SELECT folded(${column}), count(*) FROM page_rows WHERE session_id = @sessionId AND is_indexable AND ${column} <> ''
     GROUP BY 1 HAVING count(*) > 1`,
@@ -11,20 +14,34 @@ const copiesOf = (column: string) => ({
 
 /**
  * Facts that come from a whole session, and so would cost too much to work out for each row. Each is a temporary
- * table, keyed by `session_id` and `id`, that is filled when a query names it and the session has changed.
+ * table, keyed by `session_id` and `id`, that is filled when a query names it and the session has changed. A packed
+ * crawl has those that are `isKept` stored.
  */
-export const LOOKUPS: Record<string, { columns: string; fill: string }> = {
+export const LOOKUPS: Record<string, { columns: string; fill: string; isKept?: boolean }> = {
   lookup_titles: copiesOf('title'),
   lookup_descriptions: copiesOf('meta_description'),
   lookup_headings: copiesOf('h1'),
   lookup_total_rank: {
+    isKept: true,
     columns: 'id, total',
     fill: 'SELECT 0, total(pagerank) FROM page_rows JOIN page_metrics USING (id) WHERE session_id = @sessionId',
   },
   lookup_uses: {
+    isKept: true,
     columns: 'id, pages',
     fill: `SELECT url_id, count(*) FROM page_rows CROSS JOIN resource_uses ON page_id = id WHERE session_id = @sessionId
       GROUP BY url_id`,
+  },
+  lookup_listed: {
+    isKept: true,
+    columns: 'id',
+    fill: 'SELECT DISTINCT url_id FROM sitemap_rows s CROSS JOIN sitemap_entries ON sitemap_id = s.id WHERE session_id = @sessionId',
+  },
+  lookup_arrivals: {
+    isKept: true,
+    columns: 'id, source_ids',
+    fill: `SELECT coalesce(redirect_id, refresh_id) AS target, json_group_array(id ORDER BY id) FROM page_rows
+      WHERE session_id = @sessionId AND target IS NOT NULL GROUP BY target`,
   },
   lookup_coverage: {
     columns: 'id, sitemap_id, lastmod',
@@ -35,6 +52,7 @@ export const LOOKUPS: Record<string, { columns: string; fill: string }> = {
       ) GROUP BY id`,
   },
   lookup_chains: {
+    isKept: true,
     columns: 'id, chain, final_id, is_loop, verdict',
     fill: `WITH chains AS MATERIALIZED (
         SELECT page_id, (SELECT json_group_array(json_remove(value, '$.headers')) FROM json_each(chain_data)) AS chain
@@ -50,6 +68,7 @@ export const LOOKUPS: Record<string, { columns: string; fill: string }> = {
       FROM ends LEFT JOIN page_rows t ON t.id = final_id LEFT JOIN checks c ON c.url_id = final_id AND c.is_resource = 0`,
   },
   lookup_redirect_sources: {
+    isKept: true,
     columns: 'id, source_id',
     fill: `SELECT target_id, min(source_id) FROM page_rows p CROSS JOIN link_rows ON source_id = p.id
       WHERE session_id = @sessionId
@@ -58,5 +77,41 @@ export const LOOKUPS: Record<string, { columns: string; fill: string }> = {
   },
 };
 
+export const KEPT_LOOKUPS = Object.keys(LOOKUPS).filter((name) => LOOKUPS[name]!.isKept);
+
+/** The "+" drops the id's affinity, which would keep SQLite from using the lookup's key. */
 export const lookUp = (lookup: string, column: string, id: string): string =>
-  `(SELECT ${column} FROM ${lookup} WHERE session_id = @sessionId AND id = ${id})`;
+  `(SELECT ${column} FROM ${lookup} WHERE session_id = @sessionId AND id = +${id})`;
+
+const shortName = (lookup: string) => lookup.replace('lookup_', '');
+
+/** The same SQL, reading the lookups that a pack keeps. */
+export const withKeptLookups = (sql: string, packId: number): string =>
+  sql.replace(/\blookup_\w+/g, (name) => {
+    if (!LOOKUPS[name]?.isKept) return name;
+    const columns = LOOKUPS[name].columns.split(', ').map((column, at) => (at ? `value_${at} AS ${column}` : column));
+    return `(SELECT @sessionId AS session_id, ${columns.join()} FROM packed_lookups
+      WHERE pack_id = ${packId} AND name = '${shortName(name)}')`;
+  });
+
+const ROWS_AT_ONCE = 5000;
+
+export function* keepRows(db: Db, packId: number, lookup: string, rows: Cell[][]): Generator<number> {
+  const sql = `INSERT INTO packed_lookups SELECT ?, ?, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4
+    FROM json_each(?)`;
+  for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+    db.write(() => db.run(sql, packId, shortName(lookup), JSON.stringify(rows.slice(first, first + ROWS_AT_ONCE))));
+    yield 0;
+  }
+}
+
+/** It is worked out in a temporary table, so that no other writer waits for that. */
+export function* keepLookup(db: Db, sessionId: number, packId: number, lookup: string): Generator<number> {
+  const { columns, fill } = LOOKUPS[lookup]!;
+  db.sqlite.exec(`DROP TABLE IF EXISTS temp.keeping; CREATE TEMP TABLE keeping (${columns})`);
+  const { changes } = db.sqlite.prepare(`INSERT INTO keeping ${fill}`).run({ sessionId });
+  const read = db.sqlite.prepare(`SELECT * FROM keeping WHERE rowid > ? LIMIT ${ROWS_AT_ONCE}`).raw();
+  for (let done = 0; done < changes; done += ROWS_AT_ONCE)
+    yield* keepRows(db, packId, lookup, read.all(done) as Cell[][]);
+  yield 0;
+}

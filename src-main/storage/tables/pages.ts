@@ -11,8 +11,9 @@ const SLICE = 5000;
 const indexabilityOf = (page: string) =>
   `CASE ${page}.is_indexable WHEN 1 THEN 'Indexable' WHEN 0 THEN 'Non-Indexable' END`;
 
+/** Unlike `json_each`, `jsonb_extract` parses a page's facts once for all the columns that want them. */
 const fact = (list: string, field: string, condition: string, skip = 0) =>
-  `(SELECT ${field} FROM json_each(d.facts, '$.${list}') WHERE ${condition} LIMIT 1 OFFSET ${skip})`;
+  `(SELECT ${field} FROM jsonb_each(jsonb_extract(d.facts, '$.${list}')) WHERE ${condition} LIMIT 1 OFFSET ${skip})`;
 const heading = (level: number, skip: number) =>
   fact('headings', "value ->> 'text'", `value ->> 'level' = ${level} AND value ->> 'aria' IS NULL`, skip);
 const IN_TAG = "value ->> 'source' <> 'header'";
@@ -88,7 +89,7 @@ export const pages: Source<ColumnKey<'pages'>> = {
     fetched_at: "datetime(p.fetched_at, 'unixepoch')",
     pagerank: 'round(m.pagerank, 6)',
     is_orphan: flagSql('m.is_orphan'),
-    in_sitemap: flagSql(`${lookUp('lookup_coverage', 'sitemap_id', 'p.id')} IS NOT NULL`),
+    in_sitemap: flagSql(`${lookUp('lookup_listed', '1', 'p.id')} IS NOT NULL`),
     title_copies: copies('lookup_titles', 'p.title'),
     meta_description_copies: copies('lookup_descriptions', 'p.meta_description'),
     h1_copies: copies('lookup_headings', 'p.h1'),

@@ -4,10 +4,11 @@ import type { Row } from '../../../src-shared/tables/column';
 import type { Query, RobotsDraft } from '../../../src-shared/tables/query';
 import { SOURCES } from '.';
 import type { Db } from '../database';
+import { usablePacks } from '../packed/packs';
 import { getSession } from '../sessions';
-import type { FilterWriter } from './filter';
+import { onlyLeadOf, FilterWriter } from './filter';
 import { addTableFunctions } from './functions';
-import { LOOKUPS } from './lookups';
+import { LOOKUPS, withKeptLookups } from './lookups';
 import { SLOW_REGEX, SLOW_ROBOTS, withinTime } from './time-limit';
 
 /** What a draft robots.txt changes for a URL. Undefined if nothing. */
@@ -24,7 +25,9 @@ export interface Scan {
  * get their turn, and one that is no longer wanted can be dropped.
  */
 export class Scanner {
-  readonly #filled = new Map<string, string>();
+  /** The pack that holds a session's lookups, if any does. */
+  keptIn = (sessionId: number): number | undefined => usablePacks(this.db, sessionId)[0]?.id;
+  readonly #filled = new Map<string, { stamp: string; freshUntil: number }>();
   #judge: Judge | undefined;
   #scratches = 0;
 
@@ -36,13 +39,15 @@ export class Scanner {
     db.sqlite.function('draft_change', (url) => this.#judge?.(url as string)?.change ?? null);
     db.sqlite.function('draft_rule', (url) => this.#judge?.(url as string)?.rule ?? null);
     for (const [name, { columns }] of Object.entries(LOOKUPS))
-      db.sqlite.exec(`CREATE TEMP TABLE ${name} (session_id, ${columns}, PRIMARY KEY (session_id, id)) WITHOUT ROWID`);
+      db.sqlite.exec(
+        `CREATE TEMP TABLE IF NOT EXISTS ${name} (session_id, ${columns}, PRIMARY KEY (session_id, id)) WITHOUT ROWID`,
+      );
   }
 
   /** Differs whenever the session's rows do. */
   stamp(sessionId: number): string {
     const { status, analysedAt, progress } = getSession(this.db, sessionId);
-    return JSON.stringify([status, analysedAt, progress]);
+    return JSON.stringify([status, analysedAt, progress, usablePacks(this.db, sessionId).map(({ id }) => id)]);
   }
 
   /** Makes a temporary table, which SQLite keeps on disk once it outgrows its cache. */
@@ -59,12 +64,11 @@ export class Scanner {
   /** Returns a function that runs `sql` with the scan's values, and gives its rows if it has any. */
   prepare(scan: Scan, sql: string): (values: object) => Row[] {
     const { sessionId, draft } = scan.query;
-    const statement = this.db.sqlite.prepare(sql);
+    const statement = this.db.sqlite.prepare(this.#withLookups(sessionId, sql));
     const judge = draft && this.judgeFor(sessionId, draft);
     const { patterns } = scan.writer;
     const slow = judge ? SLOW_ROBOTS : patterns.length > 0 && SLOW_REGEX;
     const asked = JSON.stringify([draft, patterns]);
-    this.#fillLookups(sessionId, sql);
     return (more) => {
       const values = { ...scan.writer.values, sessionId, ...more };
       const run = () => (statement.reader ? (statement.all(values) as Row[]) : (statement.run(values), []));
@@ -84,13 +88,18 @@ export class Scanner {
       scan,
       `${head} FROM ${lead} p ${joins} WHERE ${inSlice} AND p.id <= @last AND ${where} AND ${writer.query(query)} ${tail}`,
     );
-    const lastOf = `SELECT p.id FROM ${lead} p WHERE ${inSlice} ORDER BY p.id LIMIT 1 OFFSET ${slice - 1}`;
-    for (let after: number | undefined = 0; after !== undefined;) {
+    const lastOf = this.prepare(
+      { query: { sessionId: query.sessionId, table: query.table }, writer: new FilterWriter(query.table) },
+      `SELECT p.id FROM ${lead} p WHERE ${inSlice} ORDER BY p.id LIMIT 1 OFFSET ${slice - 1}`,
+    );
+    const onlyId = onlyLeadOf(query);
+    for (let after: number | undefined = (onlyId ?? 1) - 1; after !== undefined;) {
       // Before the first slice too, so that of several requests in the queue only the newest does any work.
       await nextTurn();
       signal?.throwIfAborted();
-      const last: number | undefined = this.db.value(lastOf, { sessionId: query.sessionId, after });
-      yield run({ after, last: last ?? Number.MAX_SAFE_INTEGER });
+      const last: number | undefined =
+        onlyId === undefined ? (lastOf({ after })[0]?.id as number | undefined) : undefined;
+      yield run({ after, last: onlyId ?? last ?? Number.MAX_SAFE_INTEGER });
       after = last;
     }
   }
@@ -111,14 +120,22 @@ export class Scanner {
     while (!(await slices.next()).done);
   }
 
-  #fillLookups(sessionId: number, sql: string): void {
+  /** Makes the lookups that `sql` names ready, and returns it as it must be run. */
+  #withLookups(sessionId: number, given: string): string {
+    const packId = given.includes('lookup_') && this.keptIn(sessionId);
+    const sql = packId ? withKeptLookups(given, packId) : given;
     for (const [name, { fill }] of Object.entries(LOOKUPS)) {
       if (!sql.includes(name)) continue;
-      const stamp = this.stamp(sessionId);
-      if (this.#filled.get(`${name} ${sessionId}`) === stamp) continue;
+      const [stamp, startedAt] = [this.stamp(sessionId), performance.now()];
+      const old = this.#filled.get(`${name} ${sessionId}`);
+      if (old && (old.stamp === stamp || (isRunning(stamp) && startedAt < old.freshUntil))) continue;
       this.db.run(`DELETE FROM ${name} WHERE session_id = ?`, sessionId);
       this.db.run(`INSERT INTO ${name} SELECT @sessionId, * FROM (${fill})`, { sessionId });
-      this.#filled.set(`${name} ${sessionId}`, stamp);
+      // While a crawl runs, filling it again may take a twentieth of this thread's time at most.
+      this.#filled.set(`${name} ${sessionId}`, { stamp, freshUntil: startedAt + 20 * (performance.now() - startedAt) });
     }
+    return sql;
   }
 }
+
+export const isRunning = (stamp: string): boolean => stamp.startsWith('["running"');

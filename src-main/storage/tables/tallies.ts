@@ -7,7 +7,7 @@ import type { Db } from '../database';
 import { FilterWriter } from './filter';
 import type { Scanner } from './scanner';
 
-const MOST_VALUES = 500;
+export const MOST_VALUES = 500;
 
 const amountOf = (query: Query, sum: string | undefined): string => (sum ? columnSql(query.table, sum) : '0');
 
@@ -58,7 +58,7 @@ export function listFolder(scanner: Scanner, input: CheckedInput<'listFolder'>):
     path: `folder_entry(u.url, ${writer.bind(folder)})`,
     id: 'p.id',
     value: columnSql('pages', mix),
-    amount: 'm.pagerank',
+    amount: columnSql('pages', 'pagerank'),
   };
   return scanner.gather({ query, writer }, columns, (rows) => {
     const read = <Result>(sql: string, ...values: unknown[]) =>

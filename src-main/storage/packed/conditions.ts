@@ -1,0 +1,120 @@
+import { isAscii } from 'node:buffer';
+import { unescape } from 'node:querystring';
+import { tableNamed, type TableName } from '../../../src-shared/tables';
+import type { Cell } from '../../../src-shared/tables/column';
+import type { Condition } from '../../../src-shared/tables/query';
+import { OPPOSITES, patternOf, readingOf } from '../tables/filter';
+import { SLOW_REGEX, withinTime } from '../tables/time-limit';
+import { bisect, placeOf, type Steps } from './arrays';
+import { isText, ROWS_A_PART, type Coded, type Frame } from './frame';
+import { inverted, maskOf, through, type Mask } from './masks';
+
+/** SQLite turns numbers into text and back by rules of its own, so a condition that needs this is left to it. */
+export function isPackable(table: TableName, condition: Condition): boolean {
+  const { type } = tableNamed(table).columns[condition.column]!;
+  if (condition.test === 'range') return type === 'number';
+  if ('text' in condition) return type !== 'number' && type !== 'id';
+  const wrong = type === 'number' ? 'string' : 'number';
+  return !('values' in condition) || type === 'id' || condition.values.every((value) => typeof value !== wrong);
+}
+
+/** Says of a value what `FilterWriter`'s SQL says, for a condition that is not one of the `OPPOSITES`. */
+function testOf(table: TableName, condition: Condition): (value: Cell) => boolean {
+  if ('values' in condition) {
+    const values = new Set(condition.values);
+    return (value) => values.has(value);
+  }
+  if (!('text' in condition)) return (value) => condition.test === 'empty' && (value ?? '') === '';
+  if (condition.test === 'under') return (value) => value !== null && String(value).startsWith(condition.text);
+  const { isPath, isUnescaped } = readingOf(table, condition);
+  const pattern = new RegExp(patternOf(condition), 'i');
+  return (value) => {
+    const whole = String(value ?? '');
+    const part = isPath ? whole.slice(Math.max(7, whole.indexOf('/', 8))) : whole;
+    return pattern.test(isUnescaped && part.includes('%') ? unescape(part) : part);
+  };
+}
+
+const guarded = (condition: Condition, work: () => void): void =>
+  condition.test === 'matches' ? withinTime(work, SLOW_REGEX, JSON.stringify([null, [condition.text]])) : work();
+
+function passingCodes(table: TableName, condition: Condition, { values, codeCount }: Coded): Mask {
+  const passes = testOf(table, condition);
+  const mask = maskOf(codeCount);
+  mask[0] = Number(passes(null));
+  if (!(values instanceof Float64Array)) {
+    guarded(condition, () => values.forEach((value, at) => (mask[at + 1] = Number(passes(value)))));
+  } else if (condition.test === 'range') {
+    const { min = -Infinity, max = Infinity, below = Infinity } = condition;
+    const codeAfter = (holds: (value: number) => boolean) => 1 + bisect(values.length, (at) => holds(values[at]!));
+    mask.fill(
+      1,
+      codeAfter((value) => value < min),
+      codeAfter((value) => value <= max && value < below),
+    );
+  } else if ('values' in condition) {
+    for (const value of condition.values)
+      if (typeof value === 'number' && placeOf(values, value) >= 0) mask[placeOf(values, value) + 1] = 1;
+  }
+  return mask;
+}
+
+/** Text that each passing value must hold, if there is any. */
+function needleOf(condition: Condition): string {
+  if ('values' in condition) return condition.values.length === 1 ? String(condition.values[0] ?? '') : '';
+  return 'text' in condition && condition.test !== 'matches' ? condition.text : '';
+}
+
+const PARTS_A_STEP = 25;
+
+function* passingTexts(frame: Frame, condition: Condition): Steps<Mask> {
+  const { column } = condition;
+  const passes = testOf(frame.table, condition);
+  const needle = needleOf(condition);
+  const finder = new RegExp(RegExp.escape(needle), 'gi');
+  const reading = 'text' in condition && readingOf(frame.table, condition);
+  const isEnough = condition.test === 'contains' && reading && !reading.isPath;
+  const mask = maskOf(frame.keys.length);
+
+  function testPart(part: number): void {
+    const bytes = frame.text(column, part);
+    const text = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
+    // One search of the whole part is far quicker than one of each row.
+    const skips = needle && !needle.includes('\0') && !(reading && reading.isUnescaped && text.includes('%'));
+    for (let row = part * ROWS_A_PART, start = 0; start < text.length; row++) {
+      finder.lastIndex = start;
+      if (skips && !finder.test(text)) return;
+      const found = finder.lastIndex;
+      let end = text.indexOf('\0', start);
+      for (; end < found; row++) end = text.indexOf('\0', (start = end + 1));
+      mask[row] = Number((skips && isEnough) || passes(text.slice(start, end)));
+      start = end + 1;
+    }
+  }
+
+  const parts = Math.ceil(mask.length / ROWS_A_PART);
+  for (let first = 0; first < parts; first += PARTS_A_STEP) {
+    guarded(condition, () => {
+      for (let part = first; part < Math.min(parts, first + PARTS_A_STEP); part++) testPart(part);
+    });
+    yield first / parts;
+  }
+  if (passes(null) !== passes(''))
+    frame.coded(column).codes.forEach((code, row) => code || (mask[row] = Number(passes(null))));
+  return mask;
+}
+
+/** The rows of a frame that meet a condition. Its column must be packed. */
+export function* passingRows(frame: Frame, condition: Condition): Steps<Mask> {
+  const opposite = OPPOSITES[condition.test];
+  if (opposite) return inverted(yield* passingRows(frame, { ...condition, test: opposite } as Condition));
+  const { shelf } = frame.settled;
+  const key = `${frame.name} ${JSON.stringify(condition)}`;
+  const hasText = isText(frame.table, condition.column);
+  if (hasText && condition.test !== 'empty') return yield* shelf.shared(key, () => passingTexts(frame, condition));
+  return shelf.cached(key, () => {
+    const coded = frame.coded(condition.column);
+    const passing = hasText ? maskOf(coded.codeCount).fill(1, 0, 2) : passingCodes(frame.table, condition, coded);
+    return through(passing, coded.codes);
+  });
+}

@@ -1,0 +1,97 @@
+import { TABLES } from '../../../src-shared/tables';
+import { EXTRACTED } from '../../../src-shared/tables/extractions';
+import type { Db } from '../database';
+import { keepLookup, KEPT_LOOKUPS, keepRows } from '../tables/lookups';
+import { Scanner } from '../tables/scanner';
+import type { Steps } from './arrays';
+import { flatFrame } from './flat';
+import { packFolders } from './folders';
+import type { Settled } from './frame';
+import { firstSource, packOutlinks } from './inlinks';
+import { SPREAD } from './layouts';
+import { beginPack, finishPack, purgeRetiredPacks, usablePacks } from './packs';
+import { Shelf } from './shelf';
+import { Spread, type SpreadName } from './spread';
+
+/** A smaller crawl is packed when it is read, a column at a time, which takes about as long as a scan. */
+export const FEWEST_PAGES = 20_000;
+const MOST_BYTES = 64 << 20;
+
+/** Columns of pages that an audit gives, and that change with it. */
+const AUDITED = ['closest_match', 'near_duplicate_count'];
+const CRAWLED = Object.keys(TABLES.pages.columns).filter((key) => !(key in EXTRACTED) && !AUDITED.includes(key));
+const FINDINGS = ['fix_id', 'check_id', 'severity', 'pagerank'];
+
+/** Runs stages in turn, each with its share of the time, and yields the share of the whole that is done. */
+function* inStages(stages: [share: number, steps: Steps][]): Steps {
+  const whole = stages.reduce((total, [share]) => total + share, 0);
+  let before = 0;
+  for (const [share, steps] of stages) {
+    let done = 0;
+    for (const reached of steps) yield (before + share * (done = Math.max(done, reached))) / whole;
+    before += share;
+  }
+}
+
+function* packing(db: Db, sessionId: number, isOfAudit: boolean, fill: (settled: Settled, id: number) => Steps): Steps {
+  yield* purgeRetiredPacks(db, sessionId);
+  const packs = usablePacks(db, sessionId);
+  const id = beginPack(db, sessionId, isOfAudit);
+  const shelf = new Shelf(db, packs, MOST_BYTES, id);
+  const scanner = new Scanner(db, () => () => undefined);
+  scanner.keptIn = () => packs[0]?.id ?? id;
+  yield* fill({ scanner, sessionId, shelf }, id);
+  finishPack(db, id, shelf.made);
+}
+
+function* packLookups({ shelf, sessionId }: Settled, id: number): Steps {
+  for (const name of KEPT_LOOKUPS)
+    if (name !== 'lookup_redirect_sources') yield* keepLookup(shelf.db, sessionId, id, name);
+}
+
+function* packSpread(settled: Settled, table: SpreadName): Steps {
+  const spread = yield* Spread.of(settled, table);
+  for (const [at, frame] of spread?.facets.entries() ?? []) yield* frame.pack(SPREAD[table].facets[at]!.columns);
+}
+
+/** Two things that the postings give far more quickly than their SQL. */
+function* packFromLinks(settled: Settled, id: number): Steps {
+  const { sessionId, shelf } = settled;
+  const links = yield* Spread.of(settled, 'links');
+  if (!links) return yield* keepLookup(shelf.db, sessionId, id, 'lookup_redirect_sources');
+  const sql = "SELECT id FROM page_rows WHERE session_id = ? AND outcome = 'redirect' ORDER BY id";
+  const sources = shelf.db.column<number>(sql, sessionId).map((page) => [page, firstSource(links, page) ?? null]);
+  yield* keepRows(shelf.db, id, 'lookup_redirect_sources', sources);
+  yield* packOutlinks(links);
+}
+
+function* packPages(settled: Settled, columns: string[]): Steps {
+  const pages = yield* flatFrame(settled, 'pages');
+  yield* pages.pack(columns);
+  yield* packFolders(pages);
+}
+
+/** Packs a large crawl, once its depths and PageRank are stored. It may be abandoned at any step, and run again. */
+export function* derive(db: Db, sessionId: number, fewestPages = FEWEST_PAGES): Steps {
+  const isLarge = db.value('SELECT 1 FROM page_rows WHERE session_id = ? LIMIT 1 OFFSET ?', sessionId, fewestPages - 1);
+  if (!isLarge || usablePacks(db, sessionId).length) return;
+  yield* packing(db, sessionId, false, (settled, id) =>
+    inStages([
+      [5, packLookups(settled, id)],
+      [30, packSpread(settled, 'links')],
+      [2, packFromLinks(settled, id)],
+      [5, packSpread(settled, 'images')],
+      [3, packSpread(settled, 'resource-uses')],
+      [50, packPages(settled, CRAWLED)],
+    ]),
+  );
+}
+
+/** Packs what the current audit adds to a crawl that is packed. */
+export function* deriveFindings(db: Db, sessionId: number): Steps {
+  if (usablePacks(db, sessionId).length !== 1) return;
+  yield* packing(db, sessionId, true, function* (settled) {
+    yield* (yield* flatFrame(settled, 'findings')).pack(FINDINGS);
+    yield* packPages(settled, AUDITED);
+  });
+}

@@ -1,0 +1,96 @@
+import type { Tally, ValueTally } from '../../../src-shared/calls/explore';
+import { conditionsOf, type Filter, type Sort } from '../../../src-shared/tables/query';
+import type { Rows } from '../tables/listing';
+import { encodeNumbers, sortedByCode, type Steps } from './arrays';
+import { passingRows } from './conditions';
+import { Frame, type Coded, type Settled } from './frame';
+import { FLAT } from './layouts';
+import { countOf, joined, rowsOf, type Mask } from './masks';
+
+export const columnsOf = (...filters: Filter[]): string[] => filters.flatMap(conditionsOf).map(({ column }) => column);
+
+export function* flatFrame(settled: Settled, table: keyof typeof FLAT): Steps<Frame> {
+  const { shelf, sessionId } = settled;
+  yield* shelf.ensure(table, function* () {
+    const keys = shelf.db.value<string>(`SELECT json_group_array(id) FROM (${FLAT[table].keys})`, { sessionId });
+    shelf.put(`${table}/keys`, encodeNumbers(new Float64Array(JSON.parse(keys) as number[])));
+    yield 0;
+  });
+  return new Frame(settled, table, table, FLAT[table].from);
+}
+
+export function* passing(frame: Frame, filter: Filter): Steps<Mask> {
+  yield* frame.pack(columnsOf(filter));
+  if (!('join' in filter)) return yield* passingRows(frame, filter);
+  const masks: Mask[] = [];
+  for (const each of filter.filters) masks.push(yield* passing(frame, each));
+  return joined(masks.length ? filter.join : 'and', masks, frame.keys.length);
+}
+
+export function* inOrder(frame: Frame, mask: Mask, sort: Sort | undefined): Steps<Uint32Array> {
+  if (!sort) return rowsOf(mask);
+  yield* frame.pack([sort.column]);
+  const { codes, codeCount } = frame.coded(sort.column);
+  return sortedByCode(rowsOf(mask), codes, codeCount, sort.descending);
+}
+
+export function* listFlat(frame: Frame, filter: Filter, sort: Sort | undefined): Steps<Rows> {
+  const rows = yield* inOrder(frame, yield* passing(frame, filter), sort);
+  const { keys } = frame;
+  return {
+    total: rows.length,
+    from: frame.from,
+    keysAt: (offset, limit) => Array.from(rows.subarray(offset, offset + limit), (row) => keys[row]!),
+  };
+}
+
+/** A column of numbers, with 0 where there is none. */
+export function amountsOf(frame: Frame, key: string): Float64Array {
+  return frame.settled.shelf.cached(`${frame.nameOf(key)} amounts`, () => {
+    const { values, codes } = frame.coded(key);
+    const amounts = new Float64Array(codes.length);
+    for (let row = 0; row < codes.length; row++) if (codes[row]) amounts[row] = values[codes[row]! - 1] as number;
+    return amounts;
+  });
+}
+
+export function* countFlat(frame: Frame, filters: Filter[], sum: string | undefined): Steps<Tally[]> {
+  yield* frame.pack(columnsOf(...filters).concat(sum ?? []));
+  const tallies: Tally[] = [];
+  for (const filter of filters) {
+    const mask = yield* passing(frame, filter);
+    tallies.push({ count: countOf(mask), sum: sum ? totalOf(mask, amountsOf(frame, sum)) : 0 });
+    yield 1;
+  }
+  return tallies;
+}
+
+function totalOf(mask: Mask, amounts: Float64Array): number {
+  let total = 0;
+  for (let row = 0; row < mask.length; row++) total += mask[row]! * amounts[row]!;
+  return total;
+}
+
+/** The values that were counted at all, in their own order. */
+export function valueTallies({ values }: Coded, counts: Uint32Array, sums?: Float64Array): ValueTally[] {
+  const tallies: ValueTally[] = [];
+  counts.forEach(
+    (count, code) => count && tallies.push({ value: values[code - 1] ?? null, count, sum: sums?.[code] ?? 0 }),
+  );
+  return tallies;
+}
+
+export function* countFlatValues(frame: Frame, filter: Filter, column: string, sum?: string): Steps<ValueTally[]> {
+  yield* frame.pack([column, ...columnsOf(filter)].concat(sum ?? []));
+  const mask = yield* passing(frame, filter);
+  const coded = frame.coded(column);
+  const [counts, sums] = [new Uint32Array(coded.codeCount), new Float64Array(coded.codeCount)];
+  addByCode(counts, coded.codes, mask);
+  const { codes } = coded;
+  if (sum) amountsOf(frame, sum).forEach((amount, row) => (sums[codes[row]!]! += mask[row]! * amount));
+  return valueTallies(coded, counts, sums);
+}
+
+function addByCode(counts: Uint32Array, codes: Uint32Array, mask: Mask): void {
+  for (let row = 0; row < mask.length; row++) counts[codes[row]!]! += mask[row]!;
+}

@@ -1,0 +1,56 @@
+import type { Cell } from '../../../src-shared/tables/column';
+import { is } from '../../../src-shared/tables/query';
+import type { Steps } from './arrays';
+import { passing } from './flat';
+import { maskOf, type Mask } from './masks';
+import type { Spread } from './spread';
+
+/** The id of the first page that links to a URL, among all pages or those in a mask. */
+export function firstSource(links: Spread, targetId: number, among?: Mask): number | undefined {
+  let first = Infinity;
+  const [from, to] = links.kindsWith(targetId);
+  for (let kind = from; kind < to; kind++) {
+    links.postingsOf(kind, (postings, start, end) => {
+      for (let at = start; at < end && postings[at]! < first; at++)
+        if (!among || among[postings[at]!]) first = postings[at]!;
+    });
+  }
+  return links.pages.keys[first];
+}
+
+export function* firstSourceAt(links: Spread, targetId: number, depth: number): Steps<number | undefined> {
+  return firstSource(links, targetId, yield* passing(links.pages, is('depth', depth)));
+}
+
+/** For each page, how many distinct targets it has among these kinds. A target's kinds lie together. */
+function distinctTargets(links: Spread, kinds: Mask): Uint32Array {
+  const targets = links.placesIn(0);
+  const counts = new Uint32Array(links.pages.keys.length);
+  const latest = new Int32Array(counts.length).fill(-1);
+  links.eachPosting(kinds, (postings, from, to, kind) => {
+    for (let at = from, target = targets[kind]!; at < to; at++) {
+      const page = postings[at]!;
+      if (latest[page] !== target) counts[page]!++;
+      latest[page] = target;
+    }
+  });
+  return counts;
+}
+
+/** Packs the counts of outlinks, whose SQL would read every link again for each. */
+export function* packOutlinks(links: Spread): Steps {
+  const { pages } = links;
+  yield* pages.pack(['link_count']);
+  const { codes } = pages.coded('link_count');
+  const give = (key: string, counts: Uint32Array) =>
+    pages.give(
+      key,
+      Array.from(counts, (count, page): Cell => (codes[page] ? count : null)),
+    );
+  const external = yield* links.sharesOf(is('is_internal', 0));
+  give('external_link_count', links.countsByPage(external));
+  yield 0.2;
+  give('unique_external_link_count', distinctTargets(links, external[0]?.kinds ?? maskOf(0)));
+  yield 0.4;
+  give('unique_link_count', distinctTargets(links, maskOf(links.sizes.length, 1)));
+}

@@ -1,0 +1,164 @@
+import {
+  decodeInts,
+  encodeInts,
+  encodeNumbers,
+  gathered,
+  numbered,
+  sortedByCode,
+  startsOf,
+  type Steps,
+} from './arrays';
+import type { Frame } from './frame';
+import type { SpreadLayout } from './layouts';
+import { Shelf } from './shelf';
+
+export const POSTINGS_A_PART = 1 << 14;
+const PAGES_A_STEP = 1000;
+/** How many postings are put in order at once, which is what bounds the memory that this takes. */
+const POSTINGS_A_ROUND = 1024 * POSTINGS_A_PART;
+/** A table with more kinds is left to scans. */
+const MOST_KINDS = 1 << 23;
+const FACETS = 3;
+
+/** Numbers the distinct triples in the order that they come. A `Map` would take ten times the memory. */
+class Kinds {
+  count = 0;
+  fields = new Float64Array(FACETS << 10);
+  sizes = new Uint32Array(1 << 10);
+  /** A kind's number plus one, at or soon after the place of its hash. */
+  #slots = new Uint32Array(2 << 10);
+
+  add(a: number, b: number, c: number): number {
+    if (this.count === this.sizes.length) this.#grow();
+    const slot = this.#slotOf(a, b, c);
+    if (!this.#slots[slot]) {
+      this.fields.set([a, b, c], FACETS * this.count);
+      this.#slots[slot] = ++this.count;
+    }
+    const kind = this.#slots[slot]! - 1;
+    this.sizes[kind]!++;
+    return kind;
+  }
+
+  #slotOf(a: number, b: number, c: number): number {
+    const [slots, fields] = [this.#slots, this.fields];
+    const hash = Math.imul(Math.imul(Math.imul(a, 0x9e3779b1) ^ b, 0x85ebca6b) ^ c, 0xc2b2ae35);
+    for (let slot = hash >>> (Math.clz32(slots.length) + 1); ; slot = (slot + 1) & (slots.length - 1)) {
+      const at = FACETS * (slots[slot]! - 1);
+      if (at < 0 || (fields[at] === a && fields[at + 1] === b && fields[at + 2] === c)) return slot;
+    }
+  }
+
+  #grow(): void {
+    const fields = (this.fields = new Float64Array(this.fields.buffer.transfer(2 * this.fields.byteLength)));
+    this.sizes = new Uint32Array(this.sizes.buffer.transfer(2 * this.sizes.byteLength));
+    this.#slots = new Uint32Array(2 * this.sizes.length);
+    for (let kind = 0, at = 0; kind < this.count; at += FACETS)
+      this.#slots[this.#slotOf(fields[at]!, fields[at + 1]!, fields[at + 2]!)] = ++kind;
+  }
+}
+
+/** Reads every row once. The kinds of each stretch of pages' rows go to `spill`, and the count for each page to `perPage`. */
+function* readKinds(pages: Frame, layout: SpreadLayout, perPage: Uint32Array, spill: Shelf): Steps<Kinds> {
+  const { keys } = pages;
+  const kinds = new Kinds();
+  const fields = Array.from(
+    { length: FACETS },
+    (_, at) => `concat('[', group_concat(${layout.facets[at]?.by ?? 0}), ']')`,
+  );
+  const read = spill.db.sqlite.prepare(`SELECT ${fields.join()} FROM ${layout.rows} WHERE ${layout.page} = ?`).raw();
+  const readStretch = spill.db.sqlite.transaction((first: number) => {
+    const found: number[] = [];
+    for (let page = first; page < Math.min(keys.length, first + PAGES_A_STEP); page++) {
+      const [a, b, c] = (read.get(keys[page]) as string[]).map((list) => JSON.parse(list) as number[]);
+      for (let at = 0; at < a!.length; at++) found.push(kinds.add(a![at]!, b![at]!, c![at]!));
+      perPage[page] = a!.length;
+    }
+    return new Uint32Array(found);
+  });
+  for (let first = 0; first < keys.length && kinds.count < MOST_KINDS; first += PAGES_A_STEP) {
+    spill.put('kinds', encodeInts(readStretch(first)), first);
+    yield (0.7 * first) / keys.length;
+  }
+  return kinds;
+}
+
+/** Puts the kinds in the order of their first facet, and returns where each one's postings start. */
+function* putKinds(shelf: Shelf, name: string, facetCount: number, kinds: Kinds): Steps<Uint32Array> {
+  let order: Uint32Array = Uint32Array.from({ length: kinds.count }, (_, kind) => kind);
+  for (let facet = 0; facet < facetCount; facet++) {
+    const { distinct, places } = numbered(
+      new Float64Array(kinds.count).map((_, kind) => kinds.fields[FACETS * kind + facet]!),
+    );
+    if (!facet)
+      order = sortedByCode(
+        order,
+        places.map((place) => place + 1),
+        distinct.length + 1,
+        false,
+      );
+    shelf.put(`${name} ${facet}/keys`, encodeNumbers(distinct));
+    shelf.made.add(`${name} ${facet}`);
+    shelf.put(`${name}/facet ${facet}`, encodeInts(gathered(places, order)));
+    yield 0.75;
+  }
+  const sizes = gathered(kinds.sizes, order);
+  shelf.put(`${name}/sizes`, encodeInts(sizes));
+  const [starts, unsorted] = [startsOf(sizes), new Uint32Array(kinds.count)];
+  order.forEach((kind, at) => (unsorted[kind] = starts[at]!));
+  return unsorted;
+}
+
+/**
+ * Turns a table inside out. Rows that agree in every facet are of one *kind*, and a kind's *postings* are the pages
+ * that hold such a row, in order and with repeats.
+ */
+export function* invert(pages: Frame, name: string, layout: SpreadLayout): Steps {
+  const { shelf } = pages.settled;
+  const perPage = new Uint32Array(pages.keys.length);
+  const spill = new Shelf(shelf.db, [], 0);
+  try {
+    let kinds: Kinds | undefined = yield* readKinds(pages, layout, perPage, spill);
+    if (kinds.count >= MOST_KINDS) return;
+    const starts = yield* putKinds(shelf, name, layout.facets.length, kinds);
+    kinds = undefined;
+    shelf.put(`${name}/per page`, encodeInts(perPage));
+    const total = startsOf(perPage).at(-1)!;
+    const room = new Uint32Array(Math.min(total, POSTINGS_A_ROUND));
+    const next = new Uint32Array(starts.length);
+    for (let done = 0; done < total; done += room.length) {
+      const round = room.subarray(0, total - done);
+      next.set(starts);
+      for (let first = 0; first < perPage.length; first += PAGES_A_STEP) {
+        post(decodeInts(spill.get('kinds', first)), perPage, first, next, round, done);
+        yield 0.8 + (0.2 * done) / total;
+      }
+      for (let at = 0; at < round.length; at += POSTINGS_A_PART) {
+        shelf.put(
+          `${name}/postings`,
+          encodeInts(round.subarray(at, at + POSTINGS_A_PART)),
+          (done + at) / POSTINGS_A_PART,
+        );
+        yield 0.8;
+      }
+    }
+  } finally {
+    spill.clear();
+  }
+}
+
+function post(
+  found: Uint32Array,
+  perPage: Uint32Array,
+  first: number,
+  next: Uint32Array,
+  round: Uint32Array,
+  done: number,
+) {
+  for (let page = first, at = 0; at < found.length; page++) {
+    for (const end = at + perPage[page]!; at < end; at++) {
+      const place = next[found[at]!]!++ - done;
+      if (place >= 0 && place < round.length) round[place] = page;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import type { TableName } from '../../../src-shared/tables';
+import { CURRENT_AUDIT } from '../audit/results';
+import { SOURCES } from '../tables';
+import { LINK_JOINS, resourceCheck } from '../tables/links';
+
+/** A table that is packed row by row. */
+export interface FlatLayout {
+  /** The keys of its rows, in the order of the table. */
+  keys: string;
+  /** As a `Frame` takes it. */
+  from: string;
+}
+
+export const FLAT = {
+  pages: {
+    keys: 'SELECT id FROM page_rows WHERE session_id = @sessionId ORDER BY id',
+    from: `json_each(@keys) k CROSS JOIN page_rows p ON p.id = k.value ${SOURCES.pages.joins}`,
+  },
+  findings: {
+    keys: `SELECT f.id FROM cause_rows p CROSS JOIN finding_rows f ON f.cause_id = p.id WHERE p.audit_id = ${CURRENT_AUDIT}
+      ORDER BY p.id, f.id`,
+    from: 'json_each(@keys) k CROSS JOIN finding_rows f ON f.id = k.value CROSS JOIN cause_rows p ON p.id = f.cause_id',
+  },
+} satisfies Partial<Record<TableName, FlatLayout>>;
+
+/** One whole number in a row, such as a link's target, and the columns that follow from it alone. */
+export interface Facet {
+  by: string;
+  /** Stands in for a row for each number in `@keys`, with all that those columns join to it. */
+  from: string;
+  columns: string[];
+}
+
+/** A table with many rows to a page, too many to pack one by one. Its other columns are left to scans. */
+export interface SpreadLayout {
+  /** Its rows, and their column that names the page. */
+  rows: string;
+  page: string;
+  facets: Facet[];
+}
+
+/** The columns of such a table that are its page's, and their names in the pages table. */
+export const OF_PAGE: Record<string, string> = { page_id: 'page_id', source_url: 'url' };
+
+const standIn = (alias: string, fields: string, joins = '') =>
+  `(SELECT ${fields} FROM json_each(@keys)) ${alias} ${joins}`;
+
+const LINK = standIn('l', 'value AS target_id, value AS anchor_id, value AS place_id', LINK_JOINS);
+const STATUS = ['status_code', 'status', 'outcome', 'verdict'];
+const FILE = ['url', 'content_type', 'size_bytes', ...STATUS];
+
+/** Each has three facets at most, and is looked up most quickly by its first. */
+export const SPREAD = {
+  links: {
+    rows: 'link_rows l',
+    page: 'l.source_id',
+    facets: [
+      {
+        by: 'l.target_id',
+        from: LINK,
+        columns: ['target_id', 'target_page_id', 'is_internal', 'target_url', ...STATUS],
+      },
+      { by: 'l.anchor_id', from: LINK, columns: ['anchor_text'] },
+      { by: 'l.place_id', from: LINK, columns: ['type', 'follow', 'target', 'rel', 'path', 'region'] },
+    ],
+  },
+  images: {
+    rows: 'image_rows i',
+    page: 'page_id',
+    facets: [
+      {
+        by: 'coalesce(i.url_id, -i.written_id, 0)',
+        from: standIn('i', 'value AS url_id, -value AS written_id', resourceCheck('i')),
+        columns: FILE,
+      },
+      {
+        by: 'coalesce(i.alt_id, 0)',
+        from: standIn('i', 'nullif(value, 0) AS alt_id'),
+        columns: ['alt', 'alt_text', 'alt_length'],
+      },
+      {
+        // Twenty bits each, so that a size past a million pixels sorts and filters as that.
+        by: 'coalesce(min(i.width + 1, 1048575), 0) << 20 | coalesce(min(i.height + 1, 1048575), 0)',
+        from: standIn('i', 'nullif(value >> 20, 0) - 1 AS width, nullif(value & 1048575, 0) - 1 AS height'),
+        columns: ['width', 'height'],
+      },
+    ],
+  },
+  'resource-uses': {
+    rows: 'resource_uses r',
+    page: 'page_id',
+    facets: [
+      {
+        by: 'r.url_id',
+        from: standIn('r', 'value AS url_id', resourceCheck('r')),
+        columns: ['resource_id', 'kind', ...FILE],
+      },
+    ],
+  },
+} satisfies Partial<Record<TableName, SpreadLayout>>;

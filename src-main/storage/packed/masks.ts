@@ -1,0 +1,61 @@
+/** A byte for each row: 1 if it passes, and otherwise 0. Its buffer is padded with zeros, to be worked on four at a time. */
+export type Mask = Uint8Array;
+
+export const maskOf = (length: number, value = 0): Mask =>
+  new Uint8Array(new ArrayBuffer((length + 3) & ~3), 0, length).fill(value);
+
+const words = (mask: Mask) => new Int32Array(mask.buffer);
+
+/** No mask is changed once it is made, so one may stand for the result. */
+export function joined(join: 'and' | 'or', masks: Mask[], length: number): Mask {
+  if (masks.length === 1) return masks[0]!;
+  const result = maskOf(length, Number(join === 'and'));
+  const into = words(result);
+  for (const from of masks.map(words)) {
+    if (join === 'and') for (let at = 0; at < into.length; at++) into[at]! &= from[at]!;
+    else for (let at = 0; at < into.length; at++) into[at]! |= from[at]!;
+  }
+  return result;
+}
+
+export function inverted(mask: Mask): Mask {
+  const result = maskOf(mask.length, 1);
+  const [into, from] = [words(result), words(mask)];
+  for (let at = 0; at < into.length; at++) into[at]! ^= from[at]!;
+  return result;
+}
+
+export function countOf(mask: Mask): number {
+  const from = words(mask);
+  let count = 0;
+  // The product's top byte is the sum of the four.
+  for (let at = 0; at < from.length; at++) count += Math.imul(from[at]!, 0x01010101) >>> 24;
+  return count;
+}
+
+/** For each of `places`, whether the row there passes. */
+export function through(mask: Mask, places: Uint32Array): Mask {
+  const passing = countOf(mask);
+  if (!passing || passing === mask.length) return maskOf(places.length, Number(passing > 0));
+  const result = maskOf(places.length);
+  for (let at = 0; at < places.length; at++) result[at] = mask[places[at]!]!;
+  return result;
+}
+
+export function rowsOf(mask: Mask): Uint32Array {
+  const rows = new Uint32Array(countOf(mask));
+  for (let row = 0, at = 0; at < rows.length; at += mask[row++]!) rows[at] = row;
+  return rows;
+}
+
+/** The total of the weights of the rows that pass. */
+export function weightOf(mask: Mask, weights: Uint32Array): number {
+  const from = words(mask);
+  let total = 0;
+  for (let word = 0; word < from.length; word++) {
+    if (!from[word]) continue;
+    const end = Math.min(mask.length, 4 * word + 4);
+    for (let row = 4 * word; row < end; row++) total += mask[row]! * weights[row]!;
+  }
+  return total;
+}

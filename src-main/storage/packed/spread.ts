@@ -1,0 +1,194 @@
+import { conditionsOf, type Filter } from '../../../src-shared/tables/query';
+import { bisect, decodeInts, placeOf, startsOf, type Steps } from './arrays';
+import { passingRows } from './conditions';
+import { columnsOf, flatFrame, passing } from './flat';
+import { Frame, type Settled } from './frame';
+import { invert, POSTINGS_A_PART } from './invert';
+import { OF_PAGE, SPREAD, type SpreadLayout } from './layouts';
+import { countOf, inverted, joined, maskOf, through, weightOf, type Mask } from './masks';
+
+export type SpreadName = keyof typeof SPREAD;
+
+/** The rows of these kinds on these pages. The shares of one filter have no page in common. */
+export interface Share {
+  pages: Mask;
+  kinds: Mask;
+}
+
+/** Each further test of the page doubles the shares. */
+const MOST_PAGE_TESTS = 3;
+
+const isOfPage = (filter: Filter) =>
+  conditionsOf(filter).length > 0 && columnsOf(filter).every((key) => key in OF_PAGE);
+
+/** The same filter, with the tests of the page that stand side by side made into one. */
+function regrouped(filter: Filter): Filter {
+  if (!('join' in filter) || isOfPage(filter)) return filter;
+  const [ofPage, others] = [filter.filters.filter(isOfPage), filter.filters.filter((each) => !isOfPage(each))];
+  return { ...filter, filters: [...others.map(regrouped), ...(ofPage.length ? [{ ...filter, filters: ofPage }] : [])] };
+}
+
+const pageTestsOf = (filter: Filter): Filter[] =>
+  isOfPage(filter) ? [filter] : 'join' in filter ? filter.filters.flatMap(pageTestsOf) : [];
+
+const forPages = (filter: Filter): Filter =>
+  'join' in filter
+    ? { ...filter, filters: filter.filters.map(forPages) }
+    : { ...filter, column: OF_PAGE[filter.column]! };
+
+export const facetOf = (table: SpreadName, key: string): number =>
+  (SPREAD[table] as SpreadLayout).facets.findIndex(({ columns }) => columns.includes(key));
+
+export const isSpreadable = (table: SpreadName, filters: Filter[], others: string[]): boolean =>
+  [...columnsOf(...filters), ...others].every((key) => key in OF_PAGE || facetOf(table, key) >= 0) &&
+  filters.every((filter) => pageTestsOf(regrouped(filter)).length <= MOST_PAGE_TESTS);
+
+/** A table that `invert` has turned inside out. A filter is tried once on each value of a facet, and never on a row. */
+export class Spread {
+  readonly facets: Frame[];
+  #part = { number: -1, postings: new Uint32Array() as Uint32Array };
+
+  private constructor(
+    readonly table: SpreadName,
+    readonly pages: Frame,
+  ) {
+    this.facets = SPREAD[table].facets.map(({ from }, at) => new Frame(pages.settled, `${table} ${at}`, table, from));
+  }
+
+  /** Undefined if the table has too many kinds. */
+  static *of(settled: Settled, table: SpreadName): Steps<Spread | undefined> {
+    const pages = yield* flatFrame(settled, 'pages');
+    yield* settled.shelf.ensure(table, () => invert(pages, table, SPREAD[table]));
+    return settled.shelf.has(`${table} 0`) ? new Spread(table, pages) : undefined;
+  }
+
+  #ints = (name: string) => this.pages.settled.shelf.load(`${this.table}/${name}`, decodeInts);
+
+  /** For each kind, its place among a facet's values. */
+  placesIn = (facet: number): Uint32Array => this.#ints(`facet ${facet}`);
+
+  /** For each kind, its count of rows. */
+  get sizes(): Uint32Array {
+    return this.#ints('sizes');
+  }
+
+  *sharesOf(given: Filter): Steps<Share[]> {
+    const filter = regrouped(given);
+    let sides = [{ pages: maskOf(this.pages.keys.length, 1), holding: [] as Filter[] }];
+    for (const test of pageTestsOf(filter)) {
+      const mask = yield* passing(this.pages, forPages(test));
+      sides = sides.flatMap(({ pages, holding }) => [
+        { pages: joined('and', [pages, mask], pages.length), holding: [...holding, test] },
+        { pages: joined('and', [pages, inverted(mask)], pages.length), holding },
+      ]);
+    }
+    const shares: Share[] = [];
+    for (const { pages, holding } of sides) {
+      const kinds = countOf(pages) && (yield* this.#passingKinds(filter, holding));
+      if (kinds && countOf(kinds)) shares.push({ pages, kinds });
+    }
+    return shares;
+  }
+
+  count(shares: Share[]): number {
+    const isWhole = shares.every(({ pages }) => countOf(pages) === pages.length);
+    if (isWhole) return shares.reduce((total, { kinds }) => total + weightOf(kinds, this.sizes), 0);
+    return shares.reduce((total, { pages, kinds }) => total + weightOf(pages, this.#perPage(kinds)), 0);
+  }
+
+  /** For each page, its count of these rows. */
+  countsByPage(shares: Share[]): Uint32Array {
+    const counts = new Uint32Array(this.pages.keys.length);
+    for (const { pages, kinds } of shares) addWhere(counts, pages, this.#perPage(kinds));
+    return counts;
+  }
+
+  /** For each kind, its count of these rows. */
+  countsByKind(shares: Share[]): Uint32Array {
+    const { sizes } = this;
+    const counts = new Uint32Array(sizes.length);
+    const covered = shares.reduce((total, { pages }) => total + countOf(pages), 0) === this.pages.keys.length;
+    const whole = covered
+      ? joined(
+          'and',
+          shares.map(({ kinds }) => kinds),
+          sizes.length,
+        )
+      : maskOf(sizes.length);
+    addWhere(counts, whole, sizes);
+    for (const { pages, kinds } of shares) {
+      this.eachPosting(joined('and', [kinds, inverted(whole)], sizes.length), (postings, from, to, kind) => {
+        for (let at = from; at < to; at++) counts[kind]! += pages[postings[at]!]!;
+      });
+    }
+    return counts;
+  }
+
+  /** The kinds from and to which the first facet has this value. */
+  kindsWith(value: number): [from: number, to: number] {
+    const [place, places] = [placeOf(this.facets[0]!.keys, value), this.placesIn(0)];
+    const after = (last: number) => bisect(places.length, (kind) => places[kind]! <= last);
+    return [after(place - 1), after(place)];
+  }
+
+  /** Calls `visit` with stretches of an array that together are the postings of a kind. */
+  postingsOf(kind: number, visit: Visit, starts = this.#starts): void {
+    for (let at = starts[kind]!, end = starts[kind + 1]!; at < end;) {
+      const number = Math.floor(at / POSTINGS_A_PART);
+      if (this.#part.number !== number)
+        this.#part = { number, postings: decodeInts(this.pages.settled.shelf.get(`${this.table}/postings`, number)) };
+      const first = number * POSTINGS_A_PART;
+      const to = Math.min(end - first, POSTINGS_A_PART);
+      visit(this.#part.postings, at - first, to, kind);
+      at = first + to;
+    }
+  }
+
+  eachPosting(kinds: Mask, visit: Visit): void {
+    if (!countOf(kinds)) return;
+    const starts = this.#starts;
+    for (let kind = 0; kind < kinds.length; kind++) if (kinds[kind]) this.postingsOf(kind, visit, starts);
+  }
+
+  get #starts(): Uint32Array {
+    return this.pages.settled.shelf.cached(`${this.table} starts`, () => startsOf(this.sizes));
+  }
+
+  /** Reads the postings of these kinds or those of all the others, whichever are fewer. */
+  #perPage(kinds: Mask): Uint32Array {
+    const whole = this.#ints('per page');
+    if (countOf(kinds) === kinds.length) return whole;
+    const areMost = 2 * weightOf(kinds, this.sizes) > this.#starts.at(-1)!;
+    const counts = areMost ? whole.slice() : new Uint32Array(whole.length);
+    const change = areMost ? -1 : 1;
+    this.eachPosting(areMost ? inverted(kinds) : kinds, (postings, from, to) => {
+      for (let at = from; at < to; at++) counts[postings[at]!]! += change;
+    });
+    return counts;
+  }
+
+  *#passingKinds(filter: Filter, holding: Filter[]): Steps<Mask> {
+    const { length } = this.sizes;
+    if (isOfPage(filter)) return maskOf(length, Number(holding.includes(filter)));
+    if ('join' in filter) {
+      const masks: Mask[] = [];
+      for (const each of filter.filters) masks.push(yield* this.#passingKinds(each, holding));
+      return joined(masks.length ? filter.join : 'and', masks, length);
+    }
+    const facet = facetOf(this.table, filter.column);
+    yield* this.facets[facet]!.pack([filter.column]);
+    const values = yield* passingRows(this.facets[facet]!, filter);
+    const isSame = !countOf(values) || countOf(values) === values.length;
+    return isSame
+      ? maskOf(length, values[0])
+      : this.pages.settled.shelf.cached(`${this.table} ${JSON.stringify(filter)}`, () =>
+          through(values, this.placesIn(facet)),
+        );
+  }
+}
+
+type Visit = (postings: Uint32Array, from: number, to: number, kind: number) => void;
+
+function addWhere(counts: Uint32Array, mask: Mask, more: Uint32Array): void {
+  for (let at = 0; at < counts.length; at++) counts[at]! += mask[at]! * more[at]!;
+}
