@@ -4,6 +4,7 @@ import type { Db } from '../database';
 import { keepLookup, KEPT_LOOKUPS, keepRows } from '../tables/lookups';
 import { Scanner } from '../tables/scanner';
 import type { Steps } from './arrays';
+import { COPIED, packCopies } from './copies';
 import { flatFrame } from './flat';
 import { packFolders } from './folders';
 import type { Settled } from './frame';
@@ -19,7 +20,7 @@ const MOST_BYTES = 64 << 20;
 
 /** Columns of pages that an audit gives, and that change with it. */
 const AUDITED = ['closest_match', 'near_duplicate_count'];
-const CRAWLED = Object.keys(TABLES.pages.columns).filter((key) => !(key in EXTRACTED) && !AUDITED.includes(key));
+const CRAWLED = Object.keys(TABLES.pages.columns).filter((key) => !(key in EXTRACTED) && !AUDITED.includes(key) && !key.endsWith('_copies'));
 const FINDINGS = ['fix_id', 'check_id', 'severity', 'pagerank'];
 
 /** Runs stages in turn, each with its share of the time, and yields the share of the whole that is done. */
@@ -45,8 +46,9 @@ function* packing(db: Db, sessionId: number, isOfAudit: boolean, fill: (settled:
 }
 
 function* packLookups({ shelf, sessionId }: Settled, id: number): Steps {
+  const madeLater = ['lookup_redirect_sources', ...Object.values(COPIED)];
   for (const name of KEPT_LOOKUPS)
-    if (name !== 'lookup_redirect_sources') yield* keepLookup(shelf.db, sessionId, id, name);
+    if (!madeLater.includes(name)) yield* keepLookup(shelf.db, sessionId, id, name);
 }
 
 function* packSpread(settled: Settled, table: SpreadName): Steps {
@@ -83,6 +85,7 @@ export function* derive(db: Db, sessionId: number, fewestPages = FEWEST_PAGES): 
       [5, packSpread(settled, 'images')],
       [3, packSpread(settled, 'resource-uses')],
       [50, packPages(settled, CRAWLED)],
+      [2, packCopies(settled, id)],
     ]),
   );
 }

@@ -3,8 +3,9 @@ import type { CheckedInput } from '../../../src-shared/contract';
 import type { Filter } from '../../../src-shared/tables/query';
 import { bisect, decodeInts, encodeInts, gathered, type Steps } from './arrays';
 import { amountsOf, passing, valueTallies } from './flat';
-import { ROWS_A_PART, type Frame } from './frame';
+import type { Frame } from './frame';
 import { through } from './masks';
+import { textStarts } from './text-ranks';
 
 /** Where the folders of a URL end. The first is its origin's. */
 function slashesOf(url: string): number[] {
@@ -26,14 +27,9 @@ export function* packFolders(pages: Frame): Steps {
   const { shelf } = pages.settled;
   yield* shelf.ensure('folders', function* () {
     const { codes } = pages.coded('url');
-    const parts: Buffer[] = [];
-    for (let part = 0; part * ROWS_A_PART < codes.length; part++) parts.push(pages.text('url', part));
-    const bytes = Buffer.concat(parts.splice(0));
-    const [starts, order] = [new Uint32Array(codes.length + 1), new Uint32Array(codes.length)];
-    codes.forEach((code, row) => {
-      starts[row + 1] = bytes.indexOf(0, starts[row]) + 1;
-      order[code - 2] = row;
-    });
+    const bytes = yield* pages.wholeText('url');
+    const [starts, order] = [textStarts(bytes, codes.length), new Uint32Array(codes.length)];
+    codes.forEach((code, row) => (order[code - 2] = row));
     const [levels, shared] = [new Uint32Array(codes.length), new Uint32Array(codes.length)];
     for (let at = 0, before = ''; at < order.length; at++) {
       const url = bytes.toString('latin1', starts[order[at]!], starts[order[at]! + 1]);

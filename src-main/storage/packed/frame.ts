@@ -1,9 +1,11 @@
-import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { isAscii } from 'node:buffer';
+import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { pixelWidth } from '../../../src-shared/pixels';
 import { tableNamed, type TableName } from '../../../src-shared/tables';
 import type { Cell } from '../../../src-shared/tables/column';
 import { columnSql } from '../tables';
 import { FilterWriter } from '../tables/filter';
-import { sortKey } from '../tables/functions';
+import { folderDepth, sortKey } from '../tables/functions';
 import type { Scanner } from '../tables/scanner';
 import { decodeInts, decodeNumbers, encodeInts, encodeNumbers, type Steps } from './arrays';
 import type { Shelf } from './shelf';
@@ -25,6 +27,19 @@ export interface Coded {
 }
 
 export const ROWS_A_PART = 2000;
+
+const QUICKLY = { params: { [constants.ZSTD_c_compressionLevel]: 1 } };
+
+/** For a column that measures another which is read with it: that one, and the measure. SQL would find the text again. */
+function measureOf(key: string, texts: string[]) {
+  const measures: [of: string, measure: (text: string) => number][] = [
+    [key.replace(/_length$/, ''), (text) => text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0)],
+    [key.replace(/_pixels$/, ''), (text) => pixelWidth(text, key === 'title_pixels' ? 'title' : 'description')],
+    [key.replace(/^folder_depth$/, 'url'), folderDepth],
+  ];
+  const found = measures.find(([of]) => of !== key && texts.includes(of));
+  return found && { of: found[0], measure: found[1] };
+}
 
 export const isText = (table: TableName, key: string): boolean =>
   ['text', 'url'].includes(tableNamed(table).columns[key]!.type);
@@ -123,7 +138,8 @@ export class Frame {
   *#read(columns: string[]): Steps {
     const { scanner, sessionId, shelf } = this.settled;
     const { keys, table } = this;
-    const lists = columns.map((key) => `json_group_array(${columnSql(table, key)}) AS ${key}`);
+    const measured = new Map(columns.map((key) => [key, measureOf(key, columns.filter((each) => isText(table, each)))]));
+    const lists = columns.filter((key) => !measured.get(key)).map((key) => `json_group_array(${columnSql(table, key)}) AS ${key}`);
     const read = scanner.prepare(
       { query: { sessionId, table }, writer: new FilterWriter(table) },
       `SELECT ${lists.join()} FROM ${this.from}`,
@@ -132,43 +148,56 @@ export class Frame {
     const coders = new Map(columns.filter((key) => !texts.has(key)).map((key) => [key, new Coder(keys.length)]));
     for (let first = 0; first < keys.length; first += ROWS_A_PART) {
       const [row] = read({ keys: `[${keys.subarray(first, first + ROWS_A_PART).join()}]` });
-      const cellsOf = (key: string) => JSON.parse(row![key] as string) as Cell[];
-      for (const [key, coder] of coders) coder.add(cellsOf(key), first);
-      for (const [key, present] of texts) {
-        const cells = cellsOf(key).map((cell, at) => {
-          present[first + at] = Number(cell !== null);
-          return typeof cell === 'string' && cell.includes('\0') ? cell.replaceAll('\0', '\x01') : cell;
-        });
-        const bytes = Buffer.from(`${cells.join('\0')}\0`);
-        shelf.put(
-          `${this.nameOf(key)}/text`,
-          this.#isSearched(key) ? bytes : zstdCompressSync(bytes),
-          first / ROWS_A_PART,
-        );
+      const cells = new Map(Object.entries(row!).map(([key, list]) => [key, JSON.parse(list as string) as Cell[]]));
+      for (const [key, coder] of coders) {
+        const { of = key, measure } = measured.get(key) ?? {};
+        coder.add(measure ? cells.get(of)!.map((text) => (text === null ? null : measure(String(text)))) : cells.get(key)!, first);
       }
-      yield first / keys.length;
+      shelf.together(() => texts.forEach((present, key) => this.#putText(key, cells.get(key)!, first, present)));
+      yield (0.7 * first) / keys.length;
     }
     for (const [key, coder] of coders) {
       coder.putOn(shelf, this.nameOf(key));
       coders.delete(key);
-      yield 1;
+      yield 0.7;
     }
-    for (const [key, present] of texts) yield* this.#rank(key, present);
+    for (const [at, [key, present]] of [...texts].entries())
+      for (const steps = this.#rank(key, present); !steps.next().done; ) yield 0.7 + (0.3 * at) / texts.size;
+  }
+
+  #putText(key: string, cells: Cell[], first: number, present: Uint8Array): void {
+    const texts = cells.map((cell, at) => {
+      present[first + at] = Number(cell !== null);
+      return typeof cell === 'string' && cell.includes('\0') ? cell.replaceAll('\0', '\x01') : cell;
+    });
+    const bytes = Buffer.from(`${texts.join('\0')}\0`);
+    const stored = this.#isSearched(key) ? bytes : zstdCompressSync(bytes, QUICKLY);
+    this.settled.shelf.put(`${this.nameOf(key)}/text`, stored, first / ROWS_A_PART);
+  }
+
+  /** All of a column of text in one buffer, with each part as `change` leaves it. */
+  *wholeText(key: string, change = (bytes: Buffer) => bytes): Steps<Buffer> {
+    let [room, used] = [new Uint8Array(), 0];
+    const parts = Math.ceil(this.keys.length / ROWS_A_PART);
+    for (let part = 0; part < parts; part++) {
+      const bytes = change(this.text(key, part));
+      used += bytes.length;
+      if (used > room.length) room = new Uint8Array(room.buffer.transfer(Math.ceil((1.2 * used * parts) / (part + 1))));
+      room.set(bytes, used - bytes.length);
+      yield 0;
+    }
+    return Buffer.from(room.buffer, 0, used);
   }
 
   *#rank(key: string, present: Uint8Array): Steps {
     const { shelf } = this.settled;
     const isFolded = tableNamed(this.table).columns[key]!.type === 'text';
-    // It grows in place, and gives its memory back at once.
-    const room = new ArrayBuffer(0, { maxByteLength: 2 ** 32 - 1 });
-    for (let part = 0; part * ROWS_A_PART < present.length; part++) {
-      const bytes = isFolded ? Buffer.from(sortKey(this.text(key, part).toString())) : this.text(key, part);
-      room.resize(room.byteLength + bytes.length);
-      new Uint8Array(room).set(bytes, room.byteLength - bytes.length);
-      yield 1;
-    }
-    const codes = yield* rankTexts(new Uint8Array(room, 0, room.byteLength), present.length);
-    room.resize(0);
+    const toKeys = (bytes: Buffer) =>
+      isAscii(bytes) ? Buffer.from(bytes.toString('latin1').toLowerCase(), 'latin1') : Buffer.from(sortKey(bytes.toString()));
+    const bytes = present.includes(1) ? yield* this.wholeText(key, isFolded ? toKeys : undefined) : undefined;
+    const codes = bytes ? yield* rankTexts(bytes, present.length) : new Uint32Array(present.length);
+    // This gives the memory back at once, where the collector would wait.
+    (bytes?.buffer as ArrayBuffer | undefined)?.transfer(0);
     let highest = 1;
     for (let row = 0; row < codes.length; row++) highest = Math.max(highest, (codes[row]! *= present[row]!));
     shelf.put(`${this.nameOf(key)}/codes`, encodeInts(codes));

@@ -58,29 +58,54 @@ class Kinds {
   }
 }
 
+const [MINUS, ZERO, END_OF_LIST] = [...'-0;'].map((sign) => sign.charCodeAt(0));
+
+/** Reads lists of whole numbers, in which each number is followed by "," and each list by ";". */
+function parseLists(text: Buffer, numbers: Float64Array, ends: Uint32Array): void {
+  for (let at = 0, count = 0, list = 0; at < text.length; at++) {
+    if (text[at] === END_OF_LIST) {
+      ends[list++] = count;
+      continue;
+    }
+    const sign = text[at] === MINUS ? (at++, -1) : 1;
+    let value = 0;
+    for (; text[at]! >= ZERO!; at++) value = value * 10 + text[at]! - ZERO!;
+    numbers[count++] = sign * value;
+  }
+}
+
 /** Reads every row once. The kinds of each stretch of pages' rows go to `spill`, and the count for each page to `perPage`. */
 function* readKinds(pages: Frame, layout: SpreadLayout, perPage: Uint32Array, spill: Shelf): Steps<Kinds> {
   const { keys } = pages;
+  const { rows, page, facets } = layout;
   const kinds = new Kinds();
-  const fields = Array.from(
-    { length: FACETS },
-    (_, at) => `concat('[', group_concat(${layout.facets[at]?.by ?? 0}), ']')`,
-  );
-  const read = spill.db.sqlite.prepare(`SELECT ${fields.join()} FROM ${layout.rows} WHERE ${layout.page} = ?`).raw();
-  const readStretch = spill.db.sqlite.transaction((first: number) => {
-    const found: number[] = [];
-    for (let page = first; page < Math.min(keys.length, first + PAGES_A_STEP); page++) {
-      const [a, b, c] = (read.get(keys[page]) as string[]).map((list) => JSON.parse(list) as number[]);
-      for (let at = 0; at < a!.length; at++) found.push(kinds.add(a![at]!, b![at]!, c![at]!));
-      perPage[page] = a!.length;
-    }
-    return new Uint32Array(found);
-  });
+  // One text for a whole stretch, since a row or a string for each page would cost more than reading it.
+  const lists = facets.map(({ by }) => `group_concat(${by}) || ',', ';'`);
+  const sql = `SELECT CAST(group_concat((SELECT concat(${lists.join()}) FROM ${rows} WHERE ${page} = k.value), '') AS BLOB)
+    FROM json_each(?) k`;
+  const ends = new Uint32Array(PAGES_A_STEP * facets.length);
+  let numbers = new Float64Array();
   for (let first = 0; first < keys.length && kinds.count < MOST_KINDS; first += PAGES_A_STEP) {
-    spill.put('kinds', encodeInts(readStretch(first)), first);
+    const counts = perPage.subarray(first, first + PAGES_A_STEP);
+    const text = spill.db.value<Buffer>(sql, `[${keys.subarray(first, first + PAGES_A_STEP).join()}]`);
+    if (numbers.length < text.length / 2) numbers = new Float64Array(text.length);
+    parseLists(text, numbers, ends);
+    spill.put('kinds', encodeInts(kindsOf(kinds, numbers, ends, facets.length, counts)), first);
     yield (0.7 * first) / keys.length;
   }
   return kinds;
+}
+
+/** `numbers` has, for each page, a list for each facet. */
+function kindsOf(kinds: Kinds, numbers: Float64Array, ends: Uint32Array, facets: number, counts: Uint32Array) {
+  const found = new Uint32Array(ends[counts.length * facets - 1]! / facets);
+  for (let page = 0, row = 0; page < counts.length; page++) {
+    const [start, end] = [row * facets, ends[page * facets]!];
+    const count = (counts[page] = end - start);
+    for (let at = start; at < end; at++)
+      found[row++] = kinds.add(numbers[at]!, facets > 1 ? numbers[at + count]! : 0, facets > 2 ? numbers[at + 2 * count]! : 0);
+  }
+  return found;
 }
 
 /** Puts the kinds in the order of their first facet, and returns where each one's postings start. */

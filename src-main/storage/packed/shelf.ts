@@ -45,9 +45,13 @@ export class Shelf {
   put(name: string, bytes: Buffer, part = 0): void {
     const { table, id } = this.#own;
     const sql = `INSERT OR REPLACE INTO ${table} (pack_id, name, part, bytes) VALUES (?, ?, ?, ?)`;
-    const insert = () => this.db.run(sql, id, name, part, bytes);
-    if (this.into) this.db.write(insert);
-    else insert();
+    this.together(() => this.db.run(sql, id, name, part, bytes));
+  }
+
+  /** What is temporary must not take the write lock. */
+  together(work: () => void): void {
+    if (this.into && !this.db.sqlite.inTransaction) this.db.write(work);
+    else work();
   }
 
   /** A name is that of a thing that was made, and may go on with "/" to name one of its arrays. */

@@ -4,17 +4,20 @@ import type { Steps } from './arrays';
 const FEW = 24;
 const WORK_A_STEP = 2_000_000;
 
+/** Where each text starts, and then where the last ends. Each ends in a zero byte. */
+export function textStarts(bytes: Uint8Array, count: number): Uint32Array {
+  const starts = new Uint32Array(count + 1);
+  for (let at = 0, row = 0; row < count;) if (!bytes[at++]) starts[++row] = at;
+  return starts;
+}
+
 /**
  * Numbers texts in the order of their bytes, as SQLite compares them. Equal texts get one number, the empty text 1,
- * and the others 2 and up. Each text ends in a zero byte. It is a radix sort, so the texts stay in their one buffer.
+ * and the others 2 and up. It is a radix sort, so the texts stay in their one buffer.
  */
 export function* rankTexts(bytes: Uint8Array, count: number): Steps<Uint32Array> {
-  const starts = new Uint32Array(count);
-  const order = new Uint32Array(count);
-  for (let row = 1; row < count; row++) {
-    starts[row] = bytes.indexOf(0, starts[row - 1]) + 1;
-    order[row] = row;
-  }
+  const starts = textStarts(bytes, count);
+  const order = new Uint32Array(count).map((_, row) => row);
   const [dealt, letters, next] = [new Uint32Array(count), new Uint8Array(count), new Uint32Array(256)];
   /** 1 where a text in `order` is the same as the one before it. */
   const repeats = new Uint8Array(count);
@@ -60,7 +63,7 @@ export function* rankTexts(bytes: Uint8Array, count: number): Steps<Uint32Array>
     yield 1;
   }
   for (let at = 0, rank = 1; at < count; at++) {
-    if (!repeats[at] && bytes[starts[order[at]!]!]) rank++;
+    if (!repeats[at] && (rank > 1 || bytes[starts[order[at]!]!])) rank++;
     dealt[order[at]!] = rank;
   }
   return dealt;

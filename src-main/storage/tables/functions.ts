@@ -14,11 +14,11 @@ function entryOf(url: string, folder: string): string {
   return slash >= 0 && slash < pathEnd(url) ? url.slice(0, slash + 1) : `${url}#`;
 }
 
+export const folderDepth = (url: string): number => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3;
+
 /** Letter case and accents aside, as in a dictionary. */
 export const sortKey = (text: string): string =>
-  text
-    .normalize('NFD')
-    .toLowerCase()
+  folded(text.normalize('NFD'))!
     .replace(/[\u0300-\u036f]/g, '');
 
 /** The functions that the tables' SQL calls. */
@@ -27,7 +27,7 @@ export function addTableFunctions(db: Db): void {
   const functions = {
     status_text: statusText,
     pixel_width: (text: string | null, line: SnippetLine) => (text === null ? null : pixelWidth(text, line)),
-    folder_depth: (url: string) => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3,
+    folder_depth: folderDepth,
     folded,
     sort_key: (text: Cell) => (typeof text === 'string' ? sortKey(text) : text),
     unescaped: (url: string | null) => url && unescape(url),
