@@ -2,6 +2,7 @@ import { LINK_FLAGS } from '../extract/links';
 import { retireAudit } from './audit/writer';
 import type { Db } from './database';
 import { linkLists, pagesAfter } from './page-batches';
+import { retirePacks } from './packed/packs';
 import { setAnalysed } from './sessions';
 
 export interface GraphPage {
@@ -61,6 +62,7 @@ export const isFollowed = (db: Db, placeId: number): boolean =>
 
 function outdate(db: Db, sessionId: number): void {
   retireAudit(db, sessionId);
+  retirePacks(db, sessionId);
   setAnalysed(db, sessionId, false);
 }
 

@@ -8,6 +8,7 @@ import { SLOW_REGEX, withinTime } from '../tables/time-limit';
 import { bisect, placeOf, type Steps } from './arrays';
 import { isText, ROWS_A_PART, type Coded, type Frame } from './frame';
 import { inverted, maskOf, through, type Mask } from './masks';
+import { pagesUnder } from './url-order';
 
 /** SQLite turns numbers into text and back by rules of its own, so a condition that needs this is left to it. */
 export function isPackable(table: TableName, condition: Condition): boolean {
@@ -110,6 +111,8 @@ export function* passingRows(frame: Frame, condition: Condition): Steps<Mask> {
   if (opposite) return inverted(yield* passingRows(frame, { ...condition, test: opposite } as Condition));
   const { shelf } = frame.settled;
   const key = `${frame.name} ${JSON.stringify(condition)}`;
+  if (condition.test === 'under' && frame.nameOf(condition.column) === 'pages.url' && shelf.has('folders'))
+    return shelf.cached(key, () => pagesUnder(frame, condition.text));
   const hasText = isText(frame.table, condition.column);
   if (hasText && condition.test !== 'empty') return yield* shelf.shared(key, () => passingTexts(frame, condition));
   return shelf.cached(key, () => {

@@ -19,7 +19,10 @@ export function* packCopies(settled: Settled, packId: number): Steps {
     codes.forEach((code, row) => (alike[code]! += counted[row]!));
     const repeats = new Map<string, number[]>();
     for (let first = 0; first < codes.length; first += ROWS_A_PART) {
-      const texts = pages.text(column, first / ROWS_A_PART).toString().split('\0');
+      const texts = pages
+        .text(column, first / ROWS_A_PART)
+        .toString()
+        .split('\0');
       for (let row = first; row < first + texts.length - 1; row++) {
         if (!counted[row] || alike[codes[row]!]! < 2) continue;
         const text = folded(texts[row - first]!)!;
@@ -31,6 +34,11 @@ export function* packCopies(settled: Settled, packId: number): Steps {
     const copies = Array.from(counted, (isCounted): Cell => (isCounted ? 0 : null));
     for (const rows of repeats.values()) for (const row of rows) copies[row] = rows.length - 1;
     pages.give(`${column}_copies`, copies);
-    yield* keepRows(settled.shelf.db, packId, lookup, Array.from(repeats, ([text, rows]) => [text, rows.length]));
+    yield* keepRows(
+      settled.shelf.db,
+      packId,
+      lookup,
+      Array.from(repeats, ([text, rows]) => [text, rows.length]),
+    );
   }
 }

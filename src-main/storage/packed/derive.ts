@@ -6,13 +6,13 @@ import { Scanner } from '../tables/scanner';
 import type { Steps } from './arrays';
 import { COPIED, packCopies } from './copies';
 import { flatFrame } from './flat';
-import { packFolders } from './folders';
 import type { Settled } from './frame';
 import { firstSource, packOutlinks } from './inlinks';
 import { SPREAD } from './layouts';
 import { beginPack, finishPack, purgeRetiredPacks, usablePacks } from './packs';
 import { Shelf } from './shelf';
 import { Spread, type SpreadName } from './spread';
+import { packFolders } from './url-order';
 
 /** A smaller crawl is packed when it is read, a column at a time, which takes about as long as a scan. */
 export const FEWEST_PAGES = 20_000;
@@ -20,7 +20,9 @@ const MOST_BYTES = 64 << 20;
 
 /** Columns of pages that an audit gives, and that change with it. */
 const AUDITED = ['closest_match', 'near_duplicate_count'];
-const CRAWLED = Object.keys(TABLES.pages.columns).filter((key) => !(key in EXTRACTED) && !AUDITED.includes(key) && !key.endsWith('_copies'));
+const CRAWLED = Object.keys(TABLES.pages.columns).filter(
+  (key) => !(key in EXTRACTED) && !AUDITED.includes(key) && !key.endsWith('_copies'),
+);
 const FINDINGS = ['fix_id', 'check_id', 'severity', 'pagerank'];
 
 /** Runs stages in turn, each with its share of the time, and yields the share of the whole that is done. */
@@ -47,8 +49,7 @@ function* packing(db: Db, sessionId: number, isOfAudit: boolean, fill: (settled:
 
 function* packLookups({ shelf, sessionId }: Settled, id: number): Steps {
   const madeLater = ['lookup_redirect_sources', ...Object.values(COPIED)];
-  for (const name of KEPT_LOOKUPS)
-    if (!madeLater.includes(name)) yield* keepLookup(shelf.db, sessionId, id, name);
+  for (const name of KEPT_LOOKUPS) if (!madeLater.includes(name)) yield* keepLookup(shelf.db, sessionId, id, name);
 }
 
 function* packSpread(settled: Settled, table: SpreadName): Steps {

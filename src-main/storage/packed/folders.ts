@@ -1,50 +1,11 @@
 import type { Folder, FolderEntry, ValueTally } from '../../../src-shared/calls/explore';
 import type { CheckedInput } from '../../../src-shared/contract';
 import type { Filter } from '../../../src-shared/tables/query';
-import { bisect, decodeInts, encodeInts, gathered, type Steps } from './arrays';
+import { gathered, type Steps } from './arrays';
 import { amountsOf, passing, valueTallies } from './flat';
 import type { Frame } from './frame';
 import { through } from './masks';
-import { textStarts } from './text-ranks';
-
-/** Where the folders of a URL end. The first is its origin's. */
-function slashesOf(url: string): number[] {
-  const slashes = [];
-  const end = url.includes('?') ? url.indexOf('?') : url.length;
-  for (let at = url.indexOf('//') + 1; (at = url.indexOf('/', at + 1)) >= 0 && at < end;) slashes.push(at);
-  return slashes;
-}
-
-export const isFolder = (path: string): boolean =>
-  !path || (path.includes('//') && slashesOf(path).at(-1) === path.length - 1);
-
-/**
- * In the order of their URLs, the pages of a folder lie together. For each place in that order this keeps the page,
- * how many folders it is in, and how many of those it shares with the page before.
- */
-export function* packFolders(pages: Frame): Steps {
-  yield* pages.pack(['url']);
-  const { shelf } = pages.settled;
-  yield* shelf.ensure('folders', function* () {
-    const { codes } = pages.coded('url');
-    const bytes = yield* pages.wholeText('url');
-    const [starts, order] = [textStarts(bytes, codes.length), new Uint32Array(codes.length)];
-    codes.forEach((code, row) => (order[code - 2] = row));
-    const [levels, shared] = [new Uint32Array(codes.length), new Uint32Array(codes.length)];
-    for (let at = 0, before = ''; at < order.length; at++) {
-      const url = bytes.toString('latin1', starts[order[at]!], starts[order[at]! + 1]);
-      let same = 0;
-      while (same < url.length && url.charCodeAt(same) === before.charCodeAt(same)) same++;
-      const slashes = slashesOf(url);
-      levels[at] = slashes.length;
-      shared[at] = slashes.findLastIndex((slash) => slash < same) + 1;
-      before = url;
-      if (at % 50_000 === 0) yield at / order.length;
-    }
-    for (const [name, values] of Object.entries({ order, levels, shared }))
-      shelf.put(`folders/${name}`, encodeInts(values));
-  });
-}
+import { inUrlOrder, packFolders, placesUnder, slashesOf, urlAt } from './url-order';
 
 interface Entry {
   from: number;
@@ -133,24 +94,21 @@ export function* listPackedFolder(pages: Frame, filter: Filter, wanted: Wanted):
   if (coded.codeCount > MOST_MIXED) return undefined;
   yield* packFolders(pages);
   const { shelf } = pages.settled;
-  const ints = (name: string) => shelf.load(`folders/${name}`, decodeInts);
-  const [order, { keys }] = [ints('order'), pages];
+  const [order, { keys }] = [inUrlOrder(pages, 'order'), pages];
   const sorted: Sorted = {
     mask: yield* shelf.shared(`folders ${JSON.stringify(filter)}`, function* () {
       return through(yield* passing(pages, filter), order);
     }),
-    levels: ints('levels'),
-    shared: ints('shared'),
+    levels: inUrlOrder(pages, 'levels'),
+    shared: inUrlOrder(pages, 'shared'),
     amounts: shelf.cached('folders amounts', () => amountsInOrder(amountsOf(pages, 'pagerank'), order)),
     codes: shelf.cached(`folders by ${mix}`, () => gathered(coded.codes, order)),
   };
-  const urlAt = (at: number) => shelf.db.value<string>('SELECT url FROM urls WHERE id = ?', keys[order[at]!]);
-  const first = bisect(order.length, (at) => urlAt(at) < folder);
-  const end = bisect(order.length, (at) => urlAt(at).slice(0, folder.length) <= folder);
+  const [first, end] = placesUnder(pages, folder);
   const { largest, among, ...all } = survey(sorted, first, end, coded.codeCount, wanted);
   const level = slashesOf(folder).length;
   const entries = largest.map((entry): FolderEntry => {
-    const url = urlAt(entry.from);
+    const url = urlAt(pages, entry.from);
     const slash = slashesOf(url)[level];
     const { counts, sums } = takeOut(sorted, entry, all);
     const named = slash

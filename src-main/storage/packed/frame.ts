@@ -138,8 +138,18 @@ export class Frame {
   *#read(columns: string[]): Steps {
     const { scanner, sessionId, shelf } = this.settled;
     const { keys, table } = this;
-    const measured = new Map(columns.map((key) => [key, measureOf(key, columns.filter((each) => isText(table, each)))]));
-    const lists = columns.filter((key) => !measured.get(key)).map((key) => `json_group_array(${columnSql(table, key)}) AS ${key}`);
+    const measured = new Map(
+      columns.map((key) => [
+        key,
+        measureOf(
+          key,
+          columns.filter((each) => isText(table, each)),
+        ),
+      ]),
+    );
+    const lists = columns
+      .filter((key) => !measured.get(key))
+      .map((key) => `json_group_array(${columnSql(table, key)}) AS ${key}`);
     const read = scanner.prepare(
       { query: { sessionId, table }, writer: new FilterWriter(table) },
       `SELECT ${lists.join()} FROM ${this.from}`,
@@ -151,7 +161,10 @@ export class Frame {
       const cells = new Map(Object.entries(row!).map(([key, list]) => [key, JSON.parse(list as string) as Cell[]]));
       for (const [key, coder] of coders) {
         const { of = key, measure } = measured.get(key) ?? {};
-        coder.add(measure ? cells.get(of)!.map((text) => (text === null ? null : measure(String(text)))) : cells.get(key)!, first);
+        coder.add(
+          measure ? cells.get(of)!.map((text) => (text === null ? null : measure(String(text)))) : cells.get(key)!,
+          first,
+        );
       }
       shelf.together(() => texts.forEach((present, key) => this.#putText(key, cells.get(key)!, first, present)));
       yield (0.7 * first) / keys.length;
@@ -162,7 +175,7 @@ export class Frame {
       yield 0.7;
     }
     for (const [at, [key, present]] of [...texts].entries())
-      for (const steps = this.#rank(key, present); !steps.next().done; ) yield 0.7 + (0.3 * at) / texts.size;
+      for (const steps = this.#rank(key, present); !steps.next().done;) yield 0.7 + (0.3 * at) / texts.size;
   }
 
   #putText(key: string, cells: Cell[], first: number, present: Uint8Array): void {
@@ -193,7 +206,9 @@ export class Frame {
     const { shelf } = this.settled;
     const isFolded = tableNamed(this.table).columns[key]!.type === 'text';
     const toKeys = (bytes: Buffer) =>
-      isAscii(bytes) ? Buffer.from(bytes.toString('latin1').toLowerCase(), 'latin1') : Buffer.from(sortKey(bytes.toString()));
+      isAscii(bytes)
+        ? Buffer.from(bytes.toString('latin1').toLowerCase(), 'latin1')
+        : Buffer.from(sortKey(bytes.toString()));
     const bytes = present.includes(1) ? yield* this.wholeText(key, isFolded ? toKeys : undefined) : undefined;
     const codes = bytes ? yield* rankTexts(bytes, present.length) : new Uint32Array(present.length);
     // This gives the memory back at once, where the collector would wait.

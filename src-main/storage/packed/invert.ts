@@ -103,7 +103,11 @@ function kindsOf(kinds: Kinds, numbers: Float64Array, ends: Uint32Array, facets:
     const [start, end] = [row * facets, ends[page * facets]!];
     const count = (counts[page] = end - start);
     for (let at = start; at < end; at++)
-      found[row++] = kinds.add(numbers[at]!, facets > 1 ? numbers[at + count]! : 0, facets > 2 ? numbers[at + 2 * count]! : 0);
+      found[row++] = kinds.add(
+        numbers[at]!,
+        facets > 1 ? numbers[at + count]! : 0,
+        facets > 2 ? numbers[at + 2 * count]! : 0,
+      );
   }
   return found;
 }

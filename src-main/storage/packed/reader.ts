@@ -13,7 +13,7 @@ import { MOST_VALUES } from '../tables/tallies';
 import { gathered, type Steps } from './arrays';
 import { isPackable } from './conditions';
 import { columnsOf, countFlat, countFlatValues, flatFrame, listFlat, valueTallies } from './flat';
-import { isFolder, listPackedFolder } from './folders';
+import { listPackedFolder } from './folders';
 import { isText, type Frame, type Settled } from './frame';
 import { firstSourceAt } from './inlinks';
 import { SPREAD } from './layouts';
@@ -21,6 +21,7 @@ import { usablePacks } from './packs';
 import { Shelf } from './shelf';
 import { facetOf, isSpreadable, Spread, type SpreadName } from './spread';
 import { listSpread } from './spread-listing';
+import { isFolder } from './url-order';
 
 const MOST_SESSIONS = 2;
 const MOST_BYTES = 200 << 20;

@@ -17,9 +17,7 @@ function entryOf(url: string, folder: string): string {
 export const folderDepth = (url: string): number => url.slice(0, pathEnd(url)).replace(/\/$/, '').split('/').length - 3;
 
 /** Letter case and accents aside, as in a dictionary. */
-export const sortKey = (text: string): string =>
-  folded(text.normalize('NFD'))!
-    .replace(/[\u0300-\u036f]/g, '');
+export const sortKey = (text: string): string => folded(text.normalize('NFD'))!.replace(/[\u0300-\u036f]/g, '');
 
 /** The functions that the tables' SQL calls. */
 export function addTableFunctions(db: Db): void {
