@@ -38,6 +38,7 @@ export class Recovery {
 
   constructor(
     private readonly database: string,
+    private readonly patience: number,
     private readonly setWaiting: (waitingFor: string | null) => Promise<void>,
   ) {}
 
@@ -55,10 +56,8 @@ export class Recovery {
     const { url } = this.mark;
     this.mark.url = '';
     const folders = [dirname(this.database), session.settings.output ?? []].flat();
-    const fullFolder = async () => {
-      for (const folder of folders) if (await isFull(folder)) return folder;
-    };
-    const full = (await fullFolder()) ?? (isDiskFull(error) && folders[0]);
+    const areFull = await Promise.all(folders.map(isFull));
+    const full = folders[areFull.indexOf(true)] ?? (isDiskFull(error) && folders[0]);
     if (!full && url) {
       if (this.#suspects.has(url)) this.crashed.push(url);
       this.#suspects.add(url);
@@ -66,26 +65,27 @@ export class Recovery {
     const place = [session.progress.fetched, session.progress.checked, this.#suspects.size, this.crashed.length].join();
     if (place !== this.#stuck.place) this.#stuck = { place, tries: 0, waitedMs: 0 };
     const tries = ++this.#stuck.tries;
-    if (full) return this.#waitForRoom(full, session.settings.outageTimeout, fullFolder);
+    // A little room may not be enough, and each try costs the site requests.
+    const backoff = Math.min(LOOK_EVERY_MS * 2 ** (tries - 1), LONGEST_BACKOFF_MS);
+    if (full) return this.waitForRoom(full, this.#stuck, backoff);
     if (!threadDied && !url) throw error;
     if (++this.#deaths > MOST_DEATHS || tries >= MOST_DEATHS_IN_ONE_PLACE)
       throw new Error(`The crawl keeps failing (${messageOf(error).replace(/\.$/, '')}).`);
   }
 
-  async #waitForRoom(folder: string, patience: number, fullFolder: () => Promise<unknown>): Promise<void> {
-    const stuck = this.#stuck;
-    // A little room may not be enough, and each try costs the site requests.
-    const notBefore = stuck.waitedMs + Math.min(LOOK_EVERY_MS * 2 ** (stuck.tries - 1), LONGEST_BACKOFF_MS);
-    await this.setWaiting(`room on the full disk that holds ${folder}`);
+  /** `spent` adds up the waits for one write, which may be several. */
+  async waitForRoom(folder: string, spent: { waitedMs: number }, leastMs = 0): Promise<void> {
+    const room = `room on the full disk that holds ${folder}`;
+    const notBefore = spent.waitedMs + leastMs;
     try {
       do {
-        if (stuck.waitedMs >= patience)
-          throw new Error(
-            `The crawl stopped after waiting ${formatDuration(patience)} for room on the full disk that holds ${folder}.`,
-          );
+        if (spent.waitedMs >= this.patience)
+          throw new Error(`The crawl stopped after waiting ${formatDuration(this.patience)} for ${room}.`);
+        // Each time, because a crawl thread that is still at work writes its own progress over this.
+        await this.setWaiting(room);
         await sleep(LOOK_EVERY_MS, undefined, { signal: this.#cancelled.signal });
-        stuck.waitedMs += LOOK_EVERY_MS;
-      } while (stuck.waitedMs < notBefore || (await fullFolder()));
+        spent.waitedMs += LOOK_EVERY_MS;
+      } while (spent.waitedMs < notBefore || (await isFull(folder)));
     } finally {
       await this.setWaiting(null);
     }

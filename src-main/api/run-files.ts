@@ -1,4 +1,5 @@
 import { open, type FileHandle } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { version } from '../../package.json';
 import type { CrawledPage } from '../../src-shared/crawled-page';
 import { isDiskFull, SilkmapError } from '../../src-shared/errors';
@@ -7,6 +8,7 @@ import type { Session } from '../../src-shared/session';
 import type { Settings } from '../../src-shared/settings';
 import { fileProblem } from '../export/file';
 import { streamLines } from '../export/stream';
+import type { Recovery } from './recovery';
 
 const LOG_EVERY_MS = 5000;
 
@@ -35,8 +37,21 @@ class LineFile {
     );
   }
 
-  add(text: string): Promise<void> {
-    return this.#then(() => this.handle.appendFile(text));
+  /** With a `recovery`, it waits out a full disk, and goes on from the very byte. */
+  add(text: string, recovery?: Recovery): Promise<void> {
+    return this.#then(async () => {
+      const [bytes, spent] = [Buffer.from(text), { waitedMs: 0 }];
+      for (let at = 0; at < bytes.length;) {
+        try {
+          at += (await this.handle.write(bytes, at)).bytesWritten;
+        } catch (error) {
+          if (!recovery || !isDiskFull(error) || !(await this.handle.stat()).isFile()) throw error;
+          await recovery.waitForRoom(dirname(this.path), spent).catch(() => {
+            throw error;
+          });
+        }
+      }
+    });
   }
 
   /** For a line that is not worth ending a crawl for, when the crawl can wait for room. */
@@ -99,8 +114,8 @@ export class RunFiles {
     ]);
   }
 
-  async pages(pages: CrawledPage[]): Promise<void> {
-    await this.stream?.add(streamLines(pages, this.format));
+  async pages(pages: CrawledPage[], recovery: Recovery): Promise<void> {
+    await this.stream?.add(streamLines(pages, this.format), recovery);
   }
 
   /** Logs each change of state, and in between a line now and then. */

@@ -74,7 +74,13 @@ export class Runs {
       this.#thread(id, (notice) => {
         if ('pages' in notice) {
           const [{ pages }, { thread }] = [notice, run];
-          Promise.all([files.pages(pages.map(({ page }) => page)), reader?.(pages)])
+          Promise.all([
+            files.pages(
+              pages.map(({ page }) => page),
+              recovery,
+            ),
+            reader?.(pages),
+          ])
             .then(() => void thread.call('pagesTaken', pages.length).catch(() => undefined))
             .catch(giveUp);
         } else if (run.status === 'running' || run.status === 'paused') {
@@ -85,7 +91,7 @@ export class Runs {
         }
       });
     files.begin(session, outfit.isAfresh).catch(giveUp);
-    const recovery = new Recovery(this.database, async (waitingFor) => {
+    const recovery = new Recovery(this.database, session.settings.outageTimeout, async (waitingFor) => {
       await this.store.call('setState', id, { waitingFor });
       files.progress(await this.announce(id)).catch(giveUp);
     });

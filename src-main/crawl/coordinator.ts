@@ -2,20 +2,12 @@ import type { Progress, Session } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
 import type { Resolver } from '../fetch/address-guard';
 import { Copier } from '../offline/copier';
-import { landingUrl, saveInspection, saveProbe } from '../storage/audit/observations';
+import { saveInspection } from '../storage/audit/observations';
 import type { QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
 import type { QueuedPage } from '../storage/page-queue';
 import { freshRobots, saveRobots } from '../storage/robots';
-import {
-  addScopeRoots,
-  planOf,
-  savePlan,
-  saveProgress,
-  scopeRootsOf,
-  setStartUrl,
-  startUrlsOf,
-} from '../storage/sessions';
+import { planOf, saveProgress } from '../storage/sessions';
 import type { QueuedSitemap } from '../storage/sitemap-queue';
 import { copyLane, copyRules } from './copying';
 import { Credentials, type Access } from './credentials';
@@ -27,13 +19,13 @@ import { Lane, type Entry } from './lane';
 import { Ledger } from './ledger';
 import { Meter } from './meter';
 import type { PageFeed } from './page-feed';
-import { probeSite } from './probes';
+import { makePlan, takeUpPlan, type Parts } from './plan';
+import { probe } from './probes';
 import { CLICK } from './rank';
 import { ERRANDS, Requester } from './requester';
 import { RobotsCache } from './robots-cache';
 import { Scope } from './scope';
-import { findSitemaps, settleSchemes, startsPrivately } from './start';
-import { Transport, type Ask, type Visitor } from './transport';
+import { Transport, type Visitor } from './transport';
 import { UrlRules } from './url-rules';
 import { Waits } from './waits';
 
@@ -60,10 +52,10 @@ export class Coordinator {
   readonly #ledger: Ledger;
   readonly #frontier: Frontier;
   readonly #transport: Transport;
-  readonly #robots: RobotsCache;
   readonly #requester: Requester;
   readonly #meter: Meter;
   readonly #waits: Waits;
+  readonly #parts: Parts;
   readonly #stopped = Promise.withResolvers<void>();
   #isStopped = false;
   #isPaused = false;
@@ -88,7 +80,7 @@ export class Coordinator {
     this.#transport = new Transport(settings, scope, this.#gate, visitor, new Credentials(options.access ?? {}, scope));
     this.#transport.onInspection = (inspection) =>
       this.#journal.post(() => saveInspection(db, id, inspection, scope.hasHostOf(`https://${inspection.host}/`)));
-    this.#robots = new RobotsCache(this.#transport, {
+    const robots = new RobotsCache(this.#transport, {
       recall: (origin) => freshRobots(db, id, origin),
       mayRequest: (url) => rules.mayRequestHostOf(url),
       keep: (origin, record, file) => {
@@ -100,7 +92,9 @@ export class Coordinator {
         });
       },
     });
-    this.#requester = new Requester(settings, scope, rules, this.#robots, this.#transport);
+    const [transport, ledger] = [this.#transport, this.#ledger];
+    const requester = (this.#requester = new Requester(settings, scope, rules, robots, transport));
+    this.#parts = { db, session, scope, rules, transport, robots, requester, ledger };
     this.#waits = new Waits(db, session, this.#transport, this.#journal, () => this.#gate.paused);
     this.#meter = new Meter(session.progress.elapsedMs);
   }
@@ -191,7 +185,7 @@ export class Coordinator {
           this.#commit(() => this.#ledger.decideEndless());
           continue;
         }
-        await Promise.race([this.#probe(), this.#stopped.promise]);
+        await Promise.race([probe(this.#parts, journal), this.#stopped.promise]);
         await this.#held;
         if (this.#isStopped) break;
         this.#commit(() => this.#ledger.close(), 'analysing');
@@ -202,7 +196,7 @@ export class Coordinator {
       if (!this.#gate.paused || !journal.isEmpty) this.#commit();
       else this.#meter.read(0, true);
       await this.#waits.forRoomInLog(
-        () => this.#commit(),
+        () => this.#held ?? this.#commit(),
         () => this.#isStopped,
       );
     }
@@ -212,38 +206,18 @@ export class Coordinator {
   }
 
   async #begin(): Promise<void> {
+    const isPublicOnly = Boolean(this.options.access?.isPublicOnly);
     const plan = planOf(this.db, this.session.id);
-    if (!plan) return this.#plan();
-    for (const root of scopeRootsOf(this.db, this.session.id)) this.#scope.add(root);
-    this.#waits.recallHolds();
-    this.#transport.allowPrivate = plan.allowPrivate && !this.options.access?.isPublicOnly;
-    this.#transport.credentials.trust(plan.origins);
-    this.#ledger.homes = plan.homes;
-    // Cookies are never stored, so a resumed crawl earns them again.
-    for (const url of this.#ledger.pages.cookieGates(3)) await this.#requester.pageBehindCookies(url);
-  }
-
-  async #plan(): Promise<void> {
-    const { id, settings } = this.session;
-    const starts = startUrlsOf(this.db, id);
-    this.#transport.allowPrivate =
-      !this.options.access?.isPublicOnly && (await startsPrivately(starts, this.options.resolver));
-    const urls = await settleSchemes(starts, this.#transport);
-    for (const url of urls) this.#scope.add(url);
-    const origins = [...new Set(urls.map((url) => new URL(url).origin))];
-    this.#transport.credentials.trust(origins);
-    const seed =
-      settings.mode === 'sitemap'
-        ? await findSitemaps(urls, this.#requester, this.#robots, this.#ledger)
-        : () => urls.forEach((url) => this.#ledger.addStartUrl(url));
-    await this.#held;
-    if (this.#isStopped) return;
-    this.#commit(() => {
-      setStartUrl(this.db, id, urls[0]!);
-      seed();
-      addScopeRoots(this.db, id, this.#scope.roots);
-      savePlan(this.db, id, { allowPrivate: this.#transport.allowPrivate, origins, homes: this.#ledger.homes });
-    });
+    if (plan) {
+      takeUpPlan(this.#parts, plan, isPublicOnly);
+      this.#waits.recallHolds();
+      // Cookies are never stored, so a resumed crawl earns them again.
+      for (const url of this.#ledger.pages.cookieGates(3)) await this.#requester.pageBehindCookies(url);
+    } else {
+      const entry = await makePlan(this.#parts, isPublicOnly, this.options.resolver);
+      await this.#held;
+      if (!this.#isStopped) this.#commit(entry);
+    }
   }
 
   /** The scope is now known. This runs again on each resume, and adds only what is missing. */
@@ -252,24 +226,6 @@ export class Coordinator {
     if (this.session.settings.mode !== 'spider') return;
     for (const url of this.#ledger.pages.landingPages(CLICK))
       this.#ledger.sitemaps.add(new URL('/sitemap.xml', url).href, 'guess');
-  }
-
-  /** What a probe meets on its way, such as another address's robots.txt or certificate, is not the site's, and is not kept. */
-  async #probe(): Promise<void> {
-    const { id, settings } = this.session;
-    const landing = settings.mode !== 'list' && landingUrl(this.db, id);
-    if (!landing) return;
-    const transport = this.#transport;
-    transport.onInspection = undefined;
-    const once = { send: (ask: Ask) => transport.send({ ...ask, retries: 0 }) };
-    const robots = new RobotsCache(once, {
-      recall: (origin) => freshRobots(this.db, id, origin),
-      mayRequest: (url) => this.#rules.mayRequestHostOf(url),
-      keep: () => undefined,
-    });
-    const requester = new Requester(settings, this.#scope, this.#rules, robots, once);
-    for (const probe of await probeSite(landing, settings, transport.allowPrivate, this.#rules, requester))
-      this.#journal.post(() => saveProbe(this.db, id, probe));
   }
 
   #nextSitemap(): QueuedSitemap[] {

@@ -1,8 +1,13 @@
 import { getDomain } from 'tldts';
 import type { Settings } from '../../src-shared/settings';
-import type { Probe } from '../storage/audit/observations';
-import type { Requester } from './requester';
+import { landingUrl, saveProbe, type Probe } from '../storage/audit/observations';
+import { freshRobots } from '../storage/robots';
+import type { Outbox } from './lane';
+import type { Parts } from './plan';
+import { Requester } from './requester';
+import { RobotsCache } from './robots-cache';
 import { folderOf } from './scope';
+import type { Ask } from './transport';
 import type { UrlRules } from './url-rules';
 
 /** It names its sender, for whoever reads the server's log. */
@@ -17,7 +22,7 @@ function hostVariants({ origin, hostname, port }: URL): string[] {
 }
 
 /** Asks the site what its links cannot tell. Each request obeys the same rules and pace as any other. */
-export function probeSite(
+function probeSite(
   landing: string,
   { scope }: Settings,
   isPrivate: boolean,
@@ -46,4 +51,21 @@ export function probeSite(
       };
     });
   return Promise.all(probes);
+}
+
+/** What a probe meets on its way, such as another address's robots.txt or certificate, is not the site's, and is not kept. */
+export async function probe({ db, session, scope, rules, transport }: Parts, outbox: Outbox): Promise<void> {
+  const { id, settings } = session;
+  const landing = settings.mode !== 'list' && landingUrl(db, id);
+  if (!landing) return;
+  transport.onInspection = undefined;
+  const once = { send: (ask: Ask) => transport.send({ ...ask, retries: 0 }) };
+  const robots = new RobotsCache(once, {
+    recall: (origin) => freshRobots(db, id, origin),
+    mayRequest: (url) => rules.mayRequestHostOf(url),
+    keep: () => undefined,
+  });
+  const requester = new Requester(settings, scope, rules, robots, once);
+  for (const result of await probeSite(landing, settings, transport.allowPrivate, rules, requester))
+    outbox.post(() => saveProbe(db, id, result));
 }

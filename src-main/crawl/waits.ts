@@ -56,20 +56,23 @@ export class Waits {
   }
 
   /** Between commits. While it waits no more is taken from the queues, so requests cease once those in hand are done. */
-  async forRoomInLog(tell: () => void, isStopped: () => boolean): Promise<void> {
+  async forRoomInLog(tell: () => unknown, isStopped: () => boolean): Promise<void> {
     if (this.#log.makeRoom()) return;
     const patience = this.session.settings.outageTimeout;
     const endsAt = this.#clock.ms + patience;
-    this.#waitsForReader = true;
-    tell();
-    do {
+    await sleep(LOOK_EVERY_MS);
+    while (!isStopped() && !this.#log.makeRoom()) {
       if (this.#clock.ms >= endsAt)
         throw new SilkmapError(
           'failed',
           `The crawl stopped after waiting ${formatDuration(patience)} for ${LONG_READ}.`,
         );
+      if (!this.#waitsForReader) {
+        this.#waitsForReader = true;
+        tell();
+      }
       await sleep(LOOK_EVERY_MS);
-    } while (!isStopped() && !this.#log.makeRoom());
+    }
     this.#waitsForReader = false;
   }
 }

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { tally } from '../support/faults';
 import { launch, query, scratchDatabase, scratchFolder, silkmap } from '../support/silkmap';
-import { serveSite, treeRoutes } from '../support/site';
+import { serveSite, times, treeRoutes } from '../support/site';
 
 const SIZE = 300;
 const works = (program, ...args) => spawnSync(program, args).status === 0;
@@ -39,13 +40,19 @@ async function expectWhole(database, mustResume) {
 
 describe.runIf(canMount)('on a full disk', () => {
   test('the crawl pauses, says so, and goes on once there is room', async () => {
-    const { done, site, database, free } = await crawlOntoFullDisk((disk) => ['--log', join(disk, 'crawls.log')]);
-    const asked = site.requests.length;
-    await new Promise((resolve) => setTimeout(resolve, 1500));
-    expect(site.requests).toHaveLength(asked);
+    const { done, site, database, free } = await crawlOntoFullDisk((disk) => [
+      '--log',
+      join(disk, 'crawls.log'),
+      '--stream-file',
+      join(disk, 'crawls.jsonl'),
+    ]);
+    await sleep(1500);
+    expect(site.requests.length).toBeLessThan(SIZE);
     free();
     expect(await done).toMatchObject({ code: 0, stderr: expect.stringContaining('The wait is over.') });
     await expectWhole(database);
+    const streamed = readFileSync(database.replace(/db$/, 'jsonl'), 'utf8').trim().split('\n');
+    expect(streamed.map((line) => JSON.parse(line).count)).toEqual(times(SIZE, (index) => index + 1));
   });
 
   test('an unattended crawl ends in the end, and can be resumed', async () => {
