@@ -7,7 +7,7 @@ import { MIGRATIONS } from './migrations';
 
 /** "Silk", in the file's header. */
 export const APPLICATION_ID = 0x53696c6b;
-/** Another crawl in the same file holds the write lock for a batch at a time, or for one analysis. */
+/** Another crawl in the same file holds the write lock for a batch at a time, and another program for as long as it likes. */
 const BUSY_TIMEOUT_MS = 60_000;
 /** Someone who is opening a file is waiting, with nothing on screen. */
 const OPENING_TIMEOUT_MS = 5000;

@@ -38,7 +38,7 @@ export const SESSION_CALLS = {
   pauseCrawl: returning<Session>().from(oneSession, writes('POST sessions/:sessionId/pause', 'Pause a crawl.')),
   stopCrawl: returning<Session>().from(
     oneSession,
-    writes('POST sessions/:sessionId/stop', 'Stop a crawl. It can be resumed.'),
+    writes('POST sessions/:sessionId/stop', 'Stop a crawl, which can be resumed, or cancel its analysis.'),
   ),
   resumeCrawl: returning<Session>().from(
     withSecrets,
@@ -75,7 +75,7 @@ export const SESSION_CALLS = {
         'POST sessions/:sessionId/compute-pagerank',
         'POST sessions/:sessionId/recompute-depths',
       ],
-      'Work out depths, PageRank and the audit again.',
+      'Work out depths, PageRank and the audit again. It answers when that is done or cancelled.',
     ),
   ),
   labelSession: returning<Session>().from(
