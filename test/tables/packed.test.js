@@ -1,0 +1,257 @@
+import * as fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from '../../src-main/storage/database';
+import { decodeInts, encodeInts } from '../../src-main/storage/packed/arrays';
+import { derive, deriveFindings } from '../../src-main/storage/packed/derive';
+import { SPREAD } from '../../src-main/storage/packed/layouts';
+import { PackedReader } from '../../src-main/storage/packed/reader';
+import { rankTexts } from '../../src-main/storage/packed/text-ranks';
+import { getClickPath, getPage } from '../../src-main/storage/page-detail';
+import { Listing } from '../../src-main/storage/tables/listing';
+import { Scanner } from '../../src-main/storage/tables/scanner';
+import { countRows, countValues, listFolder } from '../../src-main/storage/tables/tallies';
+import { TABLES } from '../../src-shared/tables';
+import { EXTRACTED } from '../../src-shared/tables/extractions';
+import { all, is, range } from '../../src-shared/tables/query';
+import { crawl, query } from '../support/silkmap';
+import { html, linking, moved, serveSite, times, urlset } from '../support/site';
+
+const WORDS = ['Wool', 'wool', 'ÉTÉ', 'été', 'a\u00a0b', 'A b', '😀', 'ｚ', '100%', ''];
+const PATHS = ['/a/', '/a/1', '/a/b/2', '/a/b/3?x=/y/', '/a-b/4', '/café/5', '/b/6', '/b/c/d/7', '/8', '/b/'];
+const OTHERS = ['/gone', '/old', '/skip', 'https://out.test/x', '/'];
+
+function page(at) {
+  const word = (turn) => WORDS[(at * 3 + turn) % WORDS.length];
+  const links = times(at + 4, (n) => {
+    const link = `<a href="${[...PATHS, ...OTHERS][(at + n * n) % 15]}"${n % 4 ? '' : ' rel=nofollow'}>${word(n % 3)}</a>`;
+    return n % 3 ? link : `<nav>${link}</nav>`;
+  });
+  const images = `<img src="/${at % 3}.png" alt="${word(1)}" width=${at}><img src="data:,${at % 2}" height=5 loading=lazy>`;
+  const description = at % 4 ? `<meta name=description content="${word(2)}">` : '';
+  return html(
+    `<h1>${word(at)}</h1><h2>${word(5)}</h2>${links.join('')}${images}`,
+    `<title>${word(0)}</title>${description}`,
+  );
+}
+
+function open(database) {
+  const db = openDatabase(database);
+  onTestFinished(() => db.close());
+  const scanner = new Scanner(db, () => undefined);
+  return { db, scanner, packed: new PackedReader(scanner) };
+}
+
+const pack = (db, sessionId) => [...derive(db, sessionId, 1), ...deriveFindings(db, sessionId)];
+
+/** The second crawl in its file, with a scanner that knows nothing of packs to compare with. */
+async function packedSite() {
+  const routes = Object.fromEntries(PATHS.map((path, at) => [encodeURI(path), page(at)]));
+  const site = await serveSite({
+    ...routes,
+    '/': linking('/a/', '/old'),
+    '/old': moved('/b/6'),
+    '/0.png': { status: 200 },
+  });
+  site.routes['/sitemap.xml'] = urlset(...PATHS.slice(4).map((path) => site.origin + encodeURI(path)));
+  const settings = { external: false, exclude: ['skip'] };
+  const { engine } = await crawl(site, settings);
+  const { session } = await crawl(site, { ...settings, engine });
+  const plain = open(engine.database).scanner;
+  plain.keptIn = () => undefined;
+  const shares = pack(open(engine.database).db, session.id);
+  return { site, engine, sessionId: session.id, plain, shares, ...open(engine.database) };
+}
+
+const columnsOf = (table) => Object.keys(TABLES[table].columns).filter((key) => !(key in EXTRACTED));
+const read = (listing, table, offset = 0, limit = 1000) => listing.reader(columnsOf(table))(offset, limit);
+const rounded = (value) =>
+  JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'number' ? +each.toFixed(5) : each)));
+
+/** Conditions on these columns, made from the values that the rows have. */
+function filtersOn(table, columns, rows) {
+  const condition = fc.constantFrom(...columns).chain((key) => {
+    const { type } = TABLES[table].columns[key];
+    const value = fc.constantFrom(...new Set(rows.map((row) => row[key])));
+    const of = (tests, more) => fc.record({ column: fc.constant(key), test: fc.constantFrom(...tests), ...more });
+    const bound = value.map((each) => each ?? undefined);
+    const piece = fc.tuple(value, fc.constantFrom(0, 1, -2, -4), fc.constantFrom(undefined, -1));
+    const text = fc.oneof(
+      piece.map(([each, from, to]) => (each ?? '').slice(from, to).toWellFormed()),
+      fc.constantFrom('/a/', '/CAFÉ', 'É', '%', 'WOOL'),
+    );
+    const ofText = [
+      of(['contains', 'lacks', 'is', 'is-not', 'starts', 'ends', 'under'], { text }),
+      of(['matches', 'fails'], { text: fc.constantFrom('^/a', '\\d$', '^$', 'é', '^w') }),
+    ];
+    return fc.oneof(
+      of(['empty', 'not-empty']),
+      of(['in', 'not-in'], { values: fc.array(value, { maxLength: 3 }) }),
+      ...({ number: [of(['range'], { min: bound, max: bound }), of(['range'], { below: bound })], id: [] }[type] ??
+        ofText),
+    );
+  });
+  const group = (inner) =>
+    fc.record({ join: fc.constantFrom('and', 'or'), filters: fc.array(inner, { maxLength: 2 }) });
+  return group(fc.oneof(condition, group(condition)));
+}
+
+test('packed columns give the rows, counts and folders that scans give', async () => {
+  const { site, sessionId, scanner, packed, plain } = await packedSite();
+  const spread = Object.entries(SPREAD).map(([table, { facets }]) => [
+    table,
+    ['source_url', ...facets.flatMap(({ columns }) => columns)],
+  ]);
+  for (const [table, columns] of [
+    ['pages', columnsOf('pages').slice(1)],
+    ['findings', ['fix_id', 'check_id', 'pagerank']],
+    ...spread,
+  ]) {
+    const everything = read(await Listing.of(plain, { sessionId, table }), table);
+    expect(everything.length).toBeGreaterThan(9);
+    const filters = filtersOn(table, columns, everything);
+
+    async function compare(view, offset, limit) {
+      const query = { sessionId, table, ...view };
+      const rows = await packed.list(query);
+      const [quick, slow] = [await Listing.of(scanner, query, undefined, () => rows), await Listing.of(plain, query)];
+      expect([rows.total, read(quick, table, offset, limit)]).toEqual([slow.total, read(slow, table, offset, limit)]);
+    }
+    for (const column of columns) await compare({ sort: { column, descending: false } });
+
+    const sort = fc.record({ column: fc.constantFrom(...columns), descending: fc.boolean() });
+    const view = fc.record(
+      table === 'findings'
+        ? { filter: filters, sort }
+        : {
+            filter: filters,
+            sort: fc.option(sort, { nil: undefined, freq: 3 }),
+            search: fc.constantFrom('', '', 'b/', 'été'),
+          },
+    );
+    const countable = columns.filter((key) => !['text', 'url'].includes(TABLES[table].columns[key].type));
+    await fc.assert(
+      fc.asyncProperty(
+        view,
+        filters,
+        fc.nat(6),
+        fc.constantFrom(...countable),
+        async (view, filter, offset, column) => {
+          // More tests of the page than that are left to a scan.
+          fc.pre(JSON.stringify([view, filter]).split('source_url').length < 4);
+          await compare(view, offset, offset % 2 ? 7 : 1000);
+          const input = {
+            query: { sessionId, table, ...view },
+            filters: [filter],
+            column,
+            sum: table === 'pages' ? 'pagerank' : undefined,
+          };
+          expect(rounded(await packed.countRows(input))).toEqual(rounded(await countRows(plain, input)));
+          expect(rounded(await packed.countValues(input))).toEqual(rounded(await countValues(plain, input)));
+        },
+      ),
+      { numRuns: Number(process.env.RUNS ?? 60) },
+    );
+  }
+
+  for (const folder of ['', ...['/', '/a/', '/a/b/', '/b/', '/none/'].map((path) => site.origin + path)])
+    for (const more of [
+      {},
+      { limit: 2, order: 'sum' },
+      { foldersOnly: true, limit: 1 },
+      { filter: range('depth', { min: 2 }) },
+    ]) {
+      const input = { sessionId, folder, order: 'count', mix: 'depth', foldersOnly: false, limit: 200, ...more };
+      expect(rounded(await packed.listFolder(input))).toEqual(rounded(await listFolder(plain, input)));
+    }
+
+  const unpacked = { firstSource: () => undefined };
+  for (const { page_id: pageId } of read(await Listing.of(plain, { sessionId, table: 'pages' }), 'pages')) {
+    const page = { sessionId, pageId };
+    expect(await getClickPath(scanner, packed, page)).toEqual(await getClickPath(plain, unpacked, page));
+    expect(getPage(scanner, page)).toEqual(getPage(plain, page));
+  }
+  const redirects = async (by) => read(await Listing.of(by, { sessionId, table: 'redirects' }), 'redirects');
+  expect(await redirects(scanner)).toEqual(await redirects(plain));
+}, 120_000);
+
+test("a packed crawl's reads scan no table, and work nothing out again", async () => {
+  const { db, sessionId, scanner, packed, shares } = await packedSite();
+  expect(shares.slice(0, shares.lastIndexOf(Math.max(...shares)) + 1).every((share) => share >= 0 && share <= 1)).toBe(
+    true,
+  );
+  const pageId = db.value('SELECT max(id) FROM page_rows WHERE session_id = ? AND depth > 1', sessionId);
+  const statements = [];
+  const prepare = db.sqlite.prepare.bind(db.sqlite);
+  db.sqlite.prepare = (sql) => (statements.push(sql), prepare(sql));
+  for (const [table, view] of [
+    ['pages', { sort: { column: 'title_copies', descending: true }, search: 'wool' }],
+    ['links', { sort: { column: 'verdict', descending: true } }],
+    ['links', { filter: all(is('target_id', pageId)) }],
+    ['findings', { sort: { column: 'pagerank', descending: true } }],
+  ])
+    read(await Listing.of(scanner, { sessionId, table, ...view }, undefined, (query) => packed.list(query)), table);
+  getPage(scanner, { sessionId, pageId });
+  await getClickPath(scanner, packed, { sessionId, pageId });
+
+  expect(statements.filter((sql) => /^INSERT/.test(sql))).toEqual([]);
+  const steps = statements.flatMap((sql) => {
+    const named = Object.fromEntries(Array.from(sql.matchAll(/@(\w+)/g), ([, name]) => [name, '[]']));
+    const unnamed = Array.from(sql.matchAll(/\?/g), () => 1);
+    return prepare(`EXPLAIN QUERY PLAN ${sql}`)
+      .all(...unnamed, named)
+      .map(({ detail }) => detail);
+  });
+  const isWide = (step) =>
+    /^SCAN (?!packs|.*VIRTUAL|CONSTANT|hop|origin|\()|AUTOMATIC|(?<!audits.*)\((session_id|pack_id)=\?( AND name=\?)?\)$/.test(
+      step,
+    );
+  expect(steps.length).toBeGreaterThan(100);
+  expect(steps.filter(isWide)).toEqual([]);
+});
+
+test('a pack that is unfinished or out of date is never read, and goes with the next one or its session', async () => {
+  const { site, engine, db, sessionId } = await packedSite();
+  const packs = () =>
+    query(engine.database, 'SELECT contents IS NOT NULL AS isWhole FROM packs').map(({ isWhole }) => isWhole);
+  const links = async () =>
+    (await engine.call('listRows', { query: { sessionId, table: 'links' }, columns: ['path'], isHeld: true })).total;
+  const [before, pages] = [await links(), await engine.call('countPages', { sessionId })];
+  expect([pack(db, sessionId), packs()]).toEqual([[], [1, 1]]);
+
+  await engine.call('analyseSession', { sessionId });
+  pack(db, sessionId);
+  expect(query(engine.database, 'SELECT id FROM packs')).toEqual([{ id: 1 }, { id: 3 }]);
+
+  site.routes['/gone'] = linking('/new', '/');
+  db.run(
+    "UPDATE page_rows SET outcome = 'server-error', status_code = 500 WHERE status_code = 404 AND session_id = ?",
+    sessionId,
+  );
+  await engine.call('retryFailed', { sessionId });
+  await engine.ended(sessionId);
+  derive(db, sessionId, 1).find((share) => share > 0.3);
+  expect([packs(), await links()]).toEqual([[0], before + 2]);
+  pack(db, sessionId);
+  expect([packs(), await links()]).toEqual([[1, 1], before + 2]);
+  expect((await engine.call('countPages', { sessionId })).success).toBe(pages.success + 1);
+
+  await engine.call('deleteSession', { sessionId });
+  await engine.deletions();
+  expect(packs()).toEqual([]);
+});
+
+test('whole numbers of any width come back as they were', () => {
+  const numbers = fc.nat(32).chain((bits) => fc.uint32Array({ max: 2 ** bits - 1 }));
+  fc.assert(fc.property(numbers, (values) => void expect(decodeInts(encodeInts(values))).toEqual(values)));
+});
+
+test('texts are ranked in the order of their bytes', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀', 'ｚ'), maxLength: 4 });
+  fc.assert(
+    fc.property(fc.array(text, { size: 'large' }), (texts) => {
+      const steps = rankTexts(Buffer.from(texts.map((each) => `${each}\0`).join('')), texts.length);
+      const order = [...new Set(['', ...texts])].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+      expect([...steps.next().value]).toEqual(texts.map((each) => order.indexOf(each) + 1));
+    }),
+  );
+});
