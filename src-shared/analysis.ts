@@ -4,6 +4,7 @@ export const ANALYSIS_STAGES = {
   links: 'measuring links',
   checks: 'running checks',
   fixes: 'planning fixes',
+  tables: 'preparing the tables',
   waiting: `waiting for ${LONG_READ}`,
 } as const;
 
@@ -17,12 +18,13 @@ export interface AnalysisProgress {
 export const ANALYSIS_PARTS = [
   // Done, except while a reader keeps the log from being emptied.
   { name: 'room', stage: 'waiting', weight: 0 },
-  { name: 'index', stage: 'links', weight: 10 },
-  { name: 'graph', stage: 'links', weight: 20 },
-  { name: 'duplicates', stage: 'checks', weight: 8 },
-  { name: 'pages', stage: 'checks', weight: 45 },
-  { name: 'urls', stage: 'checks', weight: 10 },
-  { name: 'fixes', stage: 'fixes', weight: 7 },
+  { name: 'index', stage: 'links', weight: 8 },
+  { name: 'graph', stage: 'links', weight: 15 },
+  { name: 'duplicates', stage: 'checks', weight: 6 },
+  { name: 'pages', stage: 'checks', weight: 33 },
+  { name: 'urls', stage: 'checks', weight: 8 },
+  { name: 'fixes', stage: 'fixes', weight: 5 },
+  { name: 'tables', stage: 'tables', weight: 25 },
 ] as const;
 
 export type AnalysisPart = (typeof ANALYSIS_PARTS)[number]['name'];

@@ -9,16 +9,22 @@ import { ahead, inThisThread, type Side } from './side-jobs';
 export interface AnalysisOptions {
   meter?: Meter;
   side?: Side;
+  /** Packs the tables. That is one long job, which would hold up the `side`'s short ones. */
+  packer?: Side;
   topics?: Record<string, Check[]>;
 }
 
 /**
- * Measures the link graph and audits the crawl. A completed crawl keeps its measures, so a change of rules repeats only
+ * Measures the link graph, audits the crawl and packs its tables. A completed crawl keeps its measures, so a change of rules repeats only
  * the audit. Nothing else may write to the session's crawl meanwhile.
  */
 export async function analyse(db: Db, sessionId: number, options: AnalysisOptions = {}): Promise<void> {
   const { meter = () => undefined, side = inThisThread(db, sessionId, meter), topics = TOPICS } = options;
   const isMeasured = getSession(db, sessionId).status === 'completed';
   const measured = isMeasured ? Promise.resolve(meter('graph', 1)) : ahead(side.call('measureLinks'));
+  const { packer = side } = options;
+  const packed = ahead(measured.then(() => packer.call('packCrawl')));
   await audit(db, sessionId, { meter, side, topics, measured });
+  await packed;
+  await packer.call('packFindings');
 }

@@ -1,6 +1,7 @@
 import { ContentsReader } from '../storage/audit/contents';
 import { writeFindings, type FindingBatch } from '../storage/audit/findings';
 import type { Db } from '../storage/database';
+import { derive, deriveFindings } from '../storage/packed/derive';
 import { measureLinks } from './measures';
 import type { Meter } from './meter';
 import { roomMaker } from './room';
@@ -9,7 +10,16 @@ import { roomMaker } from './room';
 export function sideJobs(db: Db, sessionId: number, meter: Meter) {
   const contents = new ContentsReader(db, sessionId);
   const makeRoom = roomMaker(db, sessionId, meter);
+  function pack(steps: Iterable<number>, from: number, to: number): void {
+    for (const share of steps) {
+      meter('tables', from + (to - from) * share);
+      makeRoom();
+    }
+    meter('tables', to);
+  }
   return {
+    packCrawl: () => pack(derive(db, sessionId), 0, 0.9),
+    packFindings: () => pack(deriveFindings(db, sessionId), 0.9, 1),
     measureLinks: () => measureLinks(db, sessionId, meter),
     nextContents: () => contents.next(),
     writeFindings: (batch: FindingBatch) => writeFindings(db, batch, makeRoom),

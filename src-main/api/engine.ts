@@ -131,7 +131,11 @@ export class Engine {
       return null;
     },
     setAuditRule: ({ projectId, rule }) => this.#store.call('setAuditRule', projectId, rule),
-    getPreferences: () => this.#store.call('getPreferences'),
+    getPreferences: () => {
+      // A window asks for these as it opens. The reader can start while its user chooses a session.
+      this.#reading();
+      return this.#store.call('getPreferences');
+    },
     setPreferences: async (changes) => {
       const preferences = await this.#store.call('setPreferences', changes);
       this.#emit({ type: 'preferences', preferences });
@@ -214,6 +218,11 @@ export class Engine {
   /** Rejects if the database is damaged, or locked by another program. */
   checkUsable(): Promise<void> {
     return this.#store.call('checkUsable');
+  }
+
+  /** Resolves once the sessions that were deleted have given their space back. */
+  deletions(): Promise<void> {
+    return this.#store.call('deletions');
   }
 
   /** Resolves when this process's run of a session is over. */

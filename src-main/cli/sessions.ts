@@ -47,5 +47,6 @@ export const analyse = (context: Context, sessionId: number | undefined): Promis
 export const remove = (context: Context, sessionId: number): Promise<void> =>
   withEngine(context, 'existing', async (engine) => {
     await engine.call('deleteSession', { sessionId });
+    await engine.deletions();
     say(`Session ${sessionId} is deleted.`);
   });

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { RuleLines } from '../../src-shared/page-rules/lines';
 import { analyse } from '../analysis/analyse';
 import type { Db } from '../storage/database';
+import { FEWEST_PAGES } from '../storage/packed/derive';
 import { getSession } from '../storage/sessions';
 import type { AnalysisGauge } from './analysis-gauge';
 import type { AnalysisApi, AnalysisThreadData } from './analysis-thread';
@@ -11,7 +12,7 @@ import { Thread } from './rpc';
 const LEAST_PAGES_FOR_A_THREAD = 1000;
 const resourceLimits = { maxYoungGenerationSizeMb: 12 };
 
-/** Analyses one session, with a second thread where that pays. */
+/** Analyses one session, with more threads where that pays. */
 export class Analyst {
   #running: Promise<boolean> | undefined;
 
@@ -29,27 +30,30 @@ export class Analyst {
 
   async #analyse(rules: RuleLines | undefined): Promise<boolean> {
     const { db, sessionId, gauge } = this;
-    const isLarge = getSession(db, sessionId).progress.fetched >= LEAST_PAGES_FOR_A_THREAD;
+    const { fetched } = getSession(db, sessionId).progress;
     const workerData: AnalysisThreadData = { database: db.path, sessionId, gauge: gauge.memory };
     gauge.begin();
-    const side =
-      isLarge && availableParallelism() > 1
+    const threadFrom = (pages: number) =>
+      fetched >= pages && availableParallelism() > 1
         ? new Thread<AnalysisApi>(this.threadFile, { workerData, resourceLimits })
         : undefined;
+    const [side, packer] = [threadFrom(LEAST_PAGES_FOR_A_THREAD), threadFrom(FEWEST_PAGES)];
     try {
       // Loaded only here, since the tree builder would slow every start.
       if (rules)
         (await import('../analysis/stored-rules')).applyRules(db, sessionId, rules, () => gauge.meter('index', 0));
-      await analyse(db, sessionId, { meter: gauge.meter, side });
+      await analyse(db, sessionId, { meter: gauge.meter, side, packer });
       return true;
     } catch (error) {
       if (gauge.isCancelled) return false;
       throw error;
     } finally {
-      // This also ends whatever the other thread has in hand, so that it can close between two transactions.
+      // This also ends whatever the other threads have in hand, so that they can close between two transactions.
       gauge.end();
-      await side?.call('close').catch(() => undefined);
-      await side?.terminate();
+      for (const thread of [side, packer]) {
+        await thread?.call('close').catch(() => undefined);
+        await thread?.terminate();
+      }
     }
   }
 }

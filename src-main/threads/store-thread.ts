@@ -70,12 +70,25 @@ function take(id: number, change?: () => void): void {
   owners.claim(() => db.charge(id, () => (change?.(), id)));
 }
 
-async function remove(id: number): Promise<void> {
-  try {
-    for (const steps = purge(db, id); !steps.next().done;) await nextTurn();
-  } finally {
-    owners.release(id);
-  }
+/** The deletions under way, and those that failed and have not been asked about. */
+const removals = new Set<Promise<void>>();
+
+/** Gives a hidden session's space back in the background, and then lets go of it. */
+function remove(id: number): void {
+  const removal = (async () => {
+    try {
+      const steps = purge(db, id);
+      do await nextTurn();
+      while (!steps.next().done);
+    } finally {
+      owners.release(id);
+    }
+  })();
+  removals.add(removal);
+  removal.then(
+    () => removals.delete(removal),
+    () => undefined,
+  );
 }
 
 const api = {
@@ -157,12 +170,16 @@ const api = {
       : new SilkmapError('conflict', `Session ${id} is not running; it is ${status}.`);
   },
 
-  async delete(id: number): Promise<void> {
+  delete(id: number): void {
     take(id, () => markDeleted(db, id));
-    await remove(id);
+    remove(id);
   },
-  async finishDeletions(): Promise<void> {
-    for (const id of halfDeleted(db)) if (!owners.isOwned(id)) await remove(owners.claim(() => id));
+  finishDeletions(): void {
+    for (const id of halfDeleted(db)) if (!owners.isOwned(id)) remove(owners.claim(() => id));
+  },
+  async deletions(): Promise<void> {
+    const waited = [...removals];
+    await Promise.all(waited).finally(() => waited.forEach((removal) => removals.delete(removal)));
   },
 };
 

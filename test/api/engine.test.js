@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -93,7 +93,13 @@ test("deleting a session, even a running one, removes all its rows and none of a
 
   const { session } = await crawl(site, { engine, storeHtml: true });
   const running = await engine.call('startCrawl', { urls: [(await serveHeldTree(9, 3)).home], project: site.host });
+  const pagesBefore = query(engine.database, 'PRAGMA page_count')[0].page_count;
   for (const { id } of [session, running]) await engine.call('deleteSession', { sessionId: id });
+  expect(await engine.call('listSessions', {})).toHaveLength(1);
+  await engine.deletions();
+  const { size } = statSync(engine.database);
+  expect(size).toBe(4096 * query(engine.database, 'PRAGMA page_count')[0].page_count);
+  expect(size).toBeLessThan(4096 * pagesBefore);
   expect(counts()).toEqual(before);
   expect(query(engine.database, 'PRAGMA freelist_count')).toEqual([{ freelist_count: 0 }]);
   await expect(engine.call('getSession', { sessionId: session.id })).rejects.toMatchObject({ kind: 'not-found' });

@@ -32,6 +32,7 @@ test('rules run during a crawl, and a test is fixed, muted and deleted like any 
   await engine.call('analyseSession', { sessionId: 1 });
   expect(Object.keys(pairs(CUSTOM))).toEqual(['/shop/coat']);
   await engine.call('deleteSession', { sessionId: 1 });
+  await engine.deletions();
   expect(query(engine.database, 'SELECT 1 FROM page_rules UNION SELECT 1 FROM rule_results')).toEqual([]);
 });
 

@@ -8,6 +8,8 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runnerImport } from 'vite';
 
+// The tabs' module reaches the window's client, which looks for a bridge as it loads.
+globalThis.window = {};
 const source = async (path) => (await runnerImport(resolve(path), { configFile: false })).module;
 const [{ Engine }, { TABS }, { TABLES }, { openColumns }, { all, any, empty, filled, inFolder, is, isNot, range }] =
   await Promise.all(
@@ -19,6 +21,8 @@ const [{ Engine }, { TABS }, { TABLES }, { openColumns }, { all, any, empty, fil
       'src-shared/tables/query.ts',
     ].map(source),
   );
+
+delete globalThis.window;
 
 const BLOCK = 100;
 const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
