@@ -1,4 +1,5 @@
 import type { TableName } from '../../../src-shared/tables';
+import { IMAGE_FLAGS } from '../../extract/resources';
 import { CURRENT_AUDIT } from '../audit/results';
 import { SOURCES } from '../tables';
 import { LINK_JOINS, resourceCheck } from '../tables/links';
@@ -45,6 +46,9 @@ export const OF_PAGE: Record<string, string> = { page_id: 'page_id', source_url:
 const standIn = (alias: string, fields: string, joins = '') =>
   `(SELECT ${fields} FROM json_each(@keys)) ${alias} ${joins}`;
 
+/** Twenty bits, so a size past a million pixels sorts as that. */
+const sizeBits = (size: string) => `coalesce(min(${size} + 1, 1048575), 0)`;
+
 const LINK = standIn('l', 'value AS target_id, value AS anchor_id, value AS place_id', LINK_JOINS);
 const STATUS = ['status_code', 'status', 'outcome', 'verdict'];
 const FILE = ['url', 'content_type', 'size_bytes', ...STATUS];
@@ -79,10 +83,12 @@ export const SPREAD = {
         columns: ['alt', 'alt_text', 'alt_length'],
       },
       {
-        // Twenty bits each, so that a size past a million pixels sorts and filters as that.
-        by: 'coalesce(min(i.width + 1, 1048575), 0) << 20 | coalesce(min(i.height + 1, 1048575), 0)',
-        from: standIn('i', 'nullif(value >> 20, 0) - 1 AS width, nullif(value & 1048575, 0) - 1 AS height'),
-        columns: ['width', 'height'],
+        by: `((i.flags & ${IMAGE_FLAGS.lazy}) << 40) + (${sizeBits('i.width')} << 20) + ${sizeBits('i.height')}`,
+        from: standIn(
+          'i',
+          'value >> 40 AS flags, nullif(value >> 20 & 1048575, 0) - 1 AS width, nullif(value & 1048575, 0) - 1 AS height',
+        ),
+        columns: ['type', 'is_lazy', 'width', 'height'],
       },
     ],
   },

@@ -1,7 +1,16 @@
 import type { Database } from 'better-sqlite3';
 
 /** What a session's file does not carry: what is the installation's or a project's, or can be worked out again. */
-export const NOT_CARRIED = ['projects', 'preferences', 'audit_rules', 'api_keys', 'api_switch'];
+export const NOT_CARRIED = [
+  'projects',
+  'preferences',
+  'audit_rules',
+  'api_keys',
+  'api_switch',
+  'packs',
+  'packed_parts',
+  'packed_lookups',
+];
 
 /** Where id columns that declare no foreign key lead. Null is for one that holds no row's id. */
 export const UNDECLARED: Record<string, string | null> = {
