@@ -274,7 +274,7 @@ export class Coordinator {
         unchecked: checks.queued + (this.copier?.queued ?? 0),
         slowedBy: this.#gate.slowedBy,
         waitingFor: this.#waits.waitingFor,
-        ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused),
+        ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused || this.#waits.waitingFor !== null),
       });
     });
     this.options.feed?.flush();

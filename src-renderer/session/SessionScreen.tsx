@@ -38,7 +38,7 @@ export function SessionScreen({ session, route }: { session: Session; route: Rou
       {status === 'running' && progress.waitingFor && (
         <Banner
           tone="warn"
-          text={`Paused, waiting for ${progress.waitingFor}. The crawl will go on by itself, and nothing is lost.`}
+          text={`Waiting for ${progress.waitingFor}. The crawl will go on by itself, and nothing is lost.`}
         />
       )}
       <Screen session={session} params={route.params} />
