@@ -65,7 +65,7 @@ async function packedSite() {
 const columnsOf = (table) => Object.keys(TABLES[table].columns).filter((key) => !(key in EXTRACTED));
 const read = (listing, table, offset = 0, limit = 1000) => listing.reader(columnsOf(table))(offset, limit);
 const rounded = (value) =>
-  JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'number' ? +each.toFixed(5) : each)));
+  JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'number' ? +each.toFixed(6) : each)));
 
 /** Conditions on these columns, made from the values that the rows have. */
 function filtersOn(table, columns, rows) {

@@ -22,10 +22,19 @@ export function decodeInts(bytes: Buffer): Uint32Array {
   return values;
 }
 
-export const encodeNumbers = (values: Float64Array): Buffer =>
-  Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+const FLOAT_BYTES = 8;
 
-export const decodeNumbers = (bytes: Buffer): Float64Array => new Float64Array(new Uint8Array(bytes).buffer);
+/** As `encodeInts` where that loses nothing, and otherwise as they are in memory. */
+export function encodeNumbers(values: Float64Array): Buffer {
+  const ints = new Uint32Array(values);
+  if (ints.every((value, at) => value === values[at])) return encodeInts(ints);
+  return Buffer.concat([Buffer.from(values.buffer, values.byteOffset, values.byteLength), Buffer.of(FLOAT_BYTES)]);
+}
+
+export const decodeNumbers = (bytes: Buffer): Float64Array =>
+  bytes.at(-1) === FLOAT_BYTES
+    ? new Float64Array(new Uint8Array(bytes.subarray(0, -1)).buffer)
+    : new Float64Array(decodeInts(bytes));
 
 /** The first of `length` places where `isBefore` fails. It must hold for all before that one, and none after. */
 export function bisect(length: number, isBefore: (at: number) => boolean): number {
@@ -51,7 +60,11 @@ export function numbered(values: Float64Array): { distinct: Float64Array; places
   for (let at = 0; at < sorted.length; at++) if (!at || sorted[at] !== sorted[count - 1]) sorted[count++] = sorted[at]!;
   const distinct = sorted.slice(0, count);
   const places = new Uint32Array(values.length);
-  for (let at = 0; at < values.length; at++) places[at] = placeOf(distinct, values[at]!);
+  for (let at = 0; at < values.length; at++) {
+    // Ids often come in their own order.
+    const guess = at && places[at - 1]! + Number(values[at] !== values[at - 1]);
+    places[at] = distinct[guess] === values[at] ? guess : placeOf(distinct, values[at]!);
+  }
   return { distinct, places };
 }
 

@@ -132,8 +132,8 @@ export class Frame {
     return this.#isSearched(key) ? bytes : zstdDecompressSync(bytes, { chunkSize: 1 << 18 });
   }
 
-  /** A search reads several columns whole, and has no time to decompress them. */
-  #isSearched = (key: string): boolean => tableNamed(this.table).searched.includes(key);
+  /** A search of the pages reads their longest columns whole, and has no time to decompress them. */
+  #isSearched = (key: string): boolean => this.table === 'pages' && tableNamed(this.table).searched.includes(key);
 
   *#read(columns: string[]): Steps {
     const { scanner, sessionId, shelf } = this.settled;

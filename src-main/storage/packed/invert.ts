@@ -18,21 +18,25 @@ const PAGES_A_STEP = 1000;
 const POSTINGS_A_ROUND = 1024 * POSTINGS_A_PART;
 /** A table with more kinds is left to scans. */
 const MOST_KINDS = 1 << 23;
-const FACETS = 3;
 
-/** Numbers the distinct triples in the order that they come. A `Map` would take ten times the memory. */
+/** Numbers the distinct lists of `width` numbers in the order that they come. A `Map` would take ten times the memory. */
 class Kinds {
   count = 0;
-  fields = new Float64Array(FACETS << 10);
+  fields: Float64Array<ArrayBuffer>;
   sizes = new Uint32Array(1 << 10);
   /** A kind's number plus one, at or soon after the place of its hash. */
   #slots = new Uint32Array(2 << 10);
 
-  add(a: number, b: number, c: number): number {
+  constructor(readonly width: number) {
+    this.fields = new Float64Array(width << 10);
+  }
+
+  /** The list starts at `first`, and has its numbers `gap` apart. */
+  add(numbers: Float64Array, first: number, gap: number): number {
     if (this.count === this.sizes.length) this.#grow();
-    const slot = this.#slotOf(a, b, c);
+    const slot = this.#slotOf(numbers, first, gap);
     if (!this.#slots[slot]) {
-      this.fields.set([a, b, c], FACETS * this.count);
+      for (let at = 0; at < this.width; at++) this.fields[this.width * this.count + at] = numbers[first + at * gap]!;
       this.#slots[slot] = ++this.count;
     }
     const kind = this.#slots[slot]! - 1;
@@ -40,21 +44,26 @@ class Kinds {
     return kind;
   }
 
-  #slotOf(a: number, b: number, c: number): number {
-    const [slots, fields] = [this.#slots, this.fields];
-    const hash = Math.imul(Math.imul(Math.imul(a, 0x9e3779b1) ^ b, 0x85ebca6b) ^ c, 0xc2b2ae35);
+  #slotOf(numbers: Float64Array, first: number, gap: number): number {
+    const { width, fields } = this;
+    const slots = this.#slots;
+    let hash = 0;
+    for (let at = 0; at < width; at++) hash = Math.imul(hash ^ (hash >>> 15) ^ numbers[first + at * gap]!, 0x9e3779b1);
     for (let slot = hash >>> (Math.clz32(slots.length) + 1); ; slot = (slot + 1) & (slots.length - 1)) {
-      const at = FACETS * (slots[slot]! - 1);
-      if (at < 0 || (fields[at] === a && fields[at + 1] === b && fields[at + 2] === c)) return slot;
+      if (!slots[slot]) return slot;
+      const start = width * (slots[slot]! - 1);
+      let same = 0;
+      while (same < width && fields[start + same] === numbers[first + same * gap]) same++;
+      if (same === width) return slot;
     }
   }
 
   #grow(): void {
-    const fields = (this.fields = new Float64Array(this.fields.buffer.transfer(2 * this.fields.byteLength)));
+    this.fields = new Float64Array(this.fields.buffer.transfer(2 * this.fields.byteLength));
     this.sizes = new Uint32Array(this.sizes.buffer.transfer(2 * this.sizes.byteLength));
     this.#slots = new Uint32Array(2 * this.sizes.length);
-    for (let kind = 0, at = 0; kind < this.count; at += FACETS)
-      this.#slots[this.#slotOf(fields[at]!, fields[at + 1]!, fields[at + 2]!)] = ++kind;
+    for (let kind = 0; kind < this.count; kind++)
+      this.#slots[this.#slotOf(this.fields, this.width * kind, 1)] = kind + 1;
   }
 }
 
@@ -78,7 +87,7 @@ function parseLists(text: Buffer, numbers: Float64Array, ends: Uint32Array): voi
 function* readKinds(pages: Frame, layout: SpreadLayout, perPage: Uint32Array, spill: Shelf): Steps<Kinds> {
   const { keys } = pages;
   const { rows, page, facets } = layout;
-  const kinds = new Kinds();
+  const kinds = new Kinds(facets.length);
   // One text for a whole stretch, since a row or a string for each page would cost more than reading it.
   const lists = facets.map(({ by }) => `group_concat(${by}) || ',', ';'`);
   const sql = `SELECT CAST(group_concat((SELECT concat(${lists.join()}) FROM ${rows} WHERE ${page} = k.value), '') AS BLOB)
@@ -90,34 +99,30 @@ function* readKinds(pages: Frame, layout: SpreadLayout, perPage: Uint32Array, sp
     const text = spill.db.value<Buffer>(sql, `[${keys.subarray(first, first + PAGES_A_STEP).join()}]`);
     if (numbers.length < text.length / 2) numbers = new Float64Array(text.length);
     parseLists(text, numbers, ends);
-    spill.put('kinds', encodeInts(kindsOf(kinds, numbers, ends, facets.length, counts)), first);
+    spill.put('kinds', encodeInts(kindsOf(kinds, numbers, ends, counts)), first);
     yield (0.7 * first) / keys.length;
   }
   return kinds;
 }
 
 /** `numbers` has, for each page, a list for each facet. */
-function kindsOf(kinds: Kinds, numbers: Float64Array, ends: Uint32Array, facets: number, counts: Uint32Array) {
+function kindsOf(kinds: Kinds, numbers: Float64Array, ends: Uint32Array, counts: Uint32Array) {
+  const facets = kinds.width;
   const found = new Uint32Array(ends[counts.length * facets - 1]! / facets);
   for (let page = 0, row = 0; page < counts.length; page++) {
     const [start, end] = [row * facets, ends[page * facets]!];
     const count = (counts[page] = end - start);
-    for (let at = start; at < end; at++)
-      found[row++] = kinds.add(
-        numbers[at]!,
-        facets > 1 ? numbers[at + count]! : 0,
-        facets > 2 ? numbers[at + 2 * count]! : 0,
-      );
+    for (let at = start; at < end; at++) found[row++] = kinds.add(numbers, at, count);
   }
   return found;
 }
 
 /** Puts the kinds in the order of their first facet, and returns where each one's postings start. */
-function* putKinds(shelf: Shelf, name: string, facetCount: number, kinds: Kinds): Steps<Uint32Array> {
+function* putKinds(shelf: Shelf, name: string, kinds: Kinds): Steps<Uint32Array> {
   let order: Uint32Array = Uint32Array.from({ length: kinds.count }, (_, kind) => kind);
-  for (let facet = 0; facet < facetCount; facet++) {
+  for (let facet = 0; facet < kinds.width; facet++) {
     const { distinct, places } = numbered(
-      new Float64Array(kinds.count).map((_, kind) => kinds.fields[FACETS * kind + facet]!),
+      new Float64Array(kinds.count).map((_, kind) => kinds.fields[kinds.width * kind + facet]!),
     );
     if (!facet)
       order = sortedByCode(
@@ -149,7 +154,7 @@ export function* invert(pages: Frame, name: string, layout: SpreadLayout): Steps
   try {
     let kinds: Kinds | undefined = yield* readKinds(pages, layout, perPage, spill);
     if (kinds.count >= MOST_KINDS) return;
-    const starts = yield* putKinds(shelf, name, layout.facets.length, kinds);
+    const starts = yield* putKinds(shelf, name, kinds);
     kinds = undefined;
     shelf.put(`${name}/per page`, encodeInts(perPage));
     const total = startsOf(perPage).at(-1)!;

@@ -1,5 +1,4 @@
 import type { TableName } from '../../../src-shared/tables';
-import { IMAGE_FLAGS } from '../../extract/resources';
 import { CURRENT_AUDIT } from '../audit/results';
 import { SOURCES } from '../tables';
 import { LINK_JOINS, resourceCheck } from '../tables/links';
@@ -46,14 +45,18 @@ export const OF_PAGE: Record<string, string> = { page_id: 'page_id', source_url:
 const standIn = (alias: string, fields: string, joins = '') =>
   `(SELECT ${fields} FROM json_each(@keys)) ${alias} ${joins}`;
 
-/** Twenty bits, so a size past a million pixels sorts as that. */
-const sizeBits = (size: string) => `coalesce(min(${size} + 1, 1048575), 0)`;
+/** For a field that may be NULL, and is never below 0. */
+const ofImage = (field: string, ...columns: string[]): Facet => ({
+  by: `coalesce(i.${field}, -1)`,
+  from: standIn('i', `nullif(value, -1) AS ${field}`),
+  columns,
+});
 
 const LINK = standIn('l', 'value AS target_id, value AS anchor_id, value AS place_id', LINK_JOINS);
 const STATUS = ['status_code', 'status', 'outcome', 'verdict'];
 const FILE = ['url', 'content_type', 'size_bytes', ...STATUS];
 
-/** Each has three facets at most, and is looked up most quickly by its first. */
+/** Each is looked up most quickly by its first. */
 export const SPREAD = {
   links: {
     rows: 'link_rows l',
@@ -77,19 +80,11 @@ export const SPREAD = {
         from: standIn('i', 'value AS url_id, -value AS written_id', resourceCheck('i')),
         columns: FILE,
       },
-      {
-        by: 'coalesce(i.alt_id, 0)',
-        from: standIn('i', 'nullif(value, 0) AS alt_id'),
-        columns: ['alt', 'alt_text', 'alt_length'],
-      },
-      {
-        by: `((i.flags & ${IMAGE_FLAGS.lazy}) << 40) + (${sizeBits('i.width')} << 20) + ${sizeBits('i.height')}`,
-        from: standIn(
-          'i',
-          'value >> 40 AS flags, nullif(value >> 20 & 1048575, 0) - 1 AS width, nullif(value & 1048575, 0) - 1 AS height',
-        ),
-        columns: ['type', 'is_lazy', 'width', 'height'],
-      },
+      ofImage('alt_id', 'alt', 'alt_text', 'alt_length'),
+      ofImage('width', 'width'),
+      ofImage('height', 'height'),
+      ofImage('path_id', 'path'),
+      ofImage('flags', 'type', 'is_lazy'),
     ],
   },
   'resource-uses': {
