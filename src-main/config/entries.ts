@@ -35,8 +35,11 @@ function asTyped({ kind }: Field, text: string): Typed {
   return /^(?:true|yes|on|1)$/i.test(text.trim()) || (/^(?:false|no|off|0)$/i.test(text.trim()) ? false : text);
 }
 
+/** Unless it is in quotes. */
+export const MEANS_UNSET = /^(?:|~|null)$/i;
+
 const isUnset = (node: unknown): boolean =>
-  !node || (isScalar(node) && node.type === 'PLAIN' && /^(?:|~|null)$/i.test(String(node.source)));
+  !node || (isScalar(node) && node.type === 'PLAIN' && MEANS_UNSET.test(String(node.source)));
 
 /** A key in the wrong section is nearer than any misspelling. */
 function nearestPath(section: Section | undefined, typed: string): string {

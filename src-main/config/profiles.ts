@@ -3,14 +3,14 @@ import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { unescape } from 'node:querystring';
 import { Readable } from 'node:stream';
-import { Document, isMap, parseDocument } from 'yaml';
+import { Document, isMap, parseDocument, visit } from 'yaml';
 import type { Profile } from '../../src-shared/calls/admin';
 import { fileKeyOf } from '../../src-shared/config';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
 import { draftWithoutSecrets } from '../../src-shared/secrets';
 import { readSetting, SETTING_KEYS, SETTINGS } from '../../src-shared/settings';
 import { saveFile } from '../export/file';
-import { linesOf, YAML_OPTIONS } from './entries';
+import { linesOf, MEANS_UNSET, YAML_OPTIONS } from './entries';
 import { configOf, readConfigFile } from './load';
 
 const ENDING = '.yaml';
@@ -46,7 +46,11 @@ export class Profiles {
     const old = await this.#named(name);
     const kept = old && !old.problem ? parseDocument(await readFile(old.path, 'utf8'), YAML_OPTIONS) : undefined;
     const document = kept && isMap(kept.contents) ? (kept as Document) : new Document({}, YAML_OPTIONS);
-    document.set('crawler', document.createNode(Object.fromEntries(crawler)));
+    const section = document.createNode(Object.fromEntries(crawler));
+    visit(section, {
+      Scalar: (_, node) => void (MEANS_UNSET.test(String(node.value)) && (node.type = 'QUOTE_SINGLE')),
+    });
+    document.set('crawler', section);
 
     const path = old?.path ?? join(this.#folder, name.replace(UNSAFE, escaped) + ENDING);
     await mkdir(this.#folder, { recursive: true });

@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
 import { renameSync, rmSync } from 'node:fs';
+import { messageOf, SilkmapError } from '../../src-shared/errors';
 
 /** A name beside the database for a copy of it, which says what the copy came before. */
 export const keptPath = (database: string, occasion: string): string =>
@@ -15,5 +16,19 @@ export function copyDatabase(from: string, to: string, partial = `${to}.part`): 
   } finally {
     source.close();
     rmSync(partial, { force: true });
+  }
+}
+
+/** Returns where the copy is. */
+export function backUpBeforeMigration(database: string, version: number): string {
+  const path = keptPath(database, `format-${version}`);
+  try {
+    copyDatabase(database, path, `${database}.before-migration.part`);
+    return path;
+  } catch (error) {
+    throw new SilkmapError(
+      'failed',
+      `${database} needs migrating, but could not be backed up first (${messageOf(error)}); make room for a copy beside it.`,
+    );
   }
 }

@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
-import { copyDatabase, keptPath } from './copy-database';
+import { backUpBeforeMigration } from './copy-database';
 import { MIGRATIONS } from './migrations';
 
 /** "Silk", in the file's header. */
@@ -145,10 +145,8 @@ function prepare(db: Db, path: string): void {
   db.write(() => {
     // Read again under the lock, in case another process got there first.
     const from = versionOf(sqlite, path);
-    if (from > 0 && from < MIGRATIONS.length) {
-      db.backupBeforeMigration = keptPath(db.path, `format-${MIGRATIONS.length}`);
-      copyDatabase(db.path, db.backupBeforeMigration, `${db.path}.before-migration.part`);
-    }
+    if (from > 0 && from < MIGRATIONS.length)
+      db.backupBeforeMigration = backUpBeforeMigration(db.path, MIGRATIONS.length);
     for (const migration of MIGRATIONS.slice(from)) sqlite.exec(migration);
     sqlite.pragma(`application_id = ${APPLICATION_ID}`);
     sqlite.pragma(`user_version = ${MIGRATIONS.length}`);

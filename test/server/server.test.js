@@ -27,7 +27,7 @@ test('the printed link works once, and nothing works without it', async () => {
   const page = await fetch(origin, { headers: { cookie } });
   expect([page.status, page.headers.get('content-security-policy')]).toEqual([200, CONTENT_SECURITY_POLICY]);
   await expect.poll(() => output.stderr).toContain('token=');
-  expect((await fetch(/http\S+/.exec(output.stderr)[0], { redirect: 'manual' })).status).toBe(302);
+  expect((await fetch(/http\S+token=\S+/.exec(output.stderr)[0], { redirect: 'manual' })).status).toBe(302);
 });
 
 test('another Host or Origin is refused, even with the cookie, and no path leaves the UI folder', async () => {
