@@ -45,7 +45,6 @@ export class Coordinator {
   /** Why the crawl stopped by itself, if it did. */
   limitReached: string | undefined;
   readonly copier: Copier | undefined;
-  readonly #scope: Scope;
   readonly #rules: UrlRules;
   readonly #gate: Gate;
   readonly #journal: Journal;
@@ -69,7 +68,7 @@ export class Coordinator {
     private readonly options: RunOptions = {},
   ) {
     const { id, settings } = session;
-    const scope = (this.#scope = new Scope(settings.scope));
+    const scope = new Scope(settings.scope);
     const rules = (this.#rules = new UrlRules(settings, scope));
     this.copier = settings.save ? new Copier(db, session, copyRules(rules, scope)) : undefined;
     this.#gate = new Gate(settings);

@@ -54,7 +54,10 @@ test.each([
 test('external links that are checked after the last page are not blamed for the network', async () => {
   let isAway = false;
   const stranger = await serveSite({
-    other: (request) => ((isAway ||= stranger.requests.length === 5) ? drop(request) : html()),
+    other(request) {
+      isAway ||= stranger.requests.length === 5;
+      return isAway ? drop(request) : html();
+    },
   });
   const home = linking(...times(20, (number) => `${stranger.origin}/${number}`));
   const site = await serveSite({
