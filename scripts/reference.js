@@ -16,7 +16,12 @@ function typeOf(schema) {
   if (choices) return [...new Set(choices.map(typeOf))].join(' | ');
   if (schema.enum || 'const' in schema)
     return (schema.enum ?? [schema.const]).map((each) => JSON.stringify(each)).join(' | ');
-  if (schema.type === 'array') return typeOf(schema.items).replace(/^[^{].* \| .*$/, '($&)') + '[]';
+  if (schema.type === 'array') {
+    const { anyOf, oneOf, enum: values, type } = schema.items;
+    return (anyOf ?? oneOf ?? values ?? Array.isArray(type))
+      ? `(${typeOf(schema.items)})[]`
+      : `${typeOf(schema.items)}[]`;
+  }
   if (schema.type !== 'object') return [schema.type ?? 'any'].flat().join(' | ');
   if (!schema.properties)
     return schema.additionalProperties ? `{ [key]: ${typeOf(schema.additionalProperties)} }` : 'object';

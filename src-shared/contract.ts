@@ -31,7 +31,7 @@ export const CALLS = {
       example: { url: 'https://example.com/' },
     }),
   ),
-  /** An export is a stream, so each door then delivers it in its own way: a save dialog, a download, standard output. */
+  // An export is a stream, so each door then delivers it in its own way: a save dialog, a download, standard output.
   prepareExport: returning<ExportStatus>().from(
     exportRequest,
     reads('POST exports', 'Download any export.', { sends: 'file', example: { kind: 'client-report', sessionId: 1 } }),

@@ -5,10 +5,11 @@ import type { ServerSettings } from '../../src-shared/config';
 import { CALLS, type CallName } from '../../src-shared/contract';
 import { SilkmapError } from '../../src-shared/errors';
 import { plural } from '../../src-shared/format';
+import type { Secrets } from '../../src-shared/secrets';
 import type { Session } from '../../src-shared/session';
 import type { Settings } from '../../src-shared/settings';
 import type { Engine } from '../api/engine';
-import { operatorDefaults, refuseLocalSettings, refusePrivateUrls } from './remote';
+import { operatorDefaults, refuseLocalSettings, refuseOtherProxy, refusePrivateUrls } from './remote';
 import { fieldsOf, type Input } from './routes';
 
 /** The holder of the password, or of a key. */
@@ -24,6 +25,8 @@ function valuesNamed(names: RegExp, input: unknown): unknown[] {
     value === undefined ? [] : names.test(name) ? value : valuesNamed(names, value),
   );
 }
+
+const SESSION_FIELDS = /(?:^s|S)essionIds?$/;
 
 const forbidden = (message: string) => new SilkmapError('forbidden', message);
 
@@ -62,6 +65,8 @@ export class Gate {
     const used = offer.fetches ? [...chosen, ...sessions.map(({ settings }) => settings)] : chosen;
     for (const settings of used) refuseLocalSettings(settings, this.#defaults, allowPrivate);
 
+    for (const { settings } of sessions) refuseOtherProxy(input.secrets as Secrets | undefined, settings);
+
     const run = () => this.engine.call(name, filled as never, { mayReachPrivate: allowPrivate, file });
     if (!offer.fetches) return run();
     if (!allowPrivate) {
@@ -85,7 +90,11 @@ export class Gate {
     return {
       ...Object.fromEntries(Object.entries(own).filter(([field]) => field in fields)),
       ...given,
-      ...('settings' in fields && { settings: { ...this.#defaults, ...(given.settings as object) } }),
+      // A call that names a crawl and gives no settings means that crawl's.
+      ...('settings' in fields &&
+        (given.settings !== undefined || !valuesNamed(SESSION_FIELDS, given).length) && {
+          settings: { ...this.#defaults, ...(given.settings as object) },
+        }),
       // One caller must not end another's query by naming its viewer.
       ...('viewer' in fields && { viewer: undefined }),
     };
@@ -94,7 +103,7 @@ export class Gate {
   /** Another project's session gets the very answer that a missing one does. */
   async #sessionsNamed(holder: Holder, input: Input): Promise<Session[]> {
     const sessions = [];
-    for (const sessionId of new Set(valuesNamed(/(?:^s|S)essionIds?$/, input) as number[])) {
+    for (const sessionId of new Set(valuesNamed(SESSION_FIELDS, input) as number[])) {
       const session = await this.engine.call('getSession', { sessionId });
       if (holder !== 'admin' && session.projectId !== holder.projectId)
         throw new SilkmapError('not-found', `There is no session ${sessionId}.`);

@@ -10,11 +10,13 @@ const { answers, schemas } = generated as {
   schemas: object;
 };
 
-export const NEEDS: Record<Offer['needs'], string> = { read: 'any key', full: 'a full key', admin: 'the password' };
+const NEEDS: Record<Offer['needs'], string> = { read: 'any key', full: 'a full key', admin: 'the password' };
 
 const FILE = { 'application/octet-stream': {} };
 const objectOf = (properties: object) => ({ type: 'object', properties, required: Object.keys(properties) });
 const ERROR = objectOf({ error: objectOf({ kind: { enum: Object.keys(STATUS) }, message: { type: 'string' } }) });
+
+const pathOf = ({ path }: Route): string => path.replace(/:(\w+)/g, '{$1}');
 
 function successOf({ name, method, offer: { sends } }: Route) {
   if (method === 'DELETE') return { 204: { description: 'It is gone.' } };
@@ -25,6 +27,12 @@ function successOf({ name, method, offer: { sends } }: Route) {
     file: FILE,
   }[sends ?? 'json'];
   return { 200: { description: 'Done.', content } };
+}
+
+/** The contract's comments name other calls as the code does. */
+function asRoute(quoted: string, call: string): string {
+  const route = ROUTES.find(({ name }) => name === call);
+  return route ? `\`${route.method} ${pathOf(route)}\`` : quoted;
 }
 
 function operationOf(route: Route) {
@@ -45,7 +53,9 @@ function operationOf(route: Route) {
   return {
     operationId: isFirst ? name : path.replace(/.*\//, '').replace(/-(.)/g, (_, next: string) => next.toUpperCase()),
     summary: offer.summary,
-    description: [answers[name]?.description, `It needs ${NEEDS[offer.needs]}.`].filter(Boolean).join(' '),
+    description: [answers[name]?.description?.replace(/`(\w+)`/g, asRoute), `It needs ${NEEDS[offer.needs]}.`]
+      .filter(Boolean)
+      .join(' '),
     security: offer.needs === 'admin' ? [{ password: [] }] : undefined,
     parameters: Object.entries(fields)
       .filter(([field]) => !isInBody(field))
@@ -67,8 +77,7 @@ function operationOf(route: Route) {
 
 export function openApiDocument() {
   const paths: Record<string, Record<string, ReturnType<typeof operationOf>>> = {};
-  for (const route of ROUTES)
-    (paths[route.path.replace(/:(\w+)/g, '{$1}')] ??= {})[route.method.toLowerCase()] = operationOf(route);
+  for (const route of ROUTES) (paths[pathOf(route)] ??= {})[route.method.toLowerCase()] = operationOf(route);
   return {
     openapi: '3.1.0',
     info: { title: 'Silkmap', version, license: { name: 'MIT', identifier: 'MIT' } },

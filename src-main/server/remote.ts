@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SilkmapError } from '../../src-shared/errors';
 import { PATH_KEYS, type SettingKey, type Settings } from '../../src-shared/settings';
-import { withoutLogin } from '../../src-shared/secrets';
+import { withoutLogin, type Secrets } from '../../src-shared/secrets';
 import { parseStartUrl } from '../../src-shared/start-url';
 import { mayBePrivate, overriding } from '../fetch/address-guard';
 
@@ -28,6 +28,12 @@ export function refuseLocalSettings(settings: Partial<Settings>, own: Partial<Se
     throw new SilkmapError('forbidden', `The setting ${path} names a path on the server, so the API cannot use it.`);
   const routing = !allowPrivate && ROUTING_KEYS.find(isForeign);
   if (routing) throw new SilkmapError('forbidden', `The API cannot use the setting ${routing} ${ALLOW}.`);
+}
+
+/** The server may still hold a crawl's secrets, and a proxy of the caller's would be sent them. */
+export function refuseOtherProxy(secrets: Secrets | undefined, stored: Settings): void {
+  if (secrets?.proxy && withoutLogin(secrets.proxy) !== stored.proxy)
+    throw new SilkmapError('forbidden', 'A crawl keeps its proxy; only the login for it can be given again.');
 }
 
 /**

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { fieldsOf, ROUTES } from '../../src-main/server/routes';
 import { LIMITS } from '../../src-shared/limits';
 import { PATH_KEYS } from '../../src-shared/settings';
-import { ADMIN, basic, PASSWORD, startApi } from '../support/api';
+import { ADMIN, basic, exampleOn, PASSWORD, startApi } from '../support/api';
 import {
   crawl,
   openEngine,
@@ -200,6 +200,9 @@ test('no caller can name a path, in new settings or stored ones, but the operato
   expect((await send('POST crawl', { urls: [site.home] })).json.settings).toMatchObject({ workers: 3, withheld: [] });
   await ended(2);
   expect([existsSync(log), site.requests.some(({ headers }) => headers.authorization)]).toEqual([true, false]);
+  expect(await send('POST sessions/2/retry', { secrets: { proxy: site.origin } })).toMatchObject(
+    refusal(403, /only the login/),
+  );
   expect((await send('POST sessions/2/crawl-again')).status).toBe(200);
 });
 
@@ -210,9 +213,8 @@ test('no route requests a private address unless the operator allows it', async 
   const { send, call } = await startApi(engine.database);
 
   for (const route of ROUTES.filter(({ offer }) => offer.fetches)) {
-    const example = JSON.stringify(route.offer.example ?? {}).replace(/https:\/\/(\w+\.)?example\.com/g, site.origin);
     const ids = Object.keys(fieldsOf(route.name)).filter((field) => /essionId$/.test(field));
-    const input = { ...JSON.parse(example), ...Object.fromEntries(ids.map((field) => [field, 1])) };
+    const input = { ...exampleOn(site, route.offer), ...Object.fromEntries(ids.map((field) => [field, 1])) };
     expect.soft(await call(route, input), route.name).toMatchObject(refusal(403, /private address.*--allow-private/));
   }
   for (const host of ['localhost', '2130706433', '0x7f.1', '[::ffff:127.0.0.1]'])

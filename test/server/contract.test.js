@@ -7,7 +7,7 @@ import { generatedFiles } from '../../scripts/reference';
 import { fieldsOf, inputSchemaOf, ROUTES } from '../../src-main/server/routes';
 import { CALLS } from '../../src-shared/contract';
 import { TABLE_NAMES } from '../../src-shared/tables';
-import { basic, startApi } from '../support/api';
+import { basic, exampleOn, startApi } from '../support/api';
 import { query, scratchDatabase } from '../support/silkmap';
 import { serveHeldTree } from '../support/site';
 import { serveVariedSite, VARIED_SETTINGS } from '../support/varied-site';
@@ -32,10 +32,7 @@ function sampleOf(name, site, idsFor) {
   const ids = Object.keys(fieldsOf(name)).filter(
     (field) => idFieldsOf(name).includes(field) || (field === 'key' && required.includes(field)),
   );
-  const example = JSON.stringify(CALLS[name].offer.example ?? {}).replace(
-    /https:\/\/(\w+\.)?example\.com/g,
-    site.origin,
-  );
+  const example = JSON.stringify(exampleOn(site, CALLS[name].offer));
   return {
     ...JSON.parse(example, (field, value) => (SCOPES.test(field) ? idOf(field) : value)),
     ...Object.fromEntries(ids.map((field) => [field, idOf(field)])),

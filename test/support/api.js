@@ -5,6 +5,14 @@ export const PASSWORD = 'correct horse';
 export const basic = (password, user = 'admin') => ({ authorization: `Basic ${btoa(`${user}:${password}`)}` });
 export const ADMIN = basic(PASSWORD);
 
+/** A call's example with its URLs on `site`, also those in a file that it sends as base64 `content`. */
+export function exampleOn(site, { example = {} }) {
+  const moved = (text) => text.replace(/https?:\/\/([\w-]+\.)*example\.com/g, site.origin);
+  return JSON.parse(moved(JSON.stringify(example)), (field, value) =>
+    field === 'content' ? btoa(moved(atob(value))) : value,
+  );
+}
+
 /** Starts `serve`. `send('GET sessions')` asks as admin, and `call` finds a call's route and fills it in. */
 export async function startApi(database, { args = [], env } = {}) {
   const server = await startServer(database, {
