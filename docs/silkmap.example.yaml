@@ -192,6 +192,39 @@ crawler:
   # Never use HTTP/2.
   #http1: false
 
+  # Open each HTML page in Chromium, and crawl what its scripts make of it.
+  #headless: false
+
+  # All of them, or only the templates in which a few samples show that rendering matters. One of: all | auto.
+  #render_mode: all
+
+  # The screen to render on. A phone also says so in the default user agent. One of: desktop | mobile.
+  #device: desktop
+
+  # The most pages rendered at once. One gives the steadiest measurements.
+  #tabs: 4
+
+  # Read a page as soon as an element matches this selector, instead of when it is quiet. For example: main .loaded
+  #wait_for:
+
+  # How long requests and the DOM must rest before a page is read.
+  #quiet_time: 150ms
+
+  # The longest wait for one page. It is then read as it stands.
+  #render_timeout: 15s
+
+  # Record Web Vitals, requests, accessibility and mobile readiness. It is several times slower.
+  #measure: true
+
+  # Measure only a sample: the first rendered page, and then one in this many.
+  #measure_every: 1
+
+  # Keep a picture of the first screen of each rendered page.
+  #screenshots: false
+
+  # The Chrome, Edge or Chromium program to render with, if not the one that Silkmap finds.
+  #browser:
+
   # NAME = [all] css|css@ATTRIBUTE|html|xpath|regex [on URL-REGEX]: EXPRESSION. Each becomes a column. For example:
   # Price = css: .product .price
   #extract: []

@@ -25,5 +25,9 @@ export const LIMITS = {
   patternMs: 2000,
   rowsAtOnce: 5000,
   robotsTestUrls: 10_000,
+  pageRequests: 500,
+  pageRequestBytes: 100 * MB,
+  sharedFileBytes: 64 * MB,
+  consoleMessages: 100,
   logoBytes: 512 * 1024,
 } as const;

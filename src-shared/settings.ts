@@ -4,6 +4,7 @@ import { ACCESS_SETTINGS } from './setting-groups/access';
 import { CRAWL_SETTINGS } from './setting-groups/crawl';
 import { COPY_SETTINGS, PAGE_RULE_SETTINGS } from './setting-groups/keeping';
 import { durationText, UNITS, type Field, type Setting } from './setting-groups/kinds';
+import { RENDER_SETTINGS } from './setting-groups/rendering';
 import { STREAM_SETTINGS } from './setting-groups/streams';
 import { URL_SETTINGS } from './setting-groups/urls';
 
@@ -13,6 +14,7 @@ export const SETTINGS = {
   ...CRAWL_SETTINGS,
   ...URL_SETTINGS,
   ...ACCESS_SETTINGS,
+  ...RENDER_SETTINGS,
   ...PAGE_RULE_SETTINGS,
   ...COPY_SETTINGS,
   ...STREAM_SETTINGS,

@@ -17,12 +17,14 @@ import type { Session } from '../../src-shared/session';
 import { PATH_KEYS, type Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import type { Download } from '../export/sheet';
+import type { Browser } from '../render/browser';
 import type { Network } from '../threads/network';
 import type { ReadApi } from '../threads/read-thread';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
 import { loadAccess } from './access';
 import { SwitchedApi, type Listener } from './api-switch';
+import { openBrowser } from './browser';
 import { DataFiles, sweepBeside } from './data-files';
 import { Exports, fileSource, threadSource } from './exports';
 import { RunFiles } from './run-files';
@@ -269,14 +271,16 @@ export class Engine {
     const access = { ...(await loadAccess(settings)), isPublicOnly: !caller.mayReachPrivate };
     const files = await RunFiles.open(settings, this.database);
     let session: Session;
+    let browser: Browser | undefined;
     try {
+      browser = await openBrowser(settings, this.network);
       session = await this.#store.call('getSession', await own(settings));
     } catch (error) {
-      await files.close();
+      await Promise.all([files.close(), browser?.close()]);
       throw error;
     }
     const [started] = await Promise.all([
-      this.#runs.start(session, { access, files, isAfresh, reader: this.pageReader }),
+      this.#runs.start(session, { access, files, isAfresh, browser, reader: this.pageReader }),
       this.#vault.set(session, settings),
     ]);
     return started;

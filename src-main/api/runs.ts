@@ -3,6 +3,8 @@ import { messageOf } from '../../src-shared/errors';
 import type { RuleLines } from '../../src-shared/page-rules/lines';
 import type { Session, SessionStatus } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
+import type { Browser } from '../render/browser';
+import { serveBrowser } from '../render/relay';
 import type { Access, CrawlApi, CrawlNotice, CrawlThreadData, FedPage } from '../threads/crawl-thread';
 import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
@@ -20,6 +22,7 @@ export interface Outfit {
   files: RunFiles;
   isAfresh: boolean;
   reader: PageReader | undefined;
+  browser: Browser | undefined;
 }
 
 interface Run {
@@ -71,7 +74,7 @@ export class Runs {
       run.thread.call('stop').catch(() => undefined);
     };
     const newThread = () =>
-      this.#thread(id, (notice) => {
+      this.#thread(id, outfit.browser, (notice) => {
         if ('pages' in notice) {
           const [{ pages }, { thread }] = [notice, run];
           Promise.all([
@@ -201,6 +204,7 @@ export class Runs {
     this.#gauges.close(id);
     try {
       await run.thread.terminate();
+      await outfit.browser?.close();
       await files.flush().catch((error: unknown) => (run.fault ??= messageOf(error)));
       const stopped = { status: 'stopped' as SessionStatus, message: null };
       await this.store.call('release', id, run.fault ? interrupted(run.fault) : (ending ?? stopped));
@@ -219,8 +223,14 @@ export class Runs {
     return session;
   }
 
-  #thread(sessionId: number, onNotice?: (notice: Exclude<CrawlNotice, { routesTo: string }>) => void): Run['thread'] {
+  #thread(
+    sessionId: number,
+    browser?: Browser,
+    onNotice?: (notice: Exclude<CrawlNotice, { routesTo: string }>) => void,
+  ): Run['thread'] {
+    const browserPort = browser && serveBrowser(browser);
     const workerData: CrawlThreadData = {
+      browserPort,
       database: this.database,
       sessionId,
       visitThread: join(this.threadsFolder, 'visit-thread.cjs'),
@@ -230,7 +240,7 @@ export class Runs {
     };
     const thread: Run['thread'] = new Thread(
       join(this.threadsFolder, 'crawl-thread.cjs'),
-      { workerData, resourceLimits },
+      { workerData, resourceLimits, transferList: browserPort && [browserPort] },
       (notice) => {
         if ('routesTo' in notice) void this.#giveRoutes(thread, notice.routesTo);
         else onNotice?.(notice);

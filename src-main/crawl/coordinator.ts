@@ -2,10 +2,12 @@ import type { Progress, Session } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
 import type { Resolver } from '../fetch/address-guard';
 import { Copier } from '../offline/copier';
+import type { Browser } from '../render/browser';
 import { saveInspection } from '../storage/audit/observations';
 import type { QueuedCheck } from '../storage/check-queue';
 import type { Db } from '../storage/database';
 import type { QueuedPage } from '../storage/page-queue';
+import { saveRendering } from '../storage/renderings';
 import { freshRobots, saveRobots } from '../storage/robots';
 import { planOf, saveProgress } from '../storage/sessions';
 import type { QueuedSitemap } from '../storage/sitemap-queue';
@@ -22,6 +24,7 @@ import type { PageFeed } from './page-feed';
 import { makePlan, takeUpPlan, type Parts } from './plan';
 import { probe } from './probes';
 import { CLICK } from './rank';
+import { forRendering, PageRendering } from './rendering/page-rendering';
 import { ERRANDS, Requester } from './requester';
 import { RobotsCache } from './robots-cache';
 import { Scope } from './scope';
@@ -38,6 +41,8 @@ export interface RunOptions {
   resolver?: Resolver;
   access?: Access;
   feed?: PageFeed;
+  /** With one, pages are rendered. */
+  browser?: Browser;
 }
 
 /** Runs one session until its queues are empty or it is stopped. All that it knows is in the database. */
@@ -55,6 +60,7 @@ export class Coordinator {
   readonly #meter: Meter;
   readonly #waits: Waits;
   readonly #parts: Parts;
+  readonly #rendering: PageRendering | undefined;
   readonly #stopped = Promise.withResolvers<void>();
   #isStopped = false;
   #isPaused = false;
@@ -68,6 +74,7 @@ export class Coordinator {
     private readonly options: RunOptions = {},
   ) {
     const { id, settings } = session;
+    if (options.browser) visitor = forRendering(visitor, settings);
     const scope = new Scope(settings.scope);
     const rules = (this.#rules = new UrlRules(settings, scope));
     this.copier = settings.save ? new Copier(db, session, copyRules(rules, scope)) : undefined;
@@ -94,6 +101,8 @@ export class Coordinator {
     const [transport, ledger] = [this.#transport, this.#ledger];
     const requester = (this.#requester = new Requester(settings, scope, rules, robots, transport));
     this.#parts = { db, session, scope, rules, transport, robots, requester, ledger };
+    const policies = { settings, scope, rules, robots, transport, visitor };
+    this.#rendering = options.browser && new PageRendering(options.browser, policies, () => this.#gate.paused);
     this.#waits = new Waits(db, session, this.#transport, this.#journal, () => this.#gate.paused);
     this.#meter = new Meter(session.progress.elapsedMs);
   }
@@ -244,12 +253,15 @@ export class Coordinator {
 
   async #fetchPage(page: QueuedPage): Promise<Entry> {
     const staging = this.copier?.stagingFor(page.url, page.anchor);
-    const hop = await (page.followsWithCookies
-      ? this.#requester.pageBehindCookies(page.url, staging)
-      : this.#requester.page(page.url, staging));
+    const fetch = () =>
+      page.followsWithCookies
+        ? this.#requester.pageBehindCookies(page.url, staging)
+        : this.#requester.page(page.url, staging);
+    const hop = await (this.#rendering?.page(fetch) ?? fetch());
     return () => {
       this.copier?.recordPage(hop, staging !== undefined);
       this.#ledger.recordPage(page, hop);
+      if (hop.rendered) saveRendering(this.db, this.session.id, page.id, hop.rendered);
     };
   }
 

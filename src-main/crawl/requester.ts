@@ -6,6 +6,7 @@ import type { Failure, FailureKind } from '../fetch/failure';
 import { headerValues } from '../fetch/headers';
 import { unanswered } from '../fetch/send';
 import type { CheckKind } from '../storage/check-queue';
+import type { RenderRecord } from '../storage/renderings';
 import { PRIORITY } from './gate';
 import type { RobotsCache } from './robots-cache';
 import type { Scope } from './scope';
@@ -18,6 +19,7 @@ export interface Hop extends Visit {
   url: string;
   skipReason: string | null;
   blockedForGooglebot?: boolean;
+  rendered?: RenderRecord;
 }
 
 export interface Errand {

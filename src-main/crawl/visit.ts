@@ -15,13 +15,14 @@ import { escapeHeaderBytes, header, type Headers } from '../fetch/headers';
 import { send, tooLarge, type BodyNeed, type Response } from '../fetch/send';
 import { Download, type Downloaded } from '../offline/download';
 
-/** Why a URL is requested, which decides how much of it is read. `link` wants the status alone, `asset` the size too, and `file` is for the offline copy. */
-export type Purpose = 'page' | 'robots' | 'sitemap' | 'stylesheet' | 'asset' | 'link' | 'file';
+/** Why a URL is requested, which decides how much of it is read. `link` wants the status alone, `asset` the size too, `file` is for the offline copy, and `embedded` for a page in the browser. */
+export type Purpose = 'page' | 'robots' | 'sitemap' | 'stylesheet' | 'asset' | 'link' | 'file' | 'embedded';
 
 export interface Job {
   url: string;
   purpose: Purpose;
-  method: 'GET' | 'HEAD';
+  method: string;
+  body?: Uint8Array;
   /** Cookies, and the user's login and headers where those may go. */
   headers?: Record<string, string>;
   userAgent: string;
@@ -34,6 +35,10 @@ export interface Job {
   staging?: string;
   /** The URL of a proxy to go through. */
   proxy?: string | null;
+  /** An HTML page comes back with its body, to be rendered. */
+  keepsBody?: boolean;
+  /** To be read as the URL's answer, with no request made. */
+  answer?: { response: Response; body: Uint8Array };
 }
 
 /** The plain, serialisable result of one request. */
@@ -45,6 +50,7 @@ export interface Visit {
   challenge?: string;
   document?: Document;
   packedHtml?: Uint8Array;
+  body?: Uint8Array;
   /** One for each of the job's rules. */
   ruleResults?: (RuleResult | null)[];
   downloaded?: Downloaded;
@@ -61,6 +67,7 @@ const MAX_BYTES: Partial<Record<Purpose, number>> = { robots: LIMITS.robotsBytes
 
 function bodyNeed(purpose: Purpose, status: number, headers: Headers): BodyNeed {
   if (REDIRECTS.has(status) || purpose === 'link' || purpose === 'file') return 'none';
+  if (purpose === 'embedded') return 'whole';
   if (purpose === 'page') return mayBeHtml(headers) ? 'whole' : 'size';
   if (status >= 300) return purpose === 'robots' ? 'whole' : 'none';
   return purpose === 'asset' ? 'size' : 'whole';
@@ -84,11 +91,11 @@ async function visitSitemap(response: Response, body: Buffer): Promise<Visit> {
   return { response, sitemap: readSitemap(bytes, !response.failure && !problem) };
 }
 
-/** Makes one request and reads its answer. It touches no state of the crawl, so any thread can run it. */
-export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): Promise<Visit> {
-  const { url, purpose, method, timeout } = job;
-  const download = job.staging ? new Download(job.staging, url) : undefined;
-  const { response, body } = await send(agent, {
+function answerTo(agent: Dispatcher, job: Job, download: Download | undefined, onSent?: () => void) {
+  const { url, purpose, method, timeout, answer } = job;
+  if (answer) return { response: answer.response, body: Buffer.from(answer.body) };
+  return send(agent, {
+    body: job.body,
     url,
     method,
     timeout,
@@ -103,10 +110,19 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
       ...job.headers,
     },
   });
+}
+
+/** Makes one request and reads its answer. It touches no state of the crawl, so any thread can run it. */
+export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): Promise<Visit> {
+  const { url, purpose } = job;
+  const download = job.staging ? new Download(job.staging, url) : undefined;
+  const { response, body } = await answerTo(agent, job, download, onSent);
   const { status, headers } = response;
   const downloaded = download?.finish(response, body);
   if (status === null) return { response };
   if (REDIRECTS.has(status)) return readRedirect(url, response);
+  // A copy, or the whole pool of which a small buffer is a part would cross to the other thread with it.
+  if (purpose === 'embedded') return { response, body: new Uint8Array(body) };
   if (purpose === 'page') {
     const document = readDocument(url, status, headers, body);
     return {
@@ -118,6 +134,7 @@ export async function visit(agent: Dispatcher, job: Job, onSent?: () => void): P
         job.rules?.length && document.markup
           ? (await import('../extract/rules/fetched')).runOnFetched(job.rules, url, headers, body)
           : undefined,
+      body: job.keepsBody && document.markup ? new Uint8Array(body) : undefined,
       challenge: document.challenge ?? undefined,
       packedHtml: job.storeHtml && document.markup ? zstdCompressSync(body) : undefined,
     };

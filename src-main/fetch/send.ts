@@ -12,7 +12,8 @@ export type BodyNeed = 'whole' | 'size' | 'none' | 'stream';
 
 export interface Request {
   url: string;
-  method: 'GET' | 'HEAD';
+  method: string;
+  body?: Uint8Array;
   headers: Record<string, string>;
   timeout: number;
   maxBytes: number;
@@ -99,6 +100,7 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
       path: requestPath(request.url),
       method: request.method,
       headers: request.headers,
+      body: request.body,
     },
     {
       onRequestStart(own) {
@@ -130,7 +132,7 @@ function exchange(agent: Dispatcher, request: Request): Promise<Exchange> {
         else if (response.transferredBytes > limit) abandon(tooLarge(limit));
       },
       onResponseEnd() {
-        if (request.method === 'GET') response.sizeBytes = response.transferredBytes;
+        if (request.method !== 'HEAD') response.sizeBytes = response.transferredBytes;
         end(null);
       },
       onResponseError: (_, error) => end(failureOf(error)),

@@ -1,4 +1,4 @@
-import { workerData } from 'node:worker_threads';
+import { workerData, type MessagePort } from 'node:worker_threads';
 import { SilkmapError } from '../../src-shared/errors';
 import { plural } from '../../src-shared/format';
 import type { RuleLines } from '../../src-shared/page-rules/lines';
@@ -14,6 +14,7 @@ import { PageFeed, type FedPage } from '../crawl/page-feed';
 import type { Visitor } from '../crawl/transport';
 import { overriding } from '../fetch/address-guard';
 import { unanswered } from '../fetch/send';
+import { browserBehind } from '../render/relay';
 import { explain, openDatabase } from '../storage/database';
 import { gatherEvidence } from '../storage/evidence';
 import { tallyRules } from '../storage/page-rules';
@@ -35,6 +36,8 @@ export interface CrawlThreadData {
   gauge: SharedArrayBuffer;
   /** Whether the door is to be asked for each origin's routes. */
   asksRoutes: boolean;
+  /** To the browser of a crawl that renders. */
+  browserPort?: MessagePort;
 }
 
 /** `routesTo` is a question, which a call of `giveRoutes` answers, and `pages` are answered by `pagesTaken`. */
@@ -42,7 +45,8 @@ export type CrawlNotice = { session: Session } | { routesTo: string } | { pages:
 
 const NOTICE_EVERY_MS = 200;
 
-const { database, sessionId, visitThread, analysisThread, gauge, asksRoutes } = workerData as CrawlThreadData;
+const { database, sessionId, visitThread, analysisThread, gauge, asksRoutes, browserPort } =
+  workerData as CrawlThreadData;
 const db = openDatabase(database);
 db.writesFor = sessionId;
 const analyst = new Analyst(db, sessionId, new AnalysisGauge(gauge), analysisThread);
@@ -101,9 +105,11 @@ const api = {
     const session = getSession(db, sessionId);
     const { settings } = session;
     const onProgress = () => performance.now() - noticedAt > NOTICE_EVERY_MS && giveNotice();
+    const browser = browserPort && browserBehind(browserPort);
     coordinator = new Coordinator(db, session, sparing(crashed, visitorFor(settings, access)), onProgress, {
       resolver: overriding(settings.resolve),
       access,
+      browser,
       feed: feedsPages ? feed : undefined,
     });
     const isDone = await coordinator.run();
@@ -113,6 +119,7 @@ const api = {
     // The analysis can use the memory of the crawl's caches and threads.
     coordinator = undefined;
     pool?.close();
+    void browser?.close();
     if (!(await analyst.run())) return null;
     return withNotes(diagnose(gatherEvidence(db, sessionId), settings, runawayRules), copier);
   },

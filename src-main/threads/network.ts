@@ -1,3 +1,5 @@
+import type { Browser } from '../render/browser';
+
 /** A proxy's URL (http:, https: or socks5:), or null for a direct connection. */
 export type Route = string | null;
 
@@ -5,4 +7,6 @@ export type Route = string | null;
 export interface Network {
   /** The ways to an origin, in the order to try them. Without it, or if it fails, the connection is direct. */
   routesTo?: (origin: string) => Promise<Route[]>;
+  /** Gives a run the door's own Chromium. Without it, an installed browser is looked for. */
+  ownBrowser?: () => Browser;
 }

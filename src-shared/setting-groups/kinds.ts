@@ -11,6 +11,7 @@ export const GROUPS = [
   'Pace',
   'Requests',
   'Access',
+  'Rendering',
   'What to keep',
   'Offline copy',
   'Extraction and tests',

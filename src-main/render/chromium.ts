@@ -1,0 +1,154 @@
+import { spawn } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { messageOf, SilkmapError } from '../../src-shared/errors';
+import { LOST, type Browser, type TabLink, type TabListener } from './browser';
+import { Pipe } from './pipe';
+
+const UNWANTED_FEATURES = [
+  // These would change which URL is loaded, or load pages ahead of their turn.
+  'HttpsUpgrades',
+  'HttpsFirstBalancedModeAutoEnable',
+  'Prerender2',
+  // These keep old pages, or build a new frame or process for each, which only costs time and memory here.
+  'BackForwardCache',
+  'RenderDocument',
+  'ProactivelySwapBrowsingInstance',
+  'SpareRendererForSitePerProcess',
+  'PaintHolding',
+  // Parts of the browser's own window and services.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'InitialWebUI',
+  'Translate',
+  'MediaRouter',
+  'OptimizationHints',
+];
+
+const FLAGS = [
+  '--headless',
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  // No name resolves, and no literal address either, so the browser can open no connection of its own.
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--no-proxy-server',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--block-new-web-contents',
+  '--deny-permission-prompts',
+  '--mute-audio',
+  '--hide-scrollbars',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-default-apps',
+  '--disable-extensions',
+  '--disable-sync',
+  '--disable-breakpad',
+  '--disable-field-trial-config',
+  '--disable-background-timer-throttling',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-renderer-backgrounding',
+  '--disable-dev-shm-usage',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
+];
+
+const START_MS = 60_000;
+const CLOSE_MS = 5000;
+
+/** Chromium refuses to start as root with its sandbox. Anyone else keeps it, since the pages are strangers'. */
+export const flagsFor = (userId: number | undefined): string[] => (userId === 0 ? [...FLAGS, '--no-sandbox'] : FLAGS);
+
+/** One run of the program. It ends by itself when its pipe closes, so it cannot outlive even a killed Silkmap. */
+class Process {
+  isOver = false;
+  readonly started: Promise<void>;
+  readonly #pipe: Pipe;
+  readonly #listeners = new Map<string, TabListener>();
+  readonly #kill: () => void;
+  readonly #cleared: Promise<void>;
+
+  constructor(program: string) {
+    const profile = mkdtempSync(join(tmpdir(), 'silkmap-browser-'));
+    const child = spawn(program, [...flagsFor(process.getuid?.()), `--user-data-dir=${profile}`], {
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+      // Out of the terminal's group, or Ctrl+C would fail the pages in hand before the crawl had stopped.
+      detached: process.platform !== 'win32',
+    });
+    let lastWords = '';
+    child.stderr!.setEncoding('utf8').on('data', (text: string) => (lastWords = (lastWords + text).slice(-1000)));
+    this.#kill = () => child.kill('SIGKILL');
+    this.#cleared = new Promise((resolve) => {
+      child.on('exit', resolve).on('error', (error) => resolve((lastWords = messageOf(error))));
+    }).then(() => rm(profile, { recursive: true, force: true, maxRetries: 10 }).catch(() => undefined));
+
+    this.#pipe = new Pipe(
+      child.stdio[3] as Writable,
+      child.stdio[4] as Readable,
+      (method, params, sessionId) => sessionId && this.#listeners.get(sessionId)?.(method, params),
+      () => {
+        this.isOver = true;
+        for (const listener of this.#listeners.values()) listener(LOST, {});
+      },
+    );
+    const impatience = setTimeout(this.#kill, START_MS);
+    this.started = this.#pipe.send('Browser.getVersion').then(
+      () => clearTimeout(impatience),
+      async () => {
+        await this.#cleared;
+        clearTimeout(impatience);
+        const cause = lastWords.trim().split('\n').at(-1) || 'it does not speak the DevTools protocol';
+        throw new SilkmapError('failed', `The browser ${program} did not start: ${cause}`);
+      },
+    );
+  }
+
+  async openTab(listener: TabListener): Promise<TabLink> {
+    await this.started;
+    const pipe = this.#pipe;
+    const { browserContextId } = await pipe.send<{ browserContextId: string }>('Target.createBrowserContext');
+    await pipe.send('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId });
+    const target = await pipe.send<object>('Target.createTarget', { url: 'about:blank', browserContextId });
+    const { sessionId } = await pipe.send<{ sessionId: string }>('Target.attachToTarget', { ...target, flatten: true });
+    this.#listeners.set(sessionId, listener);
+    return {
+      send: (method, params) => pipe.send(method, params, sessionId),
+      close: () => {
+        this.#listeners.delete(sessionId);
+        pipe.abandon(sessionId);
+        pipe.send('Target.disposeBrowserContext', { browserContextId }).catch(() => undefined);
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#listeners.clear();
+    const impatience = setTimeout(this.#kill, CLOSE_MS);
+    this.#pipe.send('Browser.close').catch(() => undefined);
+    await this.#cleared;
+    clearTimeout(impatience);
+  }
+}
+
+/** An installed Chrome, Edge or Chromium. It starts with the first tab, and again if it has died. */
+export function installedBrowser(program: string): Browser {
+  let running: Process | undefined;
+  let isClosed = false;
+  return {
+    async openTab(listener) {
+      if (isClosed) throw new Error('The browser is closed');
+      if (!running || running.isOver) running = new Process(program);
+      return running.openTab(listener);
+    },
+    async close() {
+      isClosed = true;
+      await running?.close();
+    },
+  };
+}

@@ -1,0 +1,13 @@
+import { DEFAULT_SETTINGS, type Settings } from '../../src-shared/settings';
+
+/** The screens that Lighthouse uses, so that figures can be set beside its own. */
+export const SCREENS = {
+  desktop: { width: 1350, height: 940, deviceScaleFactor: 1, mobile: false },
+  mobile: { width: 412, height: 823, deviceScaleFactor: 1.75, mobile: true },
+} satisfies Record<Settings['device'], object>;
+
+/** A user agent of the user's own is left as it is. */
+export const userAgentOf = ({ device, userAgent }: Settings): string =>
+  device === 'mobile' && userAgent === DEFAULT_SETTINGS.userAgent
+    ? userAgent.replace('(', '(Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Mobile Safari/537.36 (')
+    : userAgent;

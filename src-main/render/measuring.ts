@@ -1,0 +1,57 @@
+import axe from 'axe-core/axe.min.js?raw';
+// By its path, because the package exports no build that a page can run as a plain script.
+import webVitals from '../../node_modules/web-vitals/dist/web-vitals.attribution.iife.js?raw';
+import type { MobileReadiness, ShownImage, Violation, WebVitals } from '../../src-shared/rendering';
+import { SCREENS } from './devices';
+import measure from './in-page/measure.js?raw';
+import { calling, WORLD, type Tab } from './tab';
+
+export type PageVitals = Omit<WebVitals, 'ttfb_ms' | 'under_load'>;
+
+/** The measurements of one page. `world` is the id of Silkmap's world in it. */
+export class Measuring {
+  private constructor(
+    private readonly tab: Tab,
+    private readonly script: { identifier: string },
+  ) {}
+
+  /** Before the navigation. With its cache off, the tab asks for every file, so that each is listed and timed. */
+  static async begin(tab: Tab): Promise<Measuring> {
+    const source = `${webVitals}\n;${calling(measure, 'observeVitals')}`;
+    const [script] = await Promise.all([
+      tab.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName: WORLD }),
+      tab.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+      tab.send('Network.setCacheDisabled', { cacheDisabled: true }),
+    ]);
+    return new Measuring(tab, script);
+  }
+
+  vitals(world: number): Promise<PageVitals> {
+    return this.tab.evaluate(calling(measure, 'readVitals'), world);
+  }
+
+  images(world: number): Promise<ShownImage[]> {
+    return this.tab.evaluate(calling(measure, 'oversizedImages'), world);
+  }
+
+  async accessibility(world: number): Promise<Violation[]> {
+    await this.tab.evaluate(`${axe}\n;undefined`, world);
+    return this.tab.evaluate(calling(measure, 'checkAccessibility'), world);
+  }
+
+  /** Leaves the tab at the size of a phone. */
+  async mobile(world: number): Promise<MobileReadiness> {
+    await this.tab.send('Emulation.setDeviceMetricsOverride', SCREENS.mobile);
+    // The page gets a frame in which to answer the new size.
+    await this.tab.evaluate('new Promise((next) => requestAnimationFrame(() => setTimeout(next)))', world);
+    return this.tab.evaluate(calling(measure, 'checkMobile', SCREENS.mobile.width), world);
+  }
+
+  async end(): Promise<void> {
+    await Promise.all([
+      this.tab.send('Page.removeScriptToEvaluateOnNewDocument', this.script),
+      this.tab.send('Network.setCacheDisabled', { cacheDisabled: false }),
+      this.tab.send('Network.disable'),
+    ]);
+  }
+}

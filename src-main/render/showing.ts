@@ -1,0 +1,277 @@
+import type { Protocol } from 'devtools-protocol';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../src-shared/errors';
+import { formatBytes, formatDuration } from '../../src-shared/format';
+import { LIMITS } from '../../src-shared/limits';
+import type { ConsoleMessage, Diagnostics, Measurements, PageRequest } from '../../src-shared/rendering';
+import type { Settings } from '../../src-shared/settings';
+import { ConsoleLog } from './console';
+import { SCREENS } from './devices';
+import read from './in-page/read.js?raw';
+import type { Measuring } from './measuring';
+import { fulfil, outcomeOf, Requests, type Answer, type Loader } from './requests';
+import { calling, TabLost, WORLD, type Tab } from './tab';
+
+/** A page as it was served. */
+export interface Served extends Answer {
+  url: string;
+}
+
+interface Dom {
+  html: string;
+  htmlWithoutOverlays?: string;
+  cssSizedImages: string[];
+}
+
+export interface Shown {
+  /** Absent when rendering failed. */
+  dom?: Dom;
+  error: string | null;
+  /** The failure may be the tab's or the browser's, so the page deserves another. */
+  isBlameless: boolean;
+  console: ConsoleMessage[];
+  diagnostics: Diagnostics;
+  measurements: Measurements;
+  screenshot?: Uint8Array;
+}
+
+interface PageState {
+  isLoaded: boolean;
+  isMatched: boolean;
+  /** Negative while a timer is due. */
+  quietMs: number;
+  watchesScrolling: boolean;
+}
+
+const POLL_MS = 40;
+/** A DOM that still changes this long after the last request is a clock or a carousel. */
+const RESTLESS_MS = 3000;
+/** A page that is not spinning answers well within this. */
+const GRACE_MS = 3000;
+/** For measuring a page that has been read. axe-core takes many seconds over a large one. */
+const MEASURING_MS = 30_000;
+const TALLEST_SCREEN = 12_000;
+const MOST_MISSED = 50;
+
+const isMissed = ({ refusal, error, status_code: status = 0 }: PageRequest) => refusal ?? error ?? status >= 400;
+
+/** One page's time in a tab. */
+export class Showing {
+  /** Set by the renderer while another tab is at work. */
+  isUnderLoad = false;
+  readonly #requests: Requests;
+  readonly #log: ConsoleLog;
+  readonly #startedAt = performance.now();
+  readonly #failure = Promise.withResolvers<never>();
+  readonly #diagnostics: Diagnostics;
+  readonly #measurements: Measurements = { web_vitals: null, resources: null, accessibility: null, mobile: null };
+  #stage: 'asking' | 'served' | 'committed' = 'asking';
+  #leavesByScript = false;
+  #watchdog: NodeJS.Timeout | undefined;
+  #dom: Dom | undefined;
+  #screenshot: Uint8Array | undefined;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly page: Served,
+    private readonly settings: Settings,
+    private readonly isMeasured: boolean,
+    load: Loader,
+  ) {
+    const isSeen = isMeasured || settings.screenshots;
+    this.#requests = new Requests(tab, { pageUrl: page.url, load, replaysTime: isMeasured, isSeen });
+    this.#requests.all.push({
+      url: page.url,
+      type: 'document',
+      method: 'GET',
+      start_ms: 0,
+      ...outcomeOf(page.response),
+    });
+    this.#log = new ConsoleLog(this.#requests.all, () => {
+      tab.isSpent = true;
+      tab.tell('Runtime.disable');
+    });
+    this.#diagnostics = {
+      ...{ device: settings.device, render_ms: 0, request_count: 0, missed_requests: [] },
+      ...{ dialog_count: 0, popup_count: 0 },
+    };
+  }
+
+  /** Never rejects. What was learnt before a failure is kept. */
+  async run(): Promise<Shown> {
+    const { tab } = this;
+    const wasUsed = tab.pagesShown++ > 0;
+    this.#listen();
+    this.#allow(this.settings.renderTimeout + GRACE_MS + (this.isMeasured ? this.page.response.totalMs : 0));
+    const failure = await Promise.race([this.#show(), this.#failure.promise]).catch((error: unknown) => error);
+    clearTimeout(this.#watchdog);
+    tab.listeners = {};
+    tab.onEnd = undefined;
+    if (failure) tab.isSpent = true;
+
+    const requests = this.#requests.end();
+    const dom = this.#dom;
+    if (this.isMeasured && dom) this.#measurements.resources = requests;
+    return {
+      dom,
+      error: dom ? null : messageOf(failure),
+      isBlameless: !dom && (failure instanceof TabLost || (wasUsed && this.#stage !== 'committed')),
+      console: this.#log.messages,
+      diagnostics: {
+        ...this.#diagnostics,
+        render_ms: this.#diagnostics.render_ms || this.#elapsed(),
+        ended_by: dom && this.#diagnostics.ended_by,
+        request_count: requests.length,
+        missed_requests: requests.filter(isMissed).slice(0, MOST_MISSED),
+        css_sized_images: dom?.cssSizedImages,
+      },
+      measurements: { ...this.#measurements },
+      screenshot: this.#screenshot,
+    };
+  }
+
+  #elapsed(): number {
+    return Math.round(performance.now() - this.#startedAt);
+  }
+
+  #allow(ms: number): void {
+    clearTimeout(this.#watchdog);
+    const dueAt = performance.now() + ms;
+    this.#watchdog = setTimeout(() => {
+      // A late timer means that this thread was held up, by an analysis perhaps, and the page was left waiting.
+      const Failure = performance.now() > dueAt + GRACE_MS ? TabLost : Error;
+      const limit = formatDuration(this.settings.renderTimeout);
+      this.#failure.reject(new Failure(`Its scripts kept the tab busy past the limit of ${limit}`));
+    }, ms);
+  }
+
+  #listen(): void {
+    const { tab } = this;
+    tab.onEnd = this.#failure.reject;
+    tab.listeners = {
+      'Fetch.requestPaused': (paused) => {
+        const isOwn = paused.resourceType === 'Document' && paused.frameId === tab.frameId;
+        (isOwn ? this.#answerNavigation(paused) : this.#requests.answer(paused)).catch(this.#failure.reject);
+      },
+      'Page.frameNavigated': ({ frame }) => {
+        if (frame.id !== tab.frameId) return;
+        if (this.#stage === 'committed') return this.#failure.reject(new Error('A script replaced the document'));
+        this.#stage = 'committed';
+        // Until now, whatever was logged was the last page's.
+        Object.assign(tab.listeners, this.#log.listeners);
+      },
+      'Page.frameRequestedNavigation': ({ frameId, reason }) => {
+        if (frameId === tab.frameId) this.#leavesByScript = !/refresh|reload/i.test(reason);
+      },
+      'Page.javascriptDialogOpening': ({ type }) => {
+        this.#diagnostics.dialog_count++;
+        tab.tell('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' });
+      },
+      'Page.windowOpen': () => this.#diagnostics.popup_count++,
+    };
+  }
+
+  /** The document comes from the bytes that were fetched. Any later navigation gets "no content", and so goes nowhere. */
+  async #answerNavigation({ requestId, request }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+    const { url, response, body } = this.page;
+    if (this.#stage !== 'asking') {
+      await fulfil(this.tab, requestId, 204, {}, new Uint8Array()).catch(() => undefined);
+      // The reason comes from the page's process, and is sure to be here once that has answered.
+      await this.tab.evaluate('0');
+      if (this.#leavesByScript && request.method === 'GET' && request.url !== url)
+        this.#diagnostics.redirect_url ??= request.url;
+      return;
+    }
+    this.#stage = 'served';
+    if (this.isMeasured) await sleep(response.totalMs);
+    await this.tab.send('Emulation.setScriptExecutionDisabled', { value: false });
+    await fulfil(this.tab, requestId, 200, response.headers, body);
+  }
+
+  async #show(): Promise<void> {
+    const { tab, page, settings } = this;
+    const screen = SCREENS[settings.device];
+    const measuring = this.isMeasured ? await (await import('./measuring')).Measuring.begin(tab) : undefined;
+    const { errorText } = await tab.send('Page.navigate', { url: page.url });
+    if (errorText) throw new Error(`The browser would not show it (${errorText})`);
+    const deadline = performance.now() + settings.renderTimeout;
+    const { watchesScrolling } = await this.#settle(deadline);
+    this.#diagnostics.render_ms = this.#elapsed();
+
+    // The page has answered, so what follows is Silkmap's own work, and is not held against its time.
+    if (measuring || settings.screenshots) this.#allow(settings.renderTimeout + MEASURING_MS);
+    const { executionContextId: world } = await tab.send('Page.createIsolatedWorld', {
+      frameId: tab.frameId,
+      worldName: WORLD,
+    });
+    if (measuring) await this.#takeVitals(measuring, world);
+    if (settings.screenshots) {
+      const { data } = await tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 60 });
+      this.#screenshot = Buffer.from(data, 'base64');
+    }
+    const isStretched = watchesScrolling && (await this.#stretch(world, deadline));
+
+    const dom = await tab.evaluate<Dom | null>(calling(read, 'read', LIMITS.pageBytes), world);
+    if (!dom) throw new Error(`Its DOM is over the limit of ${formatBytes(LIMITS.pageBytes)}`);
+    this.#dom = dom;
+    if (measuring) {
+      this.#diagnostics.oversized_images = await measuring.images(world);
+      this.#measurements.accessibility = await measuring.accessibility(world);
+      // What the page asks for at another size is no part of its loading.
+      this.#requests.end();
+      this.#measurements.mobile = await measuring.mobile(world);
+    }
+
+    await Promise.all([
+      // The page stays in the tab until the next one comes, and must do nothing meanwhile.
+      tab.send('Emulation.setScriptExecutionDisabled', { value: true }),
+      measuring?.end(),
+      (measuring ?? isStretched) && tab.send('Emulation.setDeviceMetricsOverride', screen),
+      tab.send('Network.clearBrowserCookies'),
+      tab.send('Storage.clearDataForOrigin', { origin: new URL(page.url).origin, storageTypes: 'indexeddb' }),
+    ]);
+  }
+
+  async #takeVitals(measuring: Measuring, world: number): Promise<void> {
+    const { connectMs, firstByteMs } = this.page.response;
+    this.#measurements.web_vitals = {
+      ...(await measuring.vitals(world)),
+      // The browser's own figure would be the time until it was handed the whole body.
+      ttfb_ms: Math.round(connectMs + firstByteMs!),
+      under_load: this.isUnderLoad,
+    };
+  }
+
+  /** Search engines do not scroll. They make the screen tall, which brings in what waits to come into view. */
+  async #stretch(world: number, deadline: number): Promise<boolean> {
+    const screen = SCREENS[this.settings.device];
+    const height = await this.tab.evaluate<number>('document.documentElement.scrollHeight', world);
+    if (height <= screen.height || this.#diagnostics.ended_by === 'redirect') return false;
+    await this.tab.send('Emulation.setDeviceMetricsOverride', { ...screen, height: Math.min(height, TALLEST_SCREEN) });
+    await this.tab.evaluate('new Promise((next) => requestAnimationFrame(() => requestAnimationFrame(next)))', world);
+    await sleep(this.settings.quietTime);
+    await this.#settle(deadline);
+    return true;
+  }
+
+  async #settle(deadline: number): Promise<PageState> {
+    const { waitFor = null, quietTime } = this.settings;
+    for (let pause = waitFor ? 0 : quietTime; ;) {
+      await sleep(Math.min(pause, Math.max(0, deadline - performance.now())));
+      const state = await this.tab.evaluate<PageState>(`__silkmapState(${JSON.stringify(waitFor)})`);
+      const networkQuietMs = this.#requests.quietMs;
+      const quietMs = Math.min(networkQuietMs, state.quietMs);
+      const mayRest = !waitFor && state.isLoaded;
+      const endings = {
+        redirect: this.#diagnostics.redirect_url !== undefined,
+        selector: state.isMatched,
+        quiet: mayRest && quietMs >= quietTime,
+        restless: mayRest && networkQuietMs >= quietTime + RESTLESS_MS && state.quietMs >= 0,
+        deadline: performance.now() >= deadline,
+      };
+      this.#diagnostics.ended_by = (Object.keys(endings) as (keyof typeof endings)[]).find((name) => endings[name]);
+      if (this.#diagnostics.ended_by) return state;
+      pause = mayRest ? Math.max(5, quietTime - Math.max(0, quietMs)) : POLL_MS;
+    }
+  }
+}
