@@ -64,7 +64,7 @@ export class DataFiles {
     await this.withScratch((file) => this.#write(copy, file).then(() => rename(file, path)), resolve(path));
   }
 
-  async *chunks(copy: Copy): AsyncGenerator<Uint8Array> {
+  async *chunks(copy: Copy): AsyncGenerator<Uint8Array, void> {
     const folder = await scratchBeside(this.database);
     try {
       await this.#write(copy, join(folder, 'file'));

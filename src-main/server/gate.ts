@@ -57,7 +57,7 @@ export class Gate {
     // As the caller wrote it first, so that a message is about what they sent.
     checked(schema, given);
     const filled = this.#filled(holder, name, given);
-    const input = checked(schema, filled) as Input;
+    const input: Input = checked(schema, filled);
 
     const sessions = await this.#sessionsNamed(holder, input);
     if (holder !== 'admin') refuseOthers(holder, offer, input, sessions.length);
