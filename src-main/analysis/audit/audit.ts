@@ -56,6 +56,7 @@ export async function audit(db: Db, sessionId: number, { topics, meter, side, me
   );
   const runs = inOrder(all.map(({ run }) => run));
 
+  site.signatures.release(site.inputs.signature);
   meter('duplicates', 1);
   await runChecks(runs, site, { writer, side, meter });
   for (const run of runs) if (run.hasErrored) writer.discard(run.causes);

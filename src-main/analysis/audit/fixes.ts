@@ -37,7 +37,7 @@ function repeatDropper(size: number): (lists: Location[][]) => Location[] {
   let round = 0;
   return (lists) => {
     round++;
-    const ids: number[] = [];
+    const ids: Location[] = [];
     const urls = new Set<string>();
     for (const list of lists) {
       for (const location of list) {
@@ -48,7 +48,8 @@ function repeatDropper(size: number): (lists: Location[][]) => Location[] {
         }
       }
     }
-    return [...ids, ...urls];
+    for (const url of urls) ids.push(url);
+    return ids;
   };
 }
 

@@ -29,6 +29,18 @@ const errorPages = perSite((site) => {
     .map(({ bins }) => bins);
 });
 
+/** By id, how like the nearest error page each indexable page is. */
+const errorLikeness = perSite((site) => {
+  const [{ urls, signatures }, errors] = [site, errorPages(site)];
+  const likeness = new Float64Array(urls.size);
+  for (let id = 0; errors.length && id < urls.size; id++) {
+    if (!urls.is(id, IS.indexable)) continue;
+    const own = signatures.of(id);
+    for (const bins of errors) likeness[id] = Math.max(likeness[id]!, similarity(own, bins));
+  }
+  return likeness;
+});
+
 const isMarkup = (type: string) => /html|xml/.test(type);
 
 export const RESPONSES = [
@@ -126,14 +138,13 @@ export const RESPONSES = [
       words: { label: 'Words under which a "not found" heading counts', value: 100 },
       similarity: { label: 'Likeness to the error page (%)', value: 90, min: 50, max: 100 },
     },
+    prepare: (site) => void errorLikeness(site),
     indexable({ id, url, title, h1, facts }, site, limits) {
       if (isHome(url) || site.urls.is(id, IS.shell)) return undefined;
       const words = facts.main_word_count ?? 0;
       const says = words < limits.words && [title, h1].find((text) => text && SAYS_NOT_FOUND.test(text.slice(0, 200)));
       if (says) return `It says ${quoted(says)}, and has ${plural(words, 'word')}`;
-      if (words < LEAST_ERROR_WORDS || !errorPages(site).length) return undefined;
-      const own = site.signatures.of(id);
-      const isAlike = errorPages(site).some((bins) => similarity(own, bins) * 100 >= limits.similarity);
+      const isAlike = words >= LEAST_ERROR_WORDS && errorLikeness(site)[id]! * 100 >= limits.similarity;
       return isAlike && "Its text is that of the site's error page";
     },
   }),

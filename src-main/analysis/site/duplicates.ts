@@ -3,7 +3,7 @@ import type { CrawledRow } from '../../storage/audit/inputs';
 import type { ClusterRecord } from '../../storage/audit/writer';
 import type { PartMeter } from '../meter';
 import type { Alternates } from './alternates';
-import { addTo, fingerprint } from './packed';
+import { addTo, fingerprint, release } from './packed';
 import { Leaders, type Signatures } from './similarity';
 import { IS, type UrlIndex } from './url-index';
 import { variantKey } from './url-text';
@@ -13,14 +13,18 @@ const LEAST_WORDS = { exact: 20, near: 50 };
 
 /** The pages that share one value, such as a title. Each set is in order of rank. */
 class Twins {
-  readonly sets = new Map<number, number[]>();
-  readonly #keys: Float64Array;
+  readonly sets: number[][] = [];
+  /** Only until it is settled. */
+  readonly #keys: Float64Array<ArrayBuffer>;
+  /** One more than the place of the page's set. */
+  readonly #setOf: Uint32Array;
 
   constructor(
     size: number,
     private readonly alternates: Alternates,
   ) {
     this.#keys = new Float64Array(size);
+    this.#setOf = new Uint32Array(size);
   }
 
   add(id: number, value: string | null | undefined): void {
@@ -28,16 +32,28 @@ class Twins {
   }
 
   settle(ranked: number[]): void {
-    const sorted = new Float64Array(ranked).map((id) => this.#keys[id]!).sort();
-    const shared = new Set(sorted.filter((key, at) => key && key === sorted[at + 1]));
-    for (const id of ranked) if (shared.has(this.#keys[id]!)) addTo(this.sets, this.#keys[id]!, id);
+    const sorted = new Float64Array(ranked.length);
+    ranked.forEach((id, at) => (sorted[at] = this.#keys[id]!));
+    sorted.sort();
+    /** The number of each shared value's set, or 0 until it has one. */
+    const shared = new Map<number, number>();
+    for (let at = 1; at < sorted.length; at++)
+      if (sorted[at] && sorted[at] === sorted[at - 1]) shared.set(sorted[at]!, 0);
+    for (const id of shared.size ? ranked : []) {
+      const key = this.#keys[id]!;
+      let number = shared.get(key);
+      if (number === 0) shared.set(key, (number = this.sets.push([])));
+      if (number) this.sets[(this.#setOf[id] = number) - 1]!.push(id);
+    }
+    release(sorted);
+    release(this.#keys);
   }
 
   /** How many others share the page's value, and one of them. Its versions for other regions are no duplicates. */
   of(id: number): { others: number; example: number; first: number; set: number[] } | undefined {
-    const set = this.sets.get(this.#keys[id]!);
-    if (!set) return undefined;
-    const versions = this.alternates.mutual(id).filter((other) => this.#keys[other] === this.#keys[id]);
+    if (!this.#setOf[id]) return undefined;
+    const set = this.sets[this.#setOf[id] - 1]!;
+    const versions = this.alternates.mutual(id).filter((other) => this.#setOf[other] === this.#setOf[id]);
     const example = set.find((other) => other !== id && !versions.includes(other));
     return example ? { others: set.length - 1 - versions.length, example, first: set[0]!, set } : undefined;
   }
@@ -60,7 +76,7 @@ export class Duplicates {
   readonly #ids: number[] = [];
   readonly #words: Uint32Array;
   /** Settles ties of rank in a way that does not depend on the order of the crawl. */
-  readonly #tieBreak: Float64Array;
+  readonly #tieBreak: Float64Array<ArrayBuffer>;
 
   constructor(
     private readonly signatures: Signatures,
@@ -90,6 +106,7 @@ export class Duplicates {
   settle(): void {
     const { rank } = this.urls;
     this.#ids.sort((a, b) => rank[b]! - rank[a]! || this.#tieBreak[a]! - this.#tieBreak[b]!);
+    release(this.#tieBreak);
     [this.title, this.description, this.h1, this.content, this.variant].forEach((twins, index) => {
       this.meter(index / 20);
       twins.settle(this.#ids);
@@ -123,7 +140,7 @@ export class Duplicates {
 
   /** `counts` says which pages to leave in. */
   *clusters(counts: (kind: ClusterRecord['kind'], id: number) => boolean): Generator<ClusterRecord> {
-    for (const set of this.content.sets.values()) {
+    for (const set of this.content.sets) {
       const members = set.filter((id) => counts('exact', id)).map((id) => ({ id, similarity: 1 }));
       if (members.length > 1) yield { kind: 'exact', members };
     }

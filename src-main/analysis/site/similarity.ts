@@ -1,12 +1,13 @@
 import { BINS } from '../../extract/words';
-import { release } from './packed';
+import { release, remembering } from './packed';
 
 /** The signature of each page's main text, by its id. */
 export class Signatures {
-  readonly #bins: Buffer;
+  readonly #bins: Buffer<ArrayBuffer>;
   /** A page's place in `#bins`. Place 0 stays empty, and so is like no text. */
   readonly #places: Uint32Array;
   #count = 0;
+  #stored: ((id: number) => Uint8Array) | undefined;
 
   constructor(size: number, pages: number) {
     this.#places = new Uint32Array(size);
@@ -25,7 +26,14 @@ export class Signatures {
     return true;
   }
 
+  /** They are the largest thing in memory, and once all have been compared few are asked for. Those then come from `load`. */
+  release(load: (id: number) => Uint8Array): void {
+    release(this.#bins);
+    this.#stored = remembering((id) => (this.#places[id] ? load(id) : new Uint8Array(BINS)), 100);
+  }
+
   of(id: number): Uint8Array {
+    if (this.#stored) return this.#stored(id);
     return new Uint8Array(this.#bins.buffer, this.#bins.byteOffset + this.#places[id]! * BINS, BINS);
   }
 }

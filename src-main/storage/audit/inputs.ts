@@ -131,6 +131,7 @@ export class AuditInputs {
     this.db.column('SELECT url FROM json_each(?) j CROSS JOIN urls u ON u.id = j.value', JSON.stringify(ids));
   text = (id: number): string => this.db.value('SELECT text FROM texts WHERE id = ?', id);
   facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
+  signature = (id: number): Uint8Array => this.db.value('SELECT signature FROM page_details WHERE id = ?', id);
   place = (id: number): Place => this.db.get('SELECT flags, region, rel, path FROM link_places WHERE id = ?', id)!;
 
   pageText(id: number, field: 'title' | 'description' | 'h1'): string {
