@@ -58,8 +58,8 @@ async function packedSite() {
   const { session } = await crawl(site, { ...settings, engine });
   const plain = open(engine.database).scanner;
   plain.keptIn = () => undefined;
-  const shares = pack(open(engine.database).db, session.id);
-  return { site, engine, sessionId: session.id, plain, shares, ...open(engine.database) };
+  pack(open(engine.database).db, session.id);
+  return { site, engine, sessionId: session.id, plain, ...open(engine.database) };
 }
 
 const columnsOf = (table) => Object.keys(TABLES[table].columns).filter((key) => !(key in EXTRACTED));
@@ -174,11 +174,29 @@ test('packed columns give the rows, counts and folders that scans give', async (
   expect(await redirects(scanner)).toEqual(await redirects(plain));
 }, 120_000);
 
+test('any stretch of very many links is the one that a scan gives', async () => {
+  const anchor = (at, n) => `<a href="/${(at * n) % 2100}">${n % 7 ? 'more' : `a longer anchor, number ${n}`}</a>`;
+  const routes = times(12, (at) => [`/p${at}`, html(times(4000, (n) => anchor(at, n)).join(''))]);
+  const site = await serveSite({ ...Object.fromEntries(routes), '/': linking(...routes.map(([path]) => path)) });
+  const { engine, session } = await crawl(site, { exclude: ['/\\d+$'] });
+  const { scanner, packed } = open(engine.database);
+  for (const view of [
+    {},
+    { sort: { column: 'anchor_text', descending: true } },
+    { sort: { column: 'verdict', descending: false }, search: '1' },
+    { sort: { column: 'source_url', descending: true }, filter: { column: 'target_url', test: 'ends', text: '99' } },
+  ]) {
+    const query = { sessionId: session.id, table: 'links', ...view };
+    const [rows, slow] = [await packed.list(query), await Listing.of(scanner, query)];
+    const quick = await Listing.of(scanner, query, undefined, () => rows);
+    expect(rows.total).toBe(slow.total);
+    for (const offset of [0, 0.4, 0.856, 0.999].map((share) => Math.floor(share * slow.total)))
+      expect(read(quick, 'links', offset, 150)).toEqual(read(slow, 'links', offset, 150));
+  }
+});
+
 test("a packed crawl's reads scan no table, and work nothing out again", async () => {
-  const { db, sessionId, scanner, packed, shares } = await packedSite();
-  expect(shares.slice(0, shares.lastIndexOf(Math.max(...shares)) + 1).every((share) => share >= 0 && share <= 1)).toBe(
-    true,
-  );
+  const { db, sessionId, scanner, packed } = await packedSite();
   const pageId = db.value('SELECT max(id) FROM page_rows WHERE session_id = ? AND depth > 1', sessionId);
   const statements = [];
   const prepare = db.sqlite.prepare.bind(db.sqlite);

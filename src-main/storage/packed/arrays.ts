@@ -1,6 +1,11 @@
 /** Long work, as short steps. Each yields how far its own stage has come, from 0 to 1. */
 export type Steps<Result = void> = Generator<number, Result>;
 
+/** Gives the memory of large arrays back at once, where the collector would wait. */
+export function release(...arrays: ArrayBufferView[]): void {
+  for (const { buffer } of arrays) (buffer as ArrayBuffer).transfer(0);
+}
+
 /** Whole numbers in as few bytes each as the largest needs. The last byte says how many that is. */
 export function encodeInts(values: Uint32Array): Buffer {
   let bits = 1;
@@ -59,6 +64,7 @@ export function numbered(values: Float64Array): { distinct: Float64Array; places
   let count = 0;
   for (let at = 0; at < sorted.length; at++) if (!at || sorted[at] !== sorted[count - 1]) sorted[count++] = sorted[at]!;
   const distinct = sorted.slice(0, count);
+  release(sorted);
   const places = new Uint32Array(values.length);
   for (let at = 0; at < values.length; at++) {
     // Ids often come in their own order.

@@ -6,8 +6,8 @@ import type { Condition } from '../../../src-shared/tables/query';
 import { OPPOSITES, patternOf, readingOf } from '../tables/filter';
 import { SLOW_REGEX, withinTime } from '../tables/time-limit';
 import { bisect, placeOf, type Steps } from './arrays';
-import { isText, ROWS_A_PART, type Coded, type Frame } from './frame';
-import { inverted, maskOf, through, type Mask } from './masks';
+import { isText, ROWS_A_PART, type Frame } from './frame';
+import { inverted, maskOf, through, uniform, weightOf, type Mask } from './masks';
 import { pagesUnder } from './url-order';
 
 /** SQLite turns numbers into text and back by rules of its own, so a condition that needs this is left to it. */
@@ -39,8 +39,17 @@ function testOf(table: TableName, condition: Condition): (value: Cell) => boolea
 const guarded = (condition: Condition, work: () => void): void =>
   condition.test === 'matches' ? withinTime(work, SLOW_REGEX, JSON.stringify([null, [condition.text]])) : work();
 
-function passingCodes(table: TableName, condition: Condition, { values, codeCount }: Coded): Mask {
-  const passes = testOf(table, condition);
+/** Undefined for a condition that needs the rows' text. */
+function passingCodes(frame: Frame, condition: Condition): Mask | undefined {
+  const opposite = OPPOSITES[condition.test];
+  if (opposite) {
+    const failing = passingCodes(frame, { ...condition, test: opposite } as Condition);
+    return failing && inverted(failing);
+  }
+  const { values, codeCount } = frame.coded(condition.column);
+  if (isText(frame.table, condition.column))
+    return condition.test === 'empty' ? maskOf(codeCount).fill(1, 0, 2) : undefined;
+  const passes = testOf(frame.table, condition);
   const mask = maskOf(codeCount);
   mask[0] = Number(passes(null));
   if (!(values instanceof Float64Array)) {
@@ -67,6 +76,19 @@ function needleOf(condition: Condition): string {
 }
 
 const PARTS_A_STEP = 25;
+/** V8 gives a longer string fresh memory from the system, which costs as much as searching it. */
+const PIECE_BYTES = 50_000;
+
+/** A part of a column of text, as strings of whole rows. */
+function inPieces(bytes: Buffer): string[] {
+  const encoding = isAscii(bytes) ? 'latin1' : 'utf8';
+  const pieces = [];
+  for (let start = 0, end; start < bytes.length; start = end) {
+    end = bytes.indexOf(0, start + PIECE_BYTES) + 1 || bytes.length;
+    pieces.push(bytes.toString(encoding, start, end));
+  }
+  return pieces;
+}
 
 function* passingTexts(frame: Frame, condition: Condition): Steps<Mask> {
   const { column } = condition;
@@ -77,20 +99,24 @@ function* passingTexts(frame: Frame, condition: Condition): Steps<Mask> {
   const isEnough = condition.test === 'contains' && reading && !reading.isPath;
   const mask = maskOf(frame.keys.length);
 
-  function testPart(part: number): void {
-    const bytes = frame.text(column, part);
-    const text = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
-    // One search of the whole part is far quicker than one of each row.
-    const skips = needle && !needle.includes('\0') && !(reading && reading.isUnescaped && text.includes('%'));
-    for (let row = part * ROWS_A_PART, start = 0; start < text.length; row++) {
+  /** Returns the row after the last. One search of many rows is far quicker than one of each. */
+  function testRows(text: string, row: number, skips: boolean): number {
+    for (let start = 0, found = 0; start < text.length; row++) {
       finder.lastIndex = start;
-      if (skips && !finder.test(text)) return;
-      const found = finder.lastIndex;
-      let end = text.indexOf('\0', start);
-      for (; end < found; row++) end = text.indexOf('\0', (start = end + 1));
-      mask[row] = Number((skips && isEnough) || passes(text.slice(start, end)));
+      if (skips && found <= start) found = finder.test(text) ? finder.lastIndex : Infinity;
+      const end = text.indexOf('\0', start);
+      if (found <= end) mask[row] = Number((skips && isEnough) || passes(text.slice(start, end)));
       start = end + 1;
     }
+    return row;
+  }
+
+  function testPart(part: number): void {
+    const bytes = frame.text(column, part);
+    const texts = inPieces(bytes);
+    const skips = !!needle && !needle.includes('\0') && !(reading && reading.isUnescaped && bytes.includes('%'));
+    const last = texts.findLastIndex((text) => !skips || text.search(finder) >= 0);
+    texts.slice(0, last + 1).reduce((row, text) => testRows(text, row, skips), part * ROWS_A_PART);
   }
 
   const parts = Math.ceil(mask.length / ROWS_A_PART);
@@ -113,11 +139,18 @@ export function* passingRows(frame: Frame, condition: Condition): Steps<Mask> {
   const key = `${frame.name} ${JSON.stringify(condition)}`;
   if (condition.test === 'under' && frame.nameOf(condition.column) === 'pages.url' && shelf.has('folders'))
     return shelf.cached(key, () => pagesUnder(frame, condition.text));
-  const hasText = isText(frame.table, condition.column);
-  if (hasText && condition.test !== 'empty') return yield* shelf.shared(key, () => passingTexts(frame, condition));
+  if (isText(frame.table, condition.column) && condition.test !== 'empty')
+    return yield* shelf.shared(key, () => passingTexts(frame, condition));
   return shelf.cached(key, () => {
+    const passing = passingCodes(frame, condition)!;
     const coded = frame.coded(condition.column);
-    const passing = hasText ? maskOf(coded.codeCount).fill(1, 0, 2) : passingCodes(frame.table, condition, coded);
-    return through(passing, coded.codes);
+    const count = weightOf(passing, coded.counts);
+    return count && count < frame.keys.length ? through(passing, coded.codes) : uniform(frame.keys.length, count > 0);
   });
+}
+
+/** How many rows meet a condition, if that can be told without reading them. */
+export function passingCount(frame: Frame, condition: Condition): number | undefined {
+  const passing = passingCodes(frame, condition);
+  return passing && weightOf(passing, frame.coded(condition.column).counts);
 }

@@ -16,7 +16,7 @@ import { packFolders } from './url-order';
 
 /** A smaller crawl is packed when it is read, a column at a time, which takes about as long as a scan. */
 export const FEWEST_PAGES = 20_000;
-const MOST_BYTES = 64 << 20;
+const MOST_BYTES = 32 << 20;
 
 /** Columns of pages that an audit gives, and that change with it. */
 const AUDITED = ['closest_match', 'near_duplicate_count'];

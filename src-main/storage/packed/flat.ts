@@ -1,11 +1,11 @@
 import type { Tally, ValueTally } from '../../../src-shared/calls/explore';
-import { conditionsOf, type Filter, type Sort } from '../../../src-shared/tables/query';
+import { conditionsOf, type Condition, type Filter, type Sort } from '../../../src-shared/tables/query';
 import type { Rows } from '../tables/listing';
 import { encodeNumbers, sortedByCode, type Steps } from './arrays';
-import { passingRows } from './conditions';
+import { passingCount, passingRows } from './conditions';
 import { Frame, type Coded, type Settled } from './frame';
 import { FLAT } from './layouts';
-import { countOf, joined, rowsOf, type Mask } from './masks';
+import { countOf, isFull, joined, rowsOf, type Mask } from './masks';
 
 export const columnsOf = (...filters: Filter[]): string[] => filters.flatMap(conditionsOf).map(({ column }) => column);
 
@@ -54,12 +54,20 @@ export function amountsOf(frame: Frame, key: string): Float64Array {
   });
 }
 
+function onlyCondition(filter: Filter): Condition | undefined {
+  if (!('join' in filter)) return filter;
+  const [first, second] = filter.join === 'and' ? filter.filters.filter((each) => conditionsOf(each).length) : [];
+  return first && !second ? onlyCondition(first) : undefined;
+}
+
 export function* countFlat(frame: Frame, filters: Filter[], sum: string | undefined): Steps<Tally[]> {
   yield* frame.pack(columnsOf(...filters).concat(sum ?? []));
   const tallies: Tally[] = [];
   for (const filter of filters) {
-    const mask = yield* passing(frame, filter);
-    tallies.push({ count: countOf(mask), sum: sum ? totalOf(mask, amountsOf(frame, sum)) : 0 });
+    const only = sum ? undefined : onlyCondition(filter);
+    const count = only && passingCount(frame, only);
+    const mask = count === undefined ? yield* passing(frame, filter) : undefined;
+    tallies.push({ count: count ?? countOf(mask!), sum: sum ? totalOf(mask!, amountsOf(frame, sum)) : 0 });
     yield 1;
   }
   return tallies;
@@ -84,6 +92,7 @@ export function* countFlatValues(frame: Frame, filter: Filter, column: string, s
   yield* frame.pack([column, ...columnsOf(filter)].concat(sum ?? []));
   const mask = yield* passing(frame, filter);
   const coded = frame.coded(column);
+  if (!sum && (isFull(mask) || !countOf(mask))) return countOf(mask) ? valueTallies(coded, coded.counts) : [];
   const [counts, sums] = [new Uint32Array(coded.codeCount), new Float64Array(coded.codeCount)];
   addByCode(counts, coded.codes, mask);
   const { codes } = coded;

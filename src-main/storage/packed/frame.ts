@@ -7,8 +7,9 @@ import { columnSql } from '../tables';
 import { FilterWriter } from '../tables/filter';
 import { folderDepth, sortKey } from '../tables/functions';
 import type { Scanner } from '../tables/scanner';
-import { decodeInts, decodeNumbers, encodeInts, encodeNumbers, type Steps } from './arrays';
-import type { Shelf } from './shelf';
+import { decodeInts, decodeNumbers, release, type Steps } from './arrays';
+import { putCells, putCodes } from './codes';
+import { Shelf } from './shelf';
 import { rankTexts } from './text-ranks';
 
 /** A session that no longer changes, and what has been packed of it. */
@@ -22,6 +23,8 @@ export interface Settled {
 export interface Coded {
   codes: Uint32Array;
   codeCount: number;
+  /** For each code, how many rows have it. */
+  counts: Uint32Array;
   /** Empty for a column of text, where code 1 is the empty text. */
   values: Float64Array | Cell[];
 }
@@ -43,41 +46,6 @@ function measureOf(key: string, texts: string[]) {
 
 export const isText = (table: TableName, key: string): boolean =>
   ['text', 'url'].includes(tableNamed(table).columns[key]!.type);
-
-/** SQLite's order: numbers, and then texts by their bytes. */
-function compareCells(a: Cell, b: Cell): number {
-  if (typeof a === 'string') return typeof b === 'string' ? Buffer.compare(Buffer.from(a), Buffer.from(b)) : 1;
-  return typeof b === 'string' ? -1 : a! - b!;
-}
-
-/** Gives codes to a column's values as they come, and puts them in order at the end. */
-class Coder {
-  readonly #seen = new Map<Cell, number>([[null, 0]]);
-  readonly #codes: Uint32Array;
-
-  constructor(size: number) {
-    this.#codes = new Uint32Array(size);
-  }
-
-  add(cells: ArrayLike<Cell>, first: number): void {
-    for (let at = 0, code = 0; at < cells.length; at++) {
-      const cell = cells[at] as Cell;
-      if (!at || cell !== cells[at - 1]) code = this.#seen.get(cell) ?? this.#seen.set(cell, this.#seen.size).size - 1;
-      this.#codes[first + at] = code;
-    }
-  }
-
-  putOn(shelf: Shelf, name: string): void {
-    const found = [...this.#seen.keys()].slice(1);
-    const areNumbers = found.every((value) => typeof value === 'number');
-    const values = areNumbers ? new Float64Array(found).sort() : found.sort(compareCells);
-    const final = new Uint32Array(values.length + 1);
-    values.forEach((value: Cell, at: number) => (final[this.#seen.get(value)!] = at + 1));
-    shelf.put(`${name}/codes`, encodeInts(this.#codes.map((code) => final[code]!)));
-    shelf.put(`${name}/numbers`, encodeNumbers(values instanceof Float64Array ? values : new Float64Array()));
-    shelf.put(`${name}/about`, Buffer.from(JSON.stringify([values.length + 1, areNumbers ? null : values])));
-  }
-}
 
 /**
  * Some columns of a table, for a fixed list of keys. Each is worked out once by the table's own SQL, and kept as an
@@ -108,9 +76,7 @@ export class Frame {
 
   /** Stores a column that was worked out in some quicker way than by its SQL. */
   give(key: string, cells: Cell[]): void {
-    const coder = new Coder(cells.length);
-    coder.add(cells, 0);
-    coder.putOn(this.settled.shelf, this.nameOf(key));
+    Array.from(putCells(this.settled.shelf, this.nameOf(key), cells.length, [cells]));
     this.settled.shelf.made.add(this.nameOf(key));
   }
 
@@ -120,6 +86,9 @@ export class Frame {
     return {
       codeCount,
       values: values ?? shelf.load(`${name}/numbers`, decodeNumbers),
+      get counts() {
+        return shelf.load(`${name}/counts`, decodeInts);
+      },
       get codes() {
         return shelf.load(`${name}/codes`, decodeInts);
       },
@@ -155,24 +124,31 @@ export class Frame {
       `SELECT ${lists.join()} FROM ${this.from}`,
     );
     const texts = new Map(columns.filter((key) => isText(table, key)).map((key) => [key, new Uint8Array(keys.length)]));
-    const coders = new Map(columns.filter((key) => !texts.has(key)).map((key) => [key, new Coder(keys.length)]));
-    for (let first = 0; first < keys.length; first += ROWS_A_PART) {
-      const [row] = read({ keys: `[${keys.subarray(first, first + ROWS_A_PART).join()}]` });
-      const cells = new Map(Object.entries(row!).map(([key, list]) => [key, JSON.parse(list as string) as Cell[]]));
-      for (const [key, coder] of coders) {
-        const { of = key, measure } = measured.get(key) ?? {};
-        coder.add(
-          measure ? cells.get(of)!.map((text) => (text === null ? null : measure(String(text)))) : cells.get(key)!,
-          first,
-        );
+    const others = columns.filter((key) => !texts.has(key));
+    // They wait on disk, so that only one column at a time is in memory.
+    const spill = new Shelf(shelf.db, [], 0);
+    const firsts = Array.from({ length: Math.ceil(keys.length / ROWS_A_PART) }, (_, part) => part * ROWS_A_PART);
+    try {
+      for (const first of firsts) {
+        const row = read({ keys: `[${keys.subarray(first, first + ROWS_A_PART).join()}]` })[0] as Record<
+          string,
+          string
+        >;
+        const cells = new Map(Array.from(texts.keys(), (key) => [key, JSON.parse(row[key]!) as Cell[]]));
+        for (const key of others) {
+          const by = measured.get(key);
+          const measures = by && cells.get(by.of)!.map((text) => (text === null ? null : by.measure(String(text))));
+          spill.put(key, Buffer.from(measures ? JSON.stringify(measures) : row[key]!), first);
+        }
+        shelf.together(() => texts.forEach((present, key) => this.#putText(key, cells.get(key)!, first, present)));
+        yield (0.65 * first) / keys.length;
       }
-      shelf.together(() => texts.forEach((present, key) => this.#putText(key, cells.get(key)!, first, present)));
-      yield (0.7 * first) / keys.length;
-    }
-    for (const [key, coder] of coders) {
-      coder.putOn(shelf, this.nameOf(key));
-      coders.delete(key);
-      yield 0.7;
+      for (const key of others) {
+        const parts = firsts.values().map((first) => JSON.parse(spill.get(key, first).toString()) as Cell[]);
+        yield* putCells(shelf, this.nameOf(key), keys.length, parts);
+      }
+    } finally {
+      spill.clear();
     }
     for (const [at, [key, present]] of [...texts].entries())
       for (const steps = this.#rank(key, present); !steps.next().done;) yield 0.7 + (0.3 * at) / texts.size;
@@ -211,11 +187,9 @@ export class Frame {
         : Buffer.from(sortKey(bytes.toString()));
     const bytes = present.includes(1) ? yield* this.wholeText(key, isFolded ? toKeys : undefined) : undefined;
     const codes = bytes ? yield* rankTexts(bytes, present.length) : new Uint32Array(present.length);
-    // This gives the memory back at once, where the collector would wait.
-    (bytes?.buffer as ArrayBuffer | undefined)?.transfer(0);
+    if (bytes) release(bytes);
     let highest = 1;
     for (let row = 0; row < codes.length; row++) highest = Math.max(highest, (codes[row]! *= present[row]!));
-    shelf.put(`${this.nameOf(key)}/codes`, encodeInts(codes));
-    shelf.put(`${this.nameOf(key)}/about`, Buffer.from(JSON.stringify([highest + 1, []])));
+    putCodes(shelf, this.nameOf(key), codes, highest + 1, []);
   }
 }

@@ -4,6 +4,7 @@ import {
   encodeNumbers,
   gathered,
   numbered,
+  release,
   sortedByCode,
   startsOf,
   type Steps,
@@ -58,9 +59,14 @@ class Kinds {
     }
   }
 
+  release(): void {
+    release(this.fields, this.sizes, this.#slots);
+  }
+
   #grow(): void {
     this.fields = new Float64Array(this.fields.buffer.transfer(2 * this.fields.byteLength));
     this.sizes = new Uint32Array(this.sizes.buffer.transfer(2 * this.sizes.byteLength));
+    release(this.#slots);
     this.#slots = new Uint32Array(2 * this.sizes.length);
     for (let kind = 0; kind < this.count; kind++)
       this.#slots[this.#slotOf(this.fields, this.width * kind, 1)] = kind + 1;
@@ -119,11 +125,11 @@ function kindsOf(kinds: Kinds, numbers: Float64Array, ends: Uint32Array, counts:
 
 /** Puts the kinds in the order of their first facet, and returns where each one's postings start. */
 function* putKinds(shelf: Shelf, name: string, kinds: Kinds): Steps<Uint32Array> {
-  let order: Uint32Array = Uint32Array.from({ length: kinds.count }, (_, kind) => kind);
+  let order: Uint32Array = new Uint32Array(kinds.count).map((_, kind) => kind);
   for (let facet = 0; facet < kinds.width; facet++) {
-    const { distinct, places } = numbered(
-      new Float64Array(kinds.count).map((_, kind) => kinds.fields[kinds.width * kind + facet]!),
-    );
+    const values = new Float64Array(kinds.count);
+    for (let kind = 0; kind < kinds.count; kind++) values[kind] = kinds.fields[kinds.width * kind + facet]!;
+    const { distinct, places } = numbered(values);
     if (!facet)
       order = sortedByCode(
         order,
@@ -134,6 +140,7 @@ function* putKinds(shelf: Shelf, name: string, kinds: Kinds): Steps<Uint32Array>
     shelf.put(`${name} ${facet}/keys`, encodeNumbers(distinct));
     shelf.made.add(`${name} ${facet}`);
     shelf.put(`${name}/facet ${facet}`, encodeInts(gathered(places, order)));
+    release(values, distinct, places);
     yield 0.75;
   }
   const sizes = gathered(kinds.sizes, order);
@@ -152,10 +159,10 @@ export function* invert(pages: Frame, name: string, layout: SpreadLayout): Steps
   const perPage = new Uint32Array(pages.keys.length);
   const spill = new Shelf(shelf.db, [], 0);
   try {
-    let kinds: Kinds | undefined = yield* readKinds(pages, layout, perPage, spill);
+    const kinds = yield* readKinds(pages, layout, perPage, spill);
     if (kinds.count >= MOST_KINDS) return;
     const starts = yield* putKinds(shelf, name, kinds);
-    kinds = undefined;
+    kinds.release();
     shelf.put(`${name}/per page`, encodeInts(perPage));
     const total = startsOf(perPage).at(-1)!;
     const room = new Uint32Array(Math.min(total, POSTINGS_A_ROUND));
@@ -176,6 +183,7 @@ export function* invert(pages: Frame, name: string, layout: SpreadLayout): Steps
         yield 0.8;
       }
     }
+    release(room, next, starts);
   } finally {
     spill.clear();
   }

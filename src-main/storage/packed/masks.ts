@@ -2,13 +2,26 @@
 export type Mask = Uint8Array;
 
 export const maskOf = (length: number, value = 0): Mask =>
-  new Uint8Array(new ArrayBuffer((length + 3) & ~3), 0, length).fill(value);
+  new Uint8Array(new ArrayBuffer((length + 3) & ~3), 0, length).fill(value, value ? 0 : length);
 
 const words = (mask: Mask) => new Int32Array(mask.buffer);
 
-/** No mask is changed once it is made, so one may stand for the result. */
-export function joined(join: 'and' | 'or', masks: Mask[], length: number): Mask {
-  if (masks.length === 1) return masks[0]!;
+/** No mask is changed once it is counted, so it is counted once, and may stand for a result that is the same. */
+const counts = new WeakMap<Mask, number>();
+
+export const isFull = (mask: Mask): boolean => countOf(mask) === mask.length;
+
+export function uniform(length: number, passes: boolean): Mask {
+  const mask = maskOf(length, Number(passes));
+  counts.set(mask, passes ? length : 0);
+  return mask;
+}
+
+export function joined(join: 'and' | 'or', given: Mask[], length: number): Mask {
+  const idle = join === 'and' ? length : 0;
+  const masks = given.filter((mask) => countOf(mask) !== idle);
+  const decisive = masks.find((mask) => countOf(mask) === length - idle);
+  if (decisive || masks.length < 2) return decisive ?? masks[0] ?? given[0] ?? uniform(length, join === 'and');
   const result = maskOf(length, Number(join === 'and'));
   const into = words(result);
   for (const from of masks.map(words)) {
@@ -26,17 +39,19 @@ export function inverted(mask: Mask): Mask {
 }
 
 export function countOf(mask: Mask): number {
+  if (counts.has(mask)) return counts.get(mask)!;
   const from = words(mask);
   let count = 0;
   // The product's top byte is the sum of the four.
   for (let at = 0; at < from.length; at++) count += Math.imul(from[at]!, 0x01010101) >>> 24;
+  counts.set(mask, count);
   return count;
 }
 
 /** For each of `places`, whether the row there passes. */
 export function through(mask: Mask, places: Uint32Array): Mask {
   const passing = countOf(mask);
-  if (!passing || passing === mask.length) return maskOf(places.length, Number(passing > 0));
+  if (!passing || passing === mask.length) return uniform(places.length, passing > 0);
   const result = maskOf(places.length);
   for (let at = 0; at < places.length; at++) result[at] = mask[places[at]!]!;
   return result;
@@ -52,7 +67,7 @@ export function rowsOf(mask: Mask): Uint32Array {
 export function weightOf(mask: Mask, weights: Uint32Array): number {
   const from = words(mask);
   let total = 0;
-  for (let word = 0; word < from.length; word++) {
+  for (let word = countOf(mask) ? 0 : from.length; word < from.length; word++) {
     if (!from[word]) continue;
     const end = Math.min(mask.length, 4 * word + 4);
     for (let row = 4 * word; row < end; row++) total += mask[row]! * weights[row]!;

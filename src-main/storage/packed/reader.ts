@@ -24,7 +24,7 @@ import { listSpread } from './spread-listing';
 import { isFolder } from './url-order';
 
 const MOST_SESSIONS = 2;
-const MOST_BYTES = 200 << 20;
+const MOST_BYTES = 160 << 20;
 /** How long one request may keep the others waiting, give or take a step. */
 const TURN_MS = 10;
 

@@ -5,7 +5,7 @@ import { columnsOf, flatFrame, passing } from './flat';
 import { Frame, type Settled } from './frame';
 import { invert, POSTINGS_A_PART } from './invert';
 import { OF_PAGE, SPREAD, type SpreadLayout } from './layouts';
-import { countOf, inverted, joined, maskOf, through, weightOf, type Mask } from './masks';
+import { countOf, inverted, isFull, joined, maskOf, through, uniform, weightOf, type Mask } from './masks';
 
 export type SpreadName = keyof typeof SPREAD;
 
@@ -74,7 +74,7 @@ export class Spread {
 
   *sharesOf(given: Filter): Steps<Share[]> {
     const filter = regrouped(given);
-    let sides = [{ pages: maskOf(this.pages.keys.length, 1), holding: [] as Filter[] }];
+    let sides = [{ pages: uniform(this.pages.keys.length, true), holding: [] as Filter[] }];
     for (const test of pageTestsOf(filter)) {
       const mask = yield* passing(this.pages, forPages(test));
       sides = sides.flatMap(({ pages, holding }) => [
@@ -91,13 +91,19 @@ export class Spread {
   }
 
   count(shares: Share[]): number {
-    const isWhole = shares.every(({ pages }) => countOf(pages) === pages.length);
-    if (isWhole) return shares.reduce((total, { kinds }) => total + weightOf(kinds, this.sizes), 0);
+    const isWhole = shares.every(({ pages }) => isFull(pages));
+    if (isWhole)
+      return shares.reduce(
+        (total, { pages, kinds }) =>
+          total + (isFull(kinds) ? weightOf(pages, this.#ints('per page')) : weightOf(kinds, this.sizes)),
+        0,
+      );
     return shares.reduce((total, { pages, kinds }) => total + weightOf(pages, this.#perPage(kinds)), 0);
   }
 
   /** For each page, its count of these rows. */
   countsByPage(shares: Share[]): Uint32Array {
+    if (shares[0] && isFull(shares[0].pages)) return this.#perPage(shares[0].kinds);
     const counts = new Uint32Array(this.pages.keys.length);
     for (const { pages, kinds } of shares) addWhere(counts, pages, this.#perPage(kinds));
     return counts;
@@ -106,6 +112,7 @@ export class Spread {
   /** For each kind, its count of these rows. */
   countsByKind(shares: Share[]): Uint32Array {
     const { sizes } = this;
+    if (shares[0] && isFull(shares[0].pages) && isFull(shares[0].kinds)) return sizes;
     const counts = new Uint32Array(sizes.length);
     const covered = shares.reduce((total, { pages }) => total + countOf(pages), 0) === this.pages.keys.length;
     const whole = covered
@@ -147,7 +154,8 @@ export class Spread {
   eachPosting(kinds: Mask, visit: Visit): void {
     if (!countOf(kinds)) return;
     const starts = this.#starts;
-    for (let kind = 0; kind < kinds.length; kind++) if (kinds[kind]) this.postingsOf(kind, visit, starts);
+    for (let kind = kinds.indexOf(1); kind >= 0; kind = kinds[kind + 1] ? kind + 1 : kinds.indexOf(1, kind + 1))
+      this.postingsOf(kind, visit, starts);
   }
 
   get #starts(): Uint32Array {
@@ -157,7 +165,7 @@ export class Spread {
   /** Reads the postings of these kinds or those of all the others, whichever are fewer. */
   #perPage(kinds: Mask): Uint32Array {
     const whole = this.#ints('per page');
-    if (countOf(kinds) === kinds.length) return whole;
+    if (isFull(kinds)) return whole;
     const areMost = 2 * weightOf(kinds, this.sizes) > this.#starts.at(-1)!;
     const counts = areMost ? whole.slice() : new Uint32Array(whole.length);
     const change = areMost ? -1 : 1;
@@ -169,7 +177,7 @@ export class Spread {
 
   *#passingKinds(filter: Filter, holding: Filter[]): Steps<Mask> {
     const { length } = this.sizes;
-    if (isOfPage(filter)) return maskOf(length, Number(holding.includes(filter)));
+    if (isOfPage(filter)) return uniform(length, holding.includes(filter));
     if ('join' in filter) {
       const masks: Mask[] = [];
       for (const each of filter.filters) masks.push(yield* this.#passingKinds(each, holding));
@@ -178,9 +186,9 @@ export class Spread {
     const facet = facetOf(this.table, filter.column);
     yield* this.facets[facet]!.pack([filter.column]);
     const values = yield* passingRows(this.facets[facet]!, filter);
-    const isSame = !countOf(values) || countOf(values) === values.length;
+    const isSame = !countOf(values) || isFull(values);
     return isSame
-      ? maskOf(length, values[0])
+      ? uniform(length, values[0] === 1)
       : this.pages.settled.shelf.cached(`${this.table} ${JSON.stringify(filter)}`, () =>
           through(values, this.placesIn(facet)),
         );

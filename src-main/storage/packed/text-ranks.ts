@@ -1,4 +1,4 @@
-import type { Steps } from './arrays';
+import { release, type Steps } from './arrays';
 
 /** Below this, comparing whole texts is quicker than dealing them out by a byte. */
 const FEW = 24;
@@ -66,5 +66,6 @@ export function* rankTexts(bytes: Uint8Array, count: number): Steps<Uint32Array>
     if (!repeats[at] && (rank > 1 || bytes[starts[order[at]!]!])) rank++;
     dealt[order[at]!] = rank;
   }
+  release(starts, order, letters, repeats);
   return dealt;
 }

@@ -1,4 +1,4 @@
-import { bisect, decodeInts, encodeInts, type Steps } from './arrays';
+import { bisect, decodeInts, encodeInts, release, type Steps } from './arrays';
 import type { Frame } from './frame';
 import { maskOf, type Mask } from './masks';
 import { textStarts } from './text-ranks';
@@ -37,6 +37,7 @@ export function* packFolders(pages: Frame): Steps {
       before = url;
       if (at % 50_000 === 0) yield at / order.length;
     }
+    release(bytes, starts);
     for (const [name, values] of Object.entries({ order, levels, shared }))
       shelf.put(`folders/${name}`, encodeInts(values));
   });

@@ -2,11 +2,11 @@
  * Reading a large crawl, through the engine's calls as the window makes them. One engine serves it all, and nothing is
  * asked twice, so every request is the first of its kind. It works on a copy, which it ends by deleting the session from.
  */
-import { copyFileSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { copyFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runnerImport } from 'vite';
+import { MB, sizeOf } from '../bench.js';
 
 // The tabs' module reaches the window's client, which looks for a bridge as it loads.
 globalThis.window = {};
@@ -25,7 +25,7 @@ const [{ Engine }, { TABS }, { TABLES }, { openColumns }, { all, any, empty, fil
 delete globalThis.window;
 
 const BLOCK = 100;
-const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+const megabytes = (bytes) => `${Math.round(bytes / MB)} MB`;
 /** Shares of a table, the same in every run. */
 const PLACES = [0.999, 0.5, 0.137, 0.81, 0.33];
 
@@ -210,17 +210,14 @@ async function exportPages(bench, engine, sessionId) {
 }
 
 async function deleteSession(bench, engine, sessionId) {
-  const [startedAt, before] = [performance.now(), statSync(engine.database).size];
+  const [startedAt, before] = [performance.now(), sizeOf(engine.database)];
   await engine.call('deleteSession', { sessionId });
   if ((await engine.call('listSessions', {})).some(({ id }) => id === sessionId))
     throw new Error('It is still listed.');
   bench.figure('delete: gone from the list', `${Math.round(performance.now() - startedAt)} ms`);
   await engine.deletions();
   const seconds = Math.round((performance.now() - startedAt) / 1000);
-  bench.figure(
-    'delete: the file',
-    `${megabytes(before)} to ${megabytes(statSync(engine.database).size)} in ${seconds} s`,
-  );
+  bench.figure('delete: the file', `${megabytes(before)} to ${megabytes(sizeOf(engine.database))} in ${seconds} s`);
 }
 
 function report(bench, times) {
@@ -235,9 +232,9 @@ function report(bench, times) {
 }
 
 export async function run(bench) {
-  const folder = mkdtempSync(join(tmpdir(), 'silkmap-reads-'));
-  copyFileSync(await bench.bigCrawl(), join(folder, 'crawls.db'));
-  const engine = await Engine.open(join(folder, 'crawls.db'), resolve('out/main'));
+  const copy = bench.scratch('crawls.db');
+  copyFileSync(await bench.bigCrawl(), copy);
+  const engine = await Engine.open(copy, resolve('out/main'));
   try {
     // The window opens on its list of sessions, and the user takes a moment to choose one.
     const [{ id: sessionId }] = await engine.call('listSessions', {});
@@ -250,6 +247,6 @@ export async function run(bench) {
     await deleteSession(bench, engine, sessionId);
   } finally {
     await engine.close();
-    rmSync(folder, { recursive: true });
+    rmSync(copy);
   }
 }
