@@ -71,6 +71,8 @@ export interface Bridge {
   save(exportId: number, as?: 'pdf'): Promise<Outcome<string | null>>;
   /** Asks for an exported crawl, and imports it. Null if the user cancels. */
   importSession(): Promise<Outcome<Session | null>>;
+  /** Shows a site for the user to sign in to, and resolves to its cookies. Only the desktop app can. */
+  signIn?(url: string): Promise<Outcome<string[]>>;
   /** Returns a function that ends the subscription. */
   subscribe(listener: (event: ApiEvent) => void): () => void;
 }

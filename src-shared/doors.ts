@@ -3,6 +3,7 @@ export const IPC = {
   call: 'silkmap:call',
   save: 'silkmap:save',
   import: 'silkmap:import',
+  signIn: 'silkmap:sign-in',
   event: 'silkmap:event',
 } as const;
 

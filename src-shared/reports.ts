@@ -59,6 +59,17 @@ export const REPORTS = {
       'pagerank',
     ],
   ),
+  rendering: report('Rendered pages', { table: 'rendering' }, [
+    'lcp_s',
+    'cls',
+    'tbt_s',
+    'added_link_count',
+    'url',
+    'render_error',
+  ]),
+  console: report('Console messages', { table: 'console' }, ['level', 'source_url', 'text']),
+  requests: report('Requests of rendered pages', { table: 'requests' }, ['status_code', 'type', 'source_url', 'url']),
+  accessibility: report('Accessibility', { table: 'accessibility' }, ['impact', 'rule', 'element_count', 'source_url']),
   'sitemap-coverage': report('Sitemap coverage', { table: 'sitemap-coverage' }, ['coverage', 'status_code', 'url']),
 };
 

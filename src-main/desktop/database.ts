@@ -1,6 +1,7 @@
 import { dialog, shell } from 'electron';
 import { messageOf } from '../../src-shared/errors';
 import { Engine } from '../api/engine';
+import { ownBrowser } from './browser';
 import { log } from './log';
 import { systemRoutes } from './proxy';
 import { keychain } from './secrets';
@@ -20,7 +21,7 @@ export async function chooseDatabase(current: string, title = 'Open Database'): 
 }
 
 async function openUsable(database: string, threadsFolder: string): Promise<Engine> {
-  const engine = await Engine.open(database, threadsFolder, { routesTo: systemRoutes }, keychain);
+  const engine = await Engine.open(database, threadsFolder, { routesTo: systemRoutes, ownBrowser }, keychain);
   try {
     await engine.checkUsable();
     return engine;

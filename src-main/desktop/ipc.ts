@@ -6,6 +6,7 @@ import { outcomeOf, type Outcome } from '../../src-shared/errors';
 import type { Engine } from '../api/engine';
 import { chooseDatabase } from './database';
 import { asPdf, saveAs } from './files';
+import { signIn } from './sign-in';
 import { APP_URL, type MainWindow } from './window';
 
 const REFUSED: Outcome<never> = {
@@ -44,6 +45,8 @@ export function connectIpc(engine: Engine, window: MainWindow): void {
       return file ? engine.call('importSession', {}, { ...LOCAL_CALLER, file, fileName: basename(file) }) : null;
     }),
   );
+
+  handle(IPC.signIn, (_, url) => outcomeOf(() => signIn(String(url))));
 
   engine.subscribe((event) => window.send(event));
 }

@@ -20,6 +20,7 @@ const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(IPC.call, name, input),
   save: (exportId, as) => ipcRenderer.invoke(IPC.save, exportId, as),
   importSession: () => ipcRenderer.invoke(IPC.import),
+  signIn: (url) => ipcRenderer.invoke(IPC.signIn, url),
   subscribe(listener) {
     listeners.add(listener);
     // In a later task, so that every listener of the page's first render hears it.

@@ -5,6 +5,7 @@ import { testUrls } from '../crawl/robots-test';
 import { readUrlList } from '../crawl/url-list';
 import { PackedReader } from '../storage/packed/reader';
 import { getClickPath, getPage, getPageHtml } from '../storage/page-detail';
+import { getRawHtml, getRendering, getScreenshot } from '../storage/renderings';
 import { getRobots, robotsOrigins } from '../storage/robots';
 import { listSitemaps } from '../storage/sitemaps';
 import { Listings } from '../storage/tables/listing';
@@ -62,6 +63,9 @@ export function exploreApi(scanner: Scanner): Handlers<typeof EXPLORE_CALLS> {
     listFolder: async (input) => (await packed.listFolder(input)) ?? listFolder(scanner, input),
     getPage: (page) => getPage(scanner, page),
     getPageHtml: (page) => getPageHtml(db, page),
+    getRendering: (page) => getRendering(db, page),
+    getRawHtml: (page) => getRawHtml(db, page),
+    getScreenshot: (page) => getScreenshot(db, page),
     getClickPath: (page) => getClickPath(scanner, packed, page),
     listSitemaps: ({ sessionId }) => listSitemaps(db, sessionId),
     listRobotsOrigins: ({ sessionId }) => robotsOrigins(db, sessionId),

@@ -65,4 +65,6 @@ export const save = async (exportId: number, as?: 'pdf'): Promise<string | null>
 
 export const importSession = async (): Promise<Session | null> => unwrap(await bridge.importSession());
 
+export const signIn = async (url: string): Promise<string[]> => unwrap(await bridge.signIn!(url));
+
 export const subscribe: Bridge['subscribe'] = (listener) => bridge.subscribe(listener);

@@ -4,19 +4,20 @@ import { hrefWith } from '../app/route';
 import { Choices, chosen } from '../components/controls';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { DetailHeader } from './DetailHeader';
-import { PARTS } from './parts';
+import { partsOf } from './parts';
 
 export function PageDetail({ session, pageId, part }: { session: Session; pageId: number; part: string | undefined }) {
   const { data: page, error, refetch } = useRead('getPage', { sessionId: session.id, pageId });
-  const current = chosen(PARTS, part);
-  const { Content } = PARTS[current]!;
+  const parts = partsOf(session);
+  const current = chosen(parts, part);
+  const { Content } = parts[current]!;
   return (
     <>
       <DetailHeader row={error ? undefined : page?.row} />
       <Choices
         name="Parts of the details"
         look="tabs"
-        choices={Object.entries(PARTS).map(([key, { label, count }]) => {
+        choices={Object.entries(parts).map(([key, { label, count }]) => {
           const counted = page && count?.(page);
           return {
             label,

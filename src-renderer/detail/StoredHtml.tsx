@@ -1,4 +1,5 @@
 import { Copy } from 'lucide-react';
+import { useState } from 'react';
 import { formatCount } from '../../src-shared/format';
 import { useRead } from '../app/queries';
 import { copyText } from '../app/toasts';
@@ -9,12 +10,11 @@ import type { PartProps } from './parts';
 const MOST_SHOWN = 300_000;
 
 export function StoredHtml({ session, pageId, page: { hasHtml } }: PartProps) {
-  const {
-    data: html,
-    error,
-    refetch,
-    isPlaceholderData,
-  } = useRead('getPageHtml', { sessionId: session.id, pageId }, hasHtml);
+  const page = { sessionId: session.id, pageId };
+  const { data: stored, error, refetch, isPlaceholderData } = useRead('getPageHtml', page, hasHtml);
+  const { data: raw } = useRead('getRawHtml', page, hasHtml && session.settings.headless);
+  const [wantsRaw, setWantsRaw] = useState(false);
+  const html = (wantsRaw && raw) || stored;
   if (!hasHtml) {
     const why = session.settings.storeHtml
       ? 'This URL gave no HTML.'
@@ -28,8 +28,13 @@ export function StoredHtml({ session, pageId, page: { hasHtml } }: PartProps) {
       <div className="toolbar">
         <span className="soft gap">
           {html.length > MOST_SHOWN && `The first ${formatCount(MOST_SHOWN)} of `}
-          {formatCount(html.length)} characters, as served
+          {formatCount(html.length)} characters, as {raw && !wantsRaw ? 'rendered' : 'served'}
         </span>
+        {raw && (
+          <button className="small" onClick={() => setWantsRaw(!wantsRaw)}>
+            {wantsRaw ? 'Show rendered' : 'Show raw'}
+          </button>
+        )}
         <button className="small" onClick={() => copyText(html, 'the HTML')}>
           <Copy /> Copy all
         </button>

@@ -10,6 +10,7 @@ import { originOf } from '../components/Address';
 import type { RowHandlers } from '../table/Grid';
 import { MinorTable, type TableProps } from '../table/TablePanel';
 import { AllFacts, Headers } from './Facts';
+import { Rendered } from './Rendered';
 import { StoredHtml } from './StoredHtml';
 import { Summary } from './Summary';
 
@@ -53,7 +54,7 @@ function tablePart(
 }
 
 /** The tabs of a page's detail. */
-export const PARTS: Record<string, Part> = {
+const PARTS: Record<string, Part> = {
   summary: { label: 'Summary', Content: Summary },
   findings: { label: 'Findings', Content: PageFindings },
   inlinks: tablePart(
@@ -88,3 +89,22 @@ export const PARTS: Record<string, Part> = {
   facts: { label: 'All facts', Content: AllFacts },
   html: { label: 'HTML', Content: StoredHtml },
 };
+
+const { summary, findings, ...LATER_PARTS } = PARTS;
+
+const PARTS_IF_RENDERED: Record<string, Part> = {
+  summary: summary!,
+  findings: findings!,
+  rendering: { label: 'Rendering', Content: Rendered },
+  console: tablePart('Console', (id) => ({ table: 'console', filter: is('page_id', id) }), {
+    columns: ['level', 'text', 'script_url', 'line'],
+    empty: 'This page logged nothing.',
+  }),
+  requests: tablePart('Requests', (id) => ({ table: 'requests', filter: is('page_id', id) }), {
+    columns: ['url', 'type', 'status_code', 'size_bytes', 'start_s', 'duration_s', 'refusal', 'error'],
+    empty: 'Requests are listed for measured pages only.',
+  }),
+  ...LATER_PARTS,
+};
+
+export const partsOf = ({ settings }: Session) => (settings.headless ? PARTS_IF_RENDERED : PARTS);

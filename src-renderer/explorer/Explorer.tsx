@@ -16,7 +16,7 @@ import { TablePanel } from '../table/TablePanel';
 import { narrowed, viewInAddress } from '../table/view';
 import { FolderTree } from './FolderTree';
 import { SavedViews } from './SavedViews';
-import { TABS, type TabKey } from './tabs';
+import { TABS, tabsOf, type TabKey } from './tabs';
 
 const menuFor = (row: Row) => [
   !!(row.page_id ?? row.resource_id) && { label: 'Show details', Icon: PanelBottomOpen, run: () => showDetail(row) },
@@ -65,7 +65,7 @@ export function Explorer({ session, params }: ScreenProps) {
       <Choices
         name="Tables"
         look="tabs"
-        choices={(Object.keys(TABS) as TabKey[]).map((key) => ({
+        choices={tabsOf(session).map((key) => ({
           label: TABS[key].label,
           href: tabHref(key),
           isCurrent: key === tabKey,

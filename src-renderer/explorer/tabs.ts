@@ -1,21 +1,11 @@
 import { SNIPPET } from '../../src-shared/pixels';
-import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES } from '../../src-shared/session';
-import type { ColumnKey, TableName } from '../../src-shared/tables';
-import { all, any, empty, filled, is, isNot, range, type Condition, type Filter } from '../../src-shared/tables/query';
+import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../../src-shared/session';
+import type { ColumnKey } from '../../src-shared/tables';
+import { all, any, empty, filled, is, isNot, range, type Condition } from '../../src-shared/tables/query';
 import { hrefOf, type Params } from '../app/route';
 import { paramsOf } from '../table/view';
-
-export interface Tab {
-  label: string;
-  table: TableName;
-  filter?: Filter;
-  columns: string[];
-  presets: Record<string, [label: string, filter: Filter]>;
-  /** What to say when it has no rows. */
-  empty: string;
-}
-
-const tab = <Name extends TableName>(declared: Tab & { table: Name; columns: ColumnKey<Name>[] }): Tab => declared;
+import { RENDERING_TABS } from './rendering-tabs';
+import { tab, type Tab } from './tab';
 
 const HTML = is('content_type', 'text/html', 'application/xhtml+xml');
 const htmlPages = {
@@ -208,9 +198,13 @@ export const TABS = {
     },
     empty: 'No page here uses an image, script, stylesheet or font.',
   }),
+  ...RENDERING_TABS,
 };
 
 export type TabKey = keyof typeof TABS;
+
+export const tabsOf = ({ settings }: Session): TabKey[] =>
+  (Object.keys(TABS) as TabKey[]).filter((key) => settings.headless || !(key in RENDERING_TABS));
 
 /** The address of the explorer on a tab, showing the rows that meet all the conditions. */
 export const rowsHref = (sessionId: number, tab: TabKey, conditions: Condition[] = [], more: Params = {}): string =>

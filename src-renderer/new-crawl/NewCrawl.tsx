@@ -11,6 +11,7 @@ import { hrefOf } from '../app/route';
 import { Logo } from '../appearance/Appearance';
 import { FileButton } from '../components/controls';
 import { importCrawl, showNew } from '../session/actions';
+import { BrowserChoices } from './BrowserChoices';
 import { changeForm, form, openListFile, readDraft } from './draft';
 import { ListSummary } from './ListSummary';
 import { SettingsPanel } from './SettingsPanel';
@@ -172,6 +173,7 @@ export function NewCrawl() {
             </>
           )}
         </div>
+        <BrowserChoices url={isList ? '' : url} />
         {showsSettings && <SettingsPanel settings={settings} problems={problems} />}
       </form>
     </div>

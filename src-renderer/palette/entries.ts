@@ -8,7 +8,7 @@ import { THEMES } from '../appearance/Appearance';
 import { AUDIT_LISTS, clientReportActions } from '../audit/AuditScreen';
 import type { Action, MenuEntry } from '../components/Menu';
 import { openView } from '../explorer/SavedViews';
-import { rowsHref, TABS, type TabKey } from '../explorer/tabs';
+import { rowsHref, TABS, tabsOf } from '../explorer/tabs';
 import { importCrawl, reportActions, runControls, sessionMenu, sessionName } from '../session/actions';
 import { startedAt } from '../sidebar/Sidebar';
 
@@ -19,7 +19,7 @@ const group = (name: string, entries: (MenuEntry | undefined)[]): Entry[] =>
 const going = (label: string, href: string): Action => ({ label, run: () => goTo(href) });
 
 function sessionEntries(session: Session, views: Preferences['views']): Entry[] {
-  const tabs = Object.keys(TABS) as TabKey[];
+  const tabs = tabsOf(session);
   const presets = tabs.flatMap((tab) =>
     Object.entries(TABS[tab].presets).map(([preset, [label]]) =>
       going(`${TABS[tab].label}: ${label}`, rowsHref(session.id, tab, [], { preset })),

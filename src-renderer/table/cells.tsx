@@ -15,6 +15,7 @@ const UNITS: Record<NonNullable<Column['unit']>, (value: number) => string> = {
   seconds: (seconds) => `${formatCount(Math.round(seconds * 1000))} ms`,
   rank: formatRank,
   percent: formatPercent,
+  ratio: (ratio) => ratio.toFixed(3),
   status: String,
   code: String,
 };
@@ -29,6 +30,8 @@ export function cellText(key: string, { type, unit }: Column, value: Cell | unde
 
 /** The words of Silkmap's own that carry a status colour, by column. */
 const TONES: Record<string, Record<string, Tone>> = {
+  level: { Exception: 'bad', Error: 'bad', Warning: 'warn', Info: 'idle', Debug: 'idle' },
+  impact: { Critical: 'bad', Serious: 'warn', Moderate: 'idle', Minor: 'idle' },
   verdict: { Working: 'good', Redirected: 'moved', Unverified: 'idle', Broken: 'bad', 'Not checked': 'waiting' },
   change: { 'Newly blocked': 'bad', 'Newly allowed': 'good' },
   coverage: {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { formatCount } from '../format';
 import { LIMITS } from '../limits';
+import type { Rendering } from '../rendering';
 import type { RobotsRecord, RobotsResult, RobotsWarning } from '../robots';
 import type { PageCounts } from '../session';
 import type { Cell, Row } from '../tables/column';
@@ -136,6 +137,21 @@ export const EXPLORE_CALLS = {
     reads('GET sessions/:sessionId/pages/:pageId/html', 'Get the stored HTML of a page, as inert text.', {
       sends: 'text',
     }),
+  ),
+  /** Null for a page that no browser was given. */
+  getRendering: returning<Rendering | null>().from(
+    onePage,
+    reads('GET sessions/:sessionId/pages/:pageId/rendering', 'Get what rendering a page changed, logged and measured.'),
+  ),
+  getRawHtml: returning<string | null>().from(
+    onePage,
+    reads('GET sessions/:sessionId/pages/:pageId/raw-html', 'Get a rendered page as it was served, as inert text.', {
+      sends: 'text',
+    }),
+  ),
+  getScreenshot: returning<string | null>().from(
+    onePage,
+    reads('GET sessions/:sessionId/pages/:pageId/screenshot', 'Get the screenshot of a rendered page, as a data URL.'),
   ),
   /** From a start URL to the page. Empty when no click is known to reach it. */
   getClickPath: returning<Step[]>().from(

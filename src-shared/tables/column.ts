@@ -12,7 +12,7 @@ export interface Column {
   /** It has nothing to show in this session. */
   isSpare?: boolean;
   /** How a number is shown. A `code` is an HTTP status, and a `status` one that has its words beside it. */
-  unit?: 'bytes' | 'seconds' | 'rank' | 'percent' | 'status' | 'code';
+  unit?: 'bytes' | 'seconds' | 'rank' | 'percent' | 'ratio' | 'status' | 'code';
 }
 
 const column =

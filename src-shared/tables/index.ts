@@ -2,6 +2,7 @@ import type { Table } from './column';
 import { checks, duplicates, findings, fixes } from './audit';
 import { images, links, resources, resourceUses } from './links';
 import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
+import { accessibility, consoleMessages, rendering, requests } from './rendering';
 
 /** Every table that can be listed, filtered, counted and exported. src-main/storage/tables has the SQL of each. */
 export const TABLES = {
@@ -18,6 +19,10 @@ export const TABLES = {
   checks,
   findings,
   duplicates,
+  rendering,
+  console: consoleMessages,
+  requests,
+  accessibility,
 };
 
 export type TableName = keyof typeof TABLES;

@@ -6,10 +6,11 @@ import { auditSite, sharedDatabase } from '../support/audit';
 import content from './cases/content';
 import indexing from './cases/indexing';
 import links from './cases/links';
+import rendering from './cases/rendering';
 import responses from './cases/responses';
 import site from './cases/site';
 
-const CASES = { ...responses, ...content, ...links, ...indexing, ...site };
+const CASES = { ...responses, ...content, ...links, ...indexing, ...site, ...rendering };
 const IDS = CATALOGUE.map(({ id }) => id);
 const db = sharedDatabase();
 
@@ -32,7 +33,7 @@ test('docs/checks.md is what the declarations give; scripts/checks-reference.js 
   expect(readFileSync('docs/checks.md', 'utf8')).toBe(await checksReference(CATALOGUE));
 });
 
-test.concurrent.for(Object.keys(CASES))('%s', async (id, { expect }) => {
+async function tryCase(id, { expect }) {
   for (const { routes, options, at } of [...CASES[id].trips, ...CASES[id].misses]) {
     const { urls, findings, session } = await auditSite(routes, { db, ...options });
     expect(urls(id)).toEqual(at.toSorted());
@@ -43,4 +44,8 @@ test.concurrent.for(Object.keys(CASES))('%s', async (id, { expect }) => {
       [],
     );
   }
-});
+}
+
+test.concurrent.for(Object.keys(CASES).filter((id) => !(id in rendering)))('%s', tryCase);
+// One browser at a time.
+test.for(Object.keys(rendering))('in a browser: %s', tryCase);

@@ -6,9 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Agent } from 'undici';
 import { afterAll } from 'vitest';
+import { findBrowser } from '../../scripts/find-browser';
 import { analyse } from '../../src-main/analysis/analyse';
 import { Coordinator } from '../../src-main/crawl/coordinator';
 import { visit } from '../../src-main/crawl/visit';
+import { installedBrowser } from '../../src-main/render/chromium';
 import { listChecks, listFixes } from '../../src-main/storage/audit/results';
 import { openDatabase } from '../../src-main/storage/database';
 import { getSession, insertSession } from '../../src-main/storage/sessions';
@@ -110,10 +112,11 @@ export async function auditSite(given, { db, start = `${SITE}/`, address = '192.
     `project ${prose(Math.random(), 2)}`,
   );
   const session = getSession(db, sessionId);
+  const browser = checked.headless ? installedBrowser(findBrowser()) : undefined;
   try {
-    await new Coordinator(db, session, visitor, () => undefined, { resolver: resolverFor(address) }).run();
+    await new Coordinator(db, session, visitor, () => undefined, { resolver: resolverFor(address), browser }).run();
   } finally {
-    await close();
+    await Promise.all([close(), browser?.close()]);
   }
   before?.(db, sessionId);
   await analyse(db, sessionId);

@@ -15,6 +15,20 @@ function bridged(value) {
   return typeof value === 'function' ? (...args) => bridged(value(...args.map(bridged))) : structuredClone(value);
 }
 
+/** A window's debugger, which is a tab of `desktop.chromium`. Like Electron's, it attaches only to a loaded window. */
+function debuggerOf(window, desktop) {
+  const events = new EventEmitter();
+  let tab;
+  window.on('closed', () => void tab?.then((link) => link.close()));
+  return Object.assign(events, {
+    attach() {
+      if (!window.url) throw new Error('No command would be answered');
+      tab = desktop.chromium.openTab((method, params) => events.emit('message', {}, method, params, ''));
+    },
+    sendCommand: async (method, params) => (await tab).send(method, params),
+  });
+}
+
 /** The stand-in's BrowserWindow. It has no page: what its preload exposes becomes a property of the window. */
 export const windowClass = (desktop, onLoaded) =>
   class BrowserWindow extends EventEmitter {
@@ -34,6 +48,11 @@ export const windowClass = (desktop, onLoaded) =>
         send: (channel, ...args) =>
           this.ipcRenderer?.emit(channel, { sender: this.ipcRenderer }, ...structuredClone(args)),
         setWindowOpenHandler: (handler) => (this.onWindowOpen = handler),
+        session: options.webPreferences.session,
+        debugger: debuggerOf(this, desktop),
+        setAudioMuted: (isMuted) => (this.isMuted = isMuted),
+        setWebRTCIPHandlingPolicy: (policy) => (this.webRtcPolicy = policy),
+        forcefullyCrashRenderer: () => this.crash(),
         getURL: () => this.url,
         isDestroyed: () => this.isDestroyed(),
         isCrashed: () => this.loads > 0 && !this.ipcRenderer,
@@ -53,6 +72,7 @@ export const windowClass = (desktop, onLoaded) =>
     isMinimized = () => this.minimized;
     restore = () => (this.minimized = false);
     setBackgroundColor = (color) => (this.options.backgroundColor = color);
+    setTitle = (title) => (this.title = title);
     show = () => this.emit('show');
 
     setProgressBar(progress, { mode } = {}) {

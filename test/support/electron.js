@@ -162,12 +162,17 @@ export async function startDesktop(database, options = {}) {
         return whenReady('session', defaultSession);
       },
       fromPartition() {
-        const partition = {
+        const partition = Object.assign(new EventEmitter(), {
+          setPermissionRequestHandler: (handler) => (partition.onPermission = handler),
+          setPermissionCheckHandler: (handler) => (partition.hasPermission = handler),
+          setProxy: async (proxy) => void (partition.proxy = proxy),
+          clearStorageData: async () => void (partition.jar = []),
+          cookies: { get: async () => partition.jar ?? [] },
           closeAllConnections: async () => agent.destroy(),
           setSpellCheckerLanguages: () => undefined,
           webRequest: { onBeforeRequest: (listener) => (partition.onRequest = listener) },
           protocol: { handle: (_scheme, handler) => (partition.serve = handler), unhandle: () => undefined },
-        };
+        });
         return partition;
       },
     },

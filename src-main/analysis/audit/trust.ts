@@ -26,7 +26,10 @@ export function trustIn(site: Site, results: CheckResult[]): Trust {
   const { count, settings } = site;
   const outcomes = (wanted: string) => results.filter(({ outcome }) => outcome === wanted).length;
   const gaps = [
-    ...GAPS.map(([kind, noun, fate, isGap]) => ({ kind, count: count(kind), noun, fate, isGap })),
+    ...GAPS.map(([kind, noun, fate, isGap]) => ({
+      ...{ kind, count: count(kind), noun, isGap },
+      fate: kind === 'shell' && settings.headless ? 'left empty by the browser' : fate,
+    })),
     { kind: 'not-run', count: outcomes('not-run'), noun: 'check', fate: 'not run', isGap: false },
     { kind: 'errored', count: outcomes('errored'), noun: 'check', fate: 'ended by an error', isGap: true },
   ].filter((gap) => gap.count);

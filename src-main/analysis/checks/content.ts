@@ -1,6 +1,7 @@
 import { formatBytes, plural } from '../../../src-shared/format';
 import { check } from '../audit/check';
 import type { Page } from '../site/page';
+import { renderingOf } from '../site/renderings';
 import { IS } from '../site/url-index';
 import { isHome, pathOf } from '../site/url-text';
 import { ifUnpaired, NO_CONTENT, WHOLE_PAGE_COPIED } from './evidence';
@@ -91,8 +92,10 @@ export const CONTENT = [
     why: 'Google renders it later, and many other crawlers see an empty page.',
     action: 'Render the content on the server',
     how: 'Use server-side rendering or static generation for pages that should be found.',
-    indexable: ({ id, wordCount }, { urls }) =>
-      urls.is(id, IS.shell) && `The HTML has an empty app root and ${plural(wordCount!, 'word')}`,
+    indexable: ({ id, wordCount }, site) =>
+      site.urls.is(id, IS.shell) &&
+      renderingOf(id, site)?.error !== null &&
+      `The HTML has an empty app root and ${plural(wordCount!, 'word')}`,
   }),
   check({
     id: 'html-over-2mb',

@@ -2,6 +2,7 @@ import { formatBytes } from '../../../src-shared/format';
 import { IMAGE_FLAGS } from '../../extract/resources';
 import { check, type Hit } from '../audit/check';
 import { loadedBy, type Image, type Page } from '../site/page';
+import { renderingOf } from '../site/renderings';
 import type { BrokenResource, Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { resourcesChecked } from './needs';
@@ -90,10 +91,11 @@ export const IMAGES = [
     why: 'Unless a stylesheet reserves its space, the page jumps when the image arrives.',
     action: 'Give images a width and height',
     how: 'Set both attributes to the image’s own size. CSS can still scale it.',
-    page: ({ images }, site) =>
+    page: ({ id, images }, site) =>
       images
         .filter(({ urlId, width, height }) => urlId && (width === null || height === null))
         .filter((image) => !(image.flags & (IMAGE_FLAGS.aspectRatio | IMAGE_FLAGS.styledSize)) && !isUnseen(image))
+        .filter(({ urlId }) => !renderingOf(id, site)?.diagnostics.css_sized_images?.includes(site.url(urlId!)))
         .map((image) => aboutImage(image, site, 'No width and height')),
   }),
   check({

@@ -3,12 +3,14 @@ import type { Check } from '../audit/check';
 import { CANONICALS } from './canonicals';
 import { CONTENT } from './content';
 import { DIRECTIVES } from './directives';
+import { ACCESSIBILITY, EXPERIENCE } from './experience';
 import { HEADINGS } from './headings';
 import { HREFLANG } from './hreflang';
 import { IMAGES } from './images';
 import { LINKS } from './links';
 import { MARKUP } from './markup';
 import { REDIRECTS } from './redirects';
+import { RENDERING } from './rendering';
 import { RESPONSES } from './responses';
 import { ROBOTS } from './robots';
 import { SECURITY } from './security';
@@ -33,6 +35,9 @@ export const TOPICS: Record<string, Check[]> = {
   'Images and resources': IMAGES,
   'Structured data and social': STRUCTURED_DATA,
   'Security and speed': [...SECURITY, ...SPEED],
+  Rendering: RENDERING,
+  'Web Vitals and mobile': EXPERIENCE,
+  Accessibility: ACCESSIBILITY,
 };
 
 export const CATALOGUE: CheckInfo[] = Object.entries(TOPICS).flatMap(([topic, checks]) =>

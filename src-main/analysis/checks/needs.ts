@@ -6,7 +6,10 @@ export function wholeCrawl({ settings, count }: Site): string | undefined {
   if (settings.mode !== 'spider') return 'It needs a crawl that follows links.';
   if (count('queued')) return 'The crawl has not yet seen every link.';
   if (count('max-pages') + count('max-depth')) return 'A limit ended the crawl before it had seen every link.';
-  if (count('shell')) return 'Some pages make their links by JavaScript, which was not run.';
+  if (count('shell'))
+    return settings.headless
+      ? 'Some pages stayed empty in the browser.'
+      : 'Some pages make their links by JavaScript, which was not run.';
   return count('throttled') ? 'The site held back some pages, so their links are unknown.' : undefined;
 }
 

@@ -8,6 +8,7 @@ import type { Headers } from '../../fetch/headers';
 import type { CheckKind } from '../check-queue';
 import type { Db } from '../database';
 import { lastUrlId } from '../graph';
+import { countRenderings, getRendering } from '../renderings';
 import type { SitemapSource } from '../sitemap-queue';
 import { landingUrl, type Probe } from './observations';
 
@@ -118,6 +119,8 @@ export class AuditInputs {
   ) {}
 
   lastUrlId = (): number => lastUrlId(this.db);
+  rendering = (pageId: number) => getRendering(this.db, { sessionId: this.sessionId, pageId });
+  renderingCounts = () => countRenderings(this.db, this.sessionId);
   /** How many URLs or texts the session has, and the ids between which they lie. */
   span = (table: 'urls' | 'texts'): Span =>
     this.db.get(

@@ -3,6 +3,7 @@ import { tableNamed, type TableName } from '../../../src-shared/tables';
 import { checks, duplicates, findings, fixes } from './audit';
 import { images, links, resources, resourceUses } from './links';
 import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
+import { accessibility, consoleMessages, rendering, requests } from './rendering';
 import type { Source } from './source';
 
 export const SOURCES: Record<TableName, Source> = {
@@ -19,6 +20,10 @@ export const SOURCES: Record<TableName, Source> = {
   checks,
   findings,
   duplicates,
+  rendering,
+  console: consoleMessages,
+  requests,
+  accessibility,
 };
 
 /** The only way from a caller's column name to SQL. */

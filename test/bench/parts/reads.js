@@ -75,8 +75,11 @@ async function openSession({ call, queryOf, timed }) {
   );
 }
 
+/** The shop is crawled without a browser, so the tabs of rendering have no rows. */
+const isOfShop = ([, { table }]) => !['rendering', 'console', 'requests', 'accessibility'].includes(table);
+
 async function tabs({ rows, timed, tabQuery, presetCounts }) {
-  for (const [name, tab] of Object.entries(TABS)) {
+  for (const [name, tab] of Object.entries(TABS).filter(isOfShop)) {
     const jump = (query, total, place) =>
       timed('jump to a row', `${name} ${query.sort?.column ?? ''}`, () =>
         rows(query, tab.columns, Math.floor(total * place)),
@@ -173,7 +176,7 @@ async function narrowing({ rows, timed, tabQuery, presetCounts }) {
     const listed = timed(group, what, () => rows(tabQuery(tab, view), tab.columns));
     await Promise.all([listed, view.sort ?? presetCounts(tab, view)]);
   }
-  for (const [name, tab] of Object.entries(TABS)) {
+  for (const [name, tab] of Object.entries(TABS).filter(isOfShop)) {
     for (const [preset, [, filter]] of Object.entries(tab.presets))
       await timed('filter', `${name} ${preset}`, () => rows(tabQuery(tab, { filter }), tab.columns));
     for (const filter of FILTERS[name] ?? [])

@@ -1,0 +1,190 @@
+import { formatBytes, formatCount, plural } from '../../../src-shared/format';
+import { VITALS, type Violation, type WebVitals } from '../../../src-shared/rendering';
+import { check, type Check } from '../audit/check';
+import { onRendered, renderingOf } from '../site/renderings';
+
+const placeOf = (path: string | undefined) => (path ? { path } : undefined);
+const inLab = (ms: number, { under_load }: WebVitals) =>
+  `${formatCount(ms)} ms${under_load ? ', measured while other pages were rendered' : ''}`;
+
+export const EXPERIENCE = [
+  check({
+    id: 'slow-lcp',
+    severity: 'medium',
+    title: 'Largest Contentful Paint is slow',
+    why: 'It is a Core Web Vital: how long a visitor waits for the main content. This is a lab value.',
+    action: 'Show the main content sooner',
+    how: 'Shrink and preload its image, or serve its text in the HTML.',
+    thresholds: { milliseconds: { label: 'Longest time (ms)', value: VITALS.lcp_ms.good } },
+    ...onRendered<'web_vitals', 'milliseconds'>('web_vitals', (vitals, { show }, limits) => {
+      const { lcp_ms: ms, lcp_url: url, lcp_element: element } = vitals;
+      if (ms === null || ms <= limits.milliseconds) return undefined;
+      return {
+        place: placeOf(element),
+        detail: `${url ? show(url) : 'The largest text'} shows after ${inLab(ms, vitals)}`,
+      };
+    }),
+  }),
+  check({
+    id: 'high-cls',
+    severity: 'medium',
+    title: 'The layout shifts',
+    why: 'Cumulative Layout Shift is a Core Web Vital: text jumps, and taps land on the wrong thing. This is a lab value.',
+    action: 'Reserve space for what loads late',
+    how: 'Give images, adverts and banners their size before they arrive.',
+    thresholds: { hundredths: { label: 'Greatest shift (hundredths)', value: VITALS.cls.good * 100 } },
+    ...onRendered<'web_vitals', 'hundredths'>(
+      'web_vitals',
+      ({ cls, cls_element: element }, _, limits) =>
+        cls! > limits.hundredths / 100 && `A shift of ${cls}${element ? `, which moves ${element}` : ''}`,
+    ),
+  }),
+  check({
+    id: 'high-tbt',
+    severity: 'low',
+    title: 'Scripts block the page',
+    why: 'While a long task runs, the page answers no tap or key. Total Blocking Time is the lab’s stand-in for INP.',
+    action: 'Break up long tasks',
+    how: 'Ship less script, and put off what the first screen does not need.',
+    thresholds: { milliseconds: { label: 'Longest time (ms)', value: VITALS.tbt_ms.good } },
+    ...onRendered<'web_vitals', 'milliseconds'>(
+      'web_vitals',
+      (vitals, _, limits) => vitals.tbt_ms > limits.milliseconds && `Blocked for ${inLab(vitals.tbt_ms, vitals)}`,
+    ),
+  }),
+  check({
+    id: 'image-oversized',
+    severity: 'low',
+    title: 'Image is much larger than it shows',
+    why: 'Visitors download pixels that they never see.',
+    action: 'Scale down oversized images',
+    how: 'Serve it near the size at which it shows, or offer several sizes with srcset.',
+    thresholds: { kilobytes: { label: 'Least waste (kB)', value: 20 } },
+    ...onRendered<'resources', 'kilobytes'>('resources', (resources, site, limits, { id }) =>
+      (renderingOf(id, site)!.diagnostics.oversized_images ?? []).map(({ url, path, natural_width, shown_width }) => {
+        const size = resources.find((each) => each.url === url)?.size_bytes ?? 0;
+        const waste = Math.round(size * (1 - (shown_width / natural_width) ** 2));
+        if (natural_width <= 2 * shown_width || waste < limits.kilobytes * 1000 || /\.svg(?:\?|$)/i.test(url)) return 0;
+        const subject = site.show(url);
+        const detail = `${subject} is ${natural_width} px wide and shows at ${shown_width}, wasting ${formatBytes(waste)}`;
+        return { subject, place: { path }, detail };
+      }),
+    ),
+  }),
+  check({
+    id: 'mobile-overflow',
+    severity: 'medium',
+    title: 'Page is wider than a phone',
+    why: 'Visitors must scroll sideways, or the whole page shrinks to fit.',
+    action: 'Fit the page to a phone’s width',
+    how: 'Give the element max-width: 100%, or let it scroll by itself.',
+    yieldsTo: ['viewport-missing'],
+    ...onRendered(
+      'mobile',
+      ({ content_width: width, viewport_width: screen, overflow_element: element }) =>
+        width > screen + 1 && {
+          place: placeOf(element),
+          detail: `${formatCount(width)} px wide on a screen of ${screen}`,
+        },
+    ),
+  }),
+  check({
+    id: 'mobile-tap-targets',
+    severity: 'low',
+    title: 'Tap targets are small and close',
+    why: 'A finger aimed at one lands on its neighbour.',
+    action: 'Give tap targets more room',
+    how: 'Make each at least 24 px each way, or set them further apart.',
+    yieldsTo: ['viewport-missing'],
+    ...onRendered(
+      'mobile',
+      ({ small_tap_targets: count, small_tap_target: first }) =>
+        count && { place: placeOf(first), detail: `${plural(count, 'target')} under 24 px, with another close by` },
+    ),
+  }),
+  check({
+    id: 'mobile-small-text',
+    severity: 'low',
+    title: 'Text is too small on a phone',
+    why: 'Visitors must zoom to read it.',
+    action: 'Enlarge the text',
+    how: 'Set body text to 16 px, and nothing that is meant to be read under 12.',
+    thresholds: { share: { label: 'Greatest share of the text (%)', value: 40, max: 100 } },
+    yieldsTo: ['viewport-missing'],
+    ...onRendered<'mobile', 'share'>(
+      'mobile',
+      ({ small_text_percent: share, small_text_element: element }, _, limits) =>
+        share > limits.share && { place: placeOf(element), detail: `${share}% of the text is under 12 px` },
+    ),
+  }),
+];
+
+/** axe-core's rules for faults that a check of the markup reports already. */
+const REPORTED_ELSEWHERE = new Set([
+  'document-title',
+  'html-has-lang',
+  'html-lang-valid',
+  'image-alt',
+  'link-name',
+  'meta-refresh',
+  'meta-viewport',
+]);
+
+/** By axe-core's category. Any other is a matter of structure. */
+const KINDS: Record<string, string> = {
+  color: 'contrast',
+  forms: 'names',
+  'name-role-value': 'names',
+  'text-alternatives': 'names',
+  aria: 'aria',
+};
+
+/** A rule at one place in a template is one fix, however many pages have it. */
+function accessibility(kind: string, wording: Pick<Check, 'severity' | 'title' | 'why' | 'action' | 'how'>): Check {
+  const isOwn = ({ rule, category }: Violation) =>
+    (KINDS[category] ?? 'structure') === kind && !REPORTED_ELSEWHERE.has(rule);
+  return check({
+    id: `accessibility-${kind}`,
+    ...wording,
+    ...onRendered('accessibility', (violations) =>
+      violations.filter(isOwn).flatMap(({ rule, help, elements }) =>
+        elements.map(({ selector, summary }) => ({
+          subject: `${rule} at ${selector.split(' > ').at(-1)}`,
+          place: { path: selector },
+          detail: `${help}. ${summary}`,
+        })),
+      ),
+    ),
+  });
+}
+
+export const ACCESSIBILITY = [
+  accessibility('contrast', {
+    severity: 'low',
+    title: 'Text lacks contrast',
+    why: 'People with low vision, or in sunlight, cannot read it or tell links from text.',
+    action: 'Raise the contrast',
+    how: 'Text needs a ratio of 4.5 to 1 against its background, and large text 3 to 1.',
+  }),
+  accessibility('names', {
+    severity: 'medium',
+    title: 'A control or graphic has no name',
+    why: 'A screen reader can say that it is a button or a field, but not what it is for.',
+    action: 'Name the controls',
+    how: 'Give each one visible text, a label or an aria-label.',
+  }),
+  accessibility('aria', {
+    severity: 'low',
+    title: 'ARIA is misused',
+    why: 'Wrong roles and attributes tell a screen reader things that are not so.',
+    action: 'Correct the ARIA',
+    how: 'Use the native element where there is one, and otherwise only the attributes that the role allows.',
+  }),
+  accessibility('structure', {
+    severity: 'low',
+    title: 'Structure or keyboard use is broken',
+    why: 'Lists, tables and scrolling regions that break WCAG are hard to use without sight or a mouse.',
+    action: 'Mend the structure for assistive technology',
+    how: 'Each finding names the rule, and the Accessibility tab links to its explanation.',
+  }),
+];

@@ -1,0 +1,37 @@
+import type { Rendering } from '../../../src-shared/rendering';
+import { perSite, type Check, type Limits, type Verdict } from '../audit/check';
+import type { Page } from './page';
+import type { Site } from './site';
+
+const countsOf = perSite(({ inputs }) => inputs.renderingCounts());
+/** The checks see one page after another, so they can share one reading of it. */
+const lastRead = perSite((): { id?: number; rendering?: Rendering | null } => ({}));
+
+export function renderingOf(id: number, site: Site): Rendering | null {
+  if (!site.settings.headless) return null;
+  const last = lastRead(site);
+  if (last.id !== id) Object.assign(last, { id, rendering: site.inputs.rendering(id) });
+  return last.rendering!;
+}
+
+export const rendersPages = ({ settings }: Site) => !settings.headless && 'Pages were not rendered.';
+
+/** The `needs` and the test of a check that reads one topic of the pages that were rendered successfully. */
+export function onRendered<Topic extends keyof Rendering, Name extends string = never>(
+  topic: Topic,
+  test: (found: NonNullable<Rendering[Topic]>, site: Site, limits: Limits<Name>, page: Page) => Verdict,
+): Pick<Check<Name>, 'needs' | 'page'> {
+  const isMeasured = ['web_vitals', 'resources', 'accessibility', 'mobile'].includes(topic);
+  return {
+    needs: [
+      rendersPages,
+      (site) => !countsOf(site).rendered && 'No page could be rendered.',
+      (site) => isMeasured && !countsOf(site).measured && 'No page was measured.',
+    ],
+    page(page, site, limits) {
+      const rendering = renderingOf(page.id, site);
+      const found = rendering?.error === null && rendering[topic];
+      return found ? test(found, site, limits, page) : undefined;
+    },
+  };
+}
