@@ -42,9 +42,18 @@ interface Ways<Result> {
 export class PackedReader {
   readonly #sessions = new Map<number, Stamped>();
 
+  /** Resolves once the listings under way are made. Counts wait for it, since the rows matter more. */
+  #listing = Promise.resolve();
+
   constructor(private readonly scanner: Scanner) {}
 
   list(query: Query, signal?: AbortSignal): Promise<Rows | undefined> {
+    const listed = this.#list(query, signal);
+    this.#listing = Promise.allSettled([this.#listing, listed]).then(() => undefined);
+    return listed;
+  }
+
+  #list(query: Query, signal: AbortSignal | undefined): Promise<Rows | undefined> {
     const filter = wholeFilter(query);
     const isCurrent = (settled: Settled) => this.#settled(query.sessionId) === settled;
     // In no order, findings are listed as their index has them.
@@ -57,9 +66,14 @@ export class PackedReader {
     });
   }
 
-  countRows({ query, filters, sum }: CheckedInput<'countRows'>, signal?: AbortSignal): Promise<Tally[] | undefined> {
+  async countRows(
+    { query, filters, sum }: CheckedInput<'countRows'>,
+    signal?: AbortSignal,
+  ): Promise<Tally[] | undefined> {
     const whole = filters.map((filter) => all(wholeFilter(query), filter));
-    if (!isSummable(query, sum)) return Promise.resolve(undefined);
+    if (!isSummable(query, sum)) return undefined;
+    await nextTurn();
+    await this.#listing;
     return this.#answer(query, whole, sum ? [sum] : [], signal, {
       flat: (frame) => countFlat(frame, whole, sum),
       *spread(spread) {
