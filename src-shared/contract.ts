@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ADMIN_CALLS, STORE_CALLS } from './calls/admin';
 import { AUDIT_CALLS, AUDIT_READS } from './calls/audit';
 import { reads, returning, rowId, windowOnly, writes } from './calls/call';
+import { COMPARE_CALLS, COMPARE_READS } from './calls/compare';
 import { EXPLORE_CALLS, type RobotsOrigin } from './calls/explore';
 import { PAGE_RULE_CALLS, PAGE_RULE_READS } from './calls/page-rules';
 import { SCRIPT_CALLS } from './calls/scripts';
@@ -12,7 +13,7 @@ import type { Preferences } from './preferences';
 import type { Session } from './session';
 
 /** The calls that the reader thread answers. */
-export const READ_CALLS = { ...EXPLORE_CALLS, ...AUDIT_READS, ...PAGE_RULE_READS };
+export const READ_CALLS = { ...EXPLORE_CALLS, ...AUDIT_READS, ...PAGE_RULE_READS, ...COMPARE_READS };
 
 /** Every call that a door can make. The window's client, the IPC gate and the HTTP routes all come from this. */
 export const CALLS = {
@@ -20,6 +21,7 @@ export const CALLS = {
   ...SCRIPT_CALLS,
   ...AUDIT_CALLS,
   ...PAGE_RULE_CALLS,
+  ...COMPARE_CALLS,
   ...READ_CALLS,
   ...STORE_CALLS,
   ...ADMIN_CALLS,

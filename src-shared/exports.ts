@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { REPORTS, type ReportName } from './reports';
+import { REPORTS, type Report, type ReportName } from './reports';
 import { folderPath, querySchema } from './tables/query';
 import { narrowed, type TypedQuery } from './tables/typed-query';
 
@@ -33,13 +33,20 @@ export type ExportRequest = z.input<typeof exportRequest>;
 export type FileExport = Extract<z.output<typeof exportRequest>, { kind: 'session' | 'backup' }>;
 export type CheckedExport = Exclude<z.output<typeof exportRequest>, FileExport>;
 
-export function reportExport(sessionId: number, name: ReportName, format: TableFormat, typed: TypedQuery = {}) {
-  const { columns, brief } = REPORTS[name];
-  const { query, columns: named } = narrowed(REPORTS[name].query, typed);
+export const reportExport = (sessionId: number, name: ReportName, format: TableFormat, typed?: TypedQuery) =>
+  tableExport({ ...REPORTS[name], title: name }, { sessionId }, format, typed);
+
+export function tableExport(
+  { title, columns, brief, query: whole }: Report,
+  sessions: { sessionId: number; baselineSessionId?: number },
+  format: TableFormat,
+  typed: TypedQuery = {},
+) {
+  const { query, columns: named } = narrowed(whole, typed);
   return {
     kind: 'table',
-    title: name,
-    query: { sessionId, ...query },
+    title,
+    query: { ...sessions, ...query },
     columns: named ?? (format === 'table' ? brief : columns),
     format,
   } satisfies ExportRequest;

@@ -23,7 +23,7 @@ const links = (title: string, filter: Query['filter']) =>
 
 /** The named reports, the same in the window and on the command line. */
 export const REPORTS = {
-  fixes: report('Fixes', { table: 'fixes' }, ['rank', 'severity', 'page_count', 'pagerank_share', 'summary']),
+  fixes: report('Fixes', { table: 'fixes' }, ['rank', 'key', 'severity', 'page_count', 'pagerank_share', 'summary']),
   issues: report(
     'Issues',
     { table: 'checks', filter: is('outcome', CHECK_OUTCOMES.found), sort: { column: 'importance', descending: false } },
@@ -71,6 +71,24 @@ export const REPORTS = {
   requests: report('Requests of rendered pages', { table: 'requests' }, ['status_code', 'type', 'source_url', 'url']),
   accessibility: report('Accessibility', { table: 'accessibility' }, ['impact', 'rule', 'element_count', 'source_url']),
   'sitemap-coverage': report('Sitemap coverage', { table: 'sitemap-coverage' }, ['coverage', 'status_code', 'url']),
+  history: report('Project history', { table: 'history' }, [
+    'session',
+    'started_at',
+    'health',
+    'pages',
+    'indexable_pages',
+    'critical',
+    'high',
+    'medium',
+    'low',
+    'trust',
+  ]),
+  'fix-states': report(
+    'Every fix of the project',
+    { table: 'fix-states', sort: { column: 'importance', descending: false } },
+    ['key', 'state', 'severity', 'page_count', 'summary', 'note'],
+  ),
+  migration: report('Old URLs of a migration', { table: 'migration' }, ['result', 'value', 'url', 'detail']),
 };
 
 export type ReportName = keyof typeof REPORTS;

@@ -3,7 +3,9 @@ import { getSession } from '../storage/sessions';
 import { audit } from './audit/audit';
 import type { Check } from './audit/check';
 import { TOPICS } from './checks';
+import { trackFixes } from './compare/track';
 import type { Meter } from './meter';
+import { judgeMigration } from './migration/judge';
 import { ahead, inThisThread, type Side } from './side-jobs';
 
 export interface AnalysisOptions {
@@ -20,11 +22,13 @@ export interface AnalysisOptions {
  */
 export async function analyse(db: Db, sessionId: number, options: AnalysisOptions = {}): Promise<void> {
   const { meter = () => undefined, side = inThisThread(db, sessionId, meter), topics = TOPICS } = options;
+  judgeMigration(db, sessionId);
   const isMeasured = getSession(db, sessionId).status === 'completed';
   const measured = isMeasured ? Promise.resolve(meter('graph', 1)) : ahead(side.call('measureLinks'));
   const { packer = side } = options;
   const packed = ahead(measured.then(() => packer.call('packCrawl')));
   await audit(db, sessionId, { meter, side, topics, measured });
+  trackFixes(db, sessionId);
   await packed;
   await packer.call('packFindings');
 }

@@ -27,6 +27,7 @@ import { SwitchedApi, type Listener } from './api-switch';
 import { openBrowser } from './browser';
 import { DataFiles, sweepBeside } from './data-files';
 import { Exports, fileSource, threadSource } from './exports';
+import { Revisits } from './revisits';
 import { RunFiles } from './run-files';
 import { Runs, type PageReader } from './runs';
 import { scriptCalls } from './script-calls';
@@ -89,8 +90,17 @@ export class Engine {
     return engine;
   }
 
+  readonly #revisits = new Revisits(this, () => ({
+    store: this.#store,
+    network: this.network,
+    threadFor: this.#runs.threadFor,
+    withSecrets: (sessionId, secrets) => this.#withSecrets(sessionId, secrets),
+    start: (settings, own, caller) => this.#run(withWholePaths(settings), true, caller, own),
+  }));
+
   readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS | keyof typeof STORE_CALLS>, [Caller]> = {
     ...scriptCalls(this),
+    ...this.#revisits.handlers,
     listSessions: async ({ projectId }) =>
       (await this.#store.call('listSessions'))
         .filter((session) => !projectId || session.projectId === projectId)
@@ -241,6 +251,7 @@ export class Engine {
   async close(): Promise<void> {
     this.#api?.close();
     await this.#runs.stopAll();
+    await this.#revisits.cancel();
     await this.#exports.cancelAll();
     await this.#reader?.terminate();
     await this.#store.call('close').catch(() => undefined);

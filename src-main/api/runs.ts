@@ -5,6 +5,7 @@ import type { Session, SessionStatus } from '../../src-shared/session';
 import type { Pace } from '../../src-shared/settings';
 import type { Browser } from '../render/browser';
 import { serveBrowser } from '../render/relay';
+import { AnalysisGauge } from '../threads/analysis-gauge';
 import type { Access, CrawlApi, CrawlNotice, CrawlThreadData, FedPage } from '../threads/crawl-thread';
 import type { Network } from '../threads/network';
 import { Thread } from '../threads/rpc';
@@ -223,10 +224,15 @@ export class Runs {
     return session;
   }
 
+  /** For work on a session that is neither its crawl nor its analysis. The caller ends it. */
+  threadFor = (sessionId: number, browser?: Browser): Run['thread'] =>
+    this.#thread(sessionId, browser, undefined, new AnalysisGauge());
+
   #thread(
     sessionId: number,
     browser?: Browser,
     onNotice?: (notice: Exclude<CrawlNotice, { routesTo: string }>) => void,
+    gauge = this.#gauges.open(sessionId),
   ): Run['thread'] {
     const browserPort = browser && serveBrowser(browser);
     const workerData: CrawlThreadData = {
@@ -235,7 +241,7 @@ export class Runs {
       sessionId,
       visitThread: join(this.threadsFolder, 'visit-thread.cjs'),
       analysisThread: join(this.threadsFolder, 'analysis-thread.cjs'),
-      gauge: this.#gauges.open(sessionId).memory,
+      gauge: gauge.memory,
       asksRoutes: this.network.routesTo !== undefined,
     };
     const thread: Run['thread'] = new Thread(

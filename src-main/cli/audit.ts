@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { SEVERITIES, severityRank, TRUST_LABELS, type AuditRule, type Severity } from '../../src-shared/audit/model';
 import { reachOf } from '../../src-shared/audit/wording';
+import { countFrom } from '../../src-shared/compare/model';
 import { SilkmapError } from '../../src-shared/errors';
 import { formatCount, plural, printable } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
@@ -11,15 +12,15 @@ import { repeatable } from './flags';
 import { saveExport, sessionOption } from './report';
 import { print, say } from './terminal';
 
-const EXIT_GATE = 3;
+export const EXIT_GATE = 3;
 const FIXES_SHOWN = 5;
 
 export interface GateFlags {
   failOn?: Severity;
 }
 
-export const failOnOption = (): Option =>
-  new Option('--fail-on <SEVERITY>', 'Exit with status 3 if there is a finding this severe, or worse').choices(
+export const failOnOption = (what = 'a finding'): Option =>
+  new Option('--fail-on <SEVERITY>', `Exit with status 3 if there is ${what} this severe, or worse`).choices(
     SEVERITIES,
   );
 
@@ -38,16 +39,23 @@ export async function auditLines(context: Context, engine: Engine, sessionId: nu
   return lines;
 }
 
-/** A gate that could not look does not let a release through, so that is an error and not a pass. */
+export function failGate(found: string, failOn: Severity): void {
+  process.exitCode = EXIT_GATE;
+  say(`Failed: ${found} of severity ${failOn}${failOn === 'critical' ? '' : ' or worse'}.`);
+}
+
 export async function applyGate(engine: Engine, sessionId: number, { failOn }: GateFlags): Promise<void> {
   if (!failOn) return;
+  const audit = await engine.call('getAudit', { sessionId });
+  const found = audit && countFrom(audit.findingCounts, failOn);
+  if (found) failGate(plural(found, 'finding'), failOn);
+  else await refuseBlindGate(engine, sessionId, failOn);
+}
+
+/** A gate that could not look does not let a release through, so that is an error and not a pass. */
+export async function refuseBlindGate(engine: Engine, sessionId: number, failOn: Severity): Promise<void> {
   const counts = (severity: Severity) => severityRank(severity) <= severityRank(failOn);
   const audit = await engine.call('getAudit', { sessionId });
-  const found = SEVERITIES.filter(counts).reduce((sum, severity) => sum + (audit?.findingCounts[severity] ?? 0), 0);
-  if (found) {
-    process.exitCode = EXIT_GATE;
-    return say(`Failed: ${plural(found, 'finding')} of severity ${failOn}${failOn === 'critical' ? '' : ' or worse'}.`);
-  }
   const checks = await engine.call('listChecks', { sessionId });
   const errored = checks.find(({ outcome, severity }) => outcome === 'errored' && counts(severity));
   if (errored) throw new SilkmapError('failed', `The check ${errored.id} ended with an error: ${errored.reason}.`);

@@ -13,6 +13,7 @@ import { applyGate, auditLines, type GateFlags } from './audit';
 import { chosenSession, commandLine, readInput, withEngine, type Context } from './context';
 import { ruleTallyLines } from './extract';
 import { configuredSecrets, secretsFrom, settingsFrom } from './flags';
+import { concludeMigration } from './migration-summary';
 import { ProgressBar } from './progress-bar';
 import { EXIT_INTERRUPTED, interrupted, say } from './terminal';
 
@@ -34,7 +35,7 @@ async function readSeedsFile(path: string): Promise<string[]> {
   return urls;
 }
 
-async function summarise(context: Context, engine: Engine, session: Session): Promise<void> {
+export async function summarise(context: Context, engine: Engine, session: Session): Promise<void> {
   const { id, status, progress, message, settings } = session;
   const secrets = settings.withheld.map((key) => ` --${flagOf(key)} ${SETTINGS[key].placeholder}`).join('');
   if (status === 'failed') throw new SilkmapError('failed', message ?? 'The crawl failed.');
@@ -83,26 +84,31 @@ function streamPages(engine: Engine, format: 'text' | 'jsonl', bar: ProgressBar)
   return gone.promise;
 }
 
-/** Begins a run, shows it until it ends or the user stops it, and sums it up. */
-async function watch(
-  context: Context,
-  engine: Engine,
-  gate: GateFlags,
-  { stream }: Settings,
-  begin: () => Promise<Session>,
-): Promise<void> {
+/** Begins a run, and shows it until it ends or the user stops it. */
+export async function attend(engine: Engine, { stream }: Settings, begin: () => Promise<Session>): Promise<Session> {
   const bar = new ProgressBar();
   const stopWanted = Promise.race([interrupted(), ...(stream === 'none' ? [] : [streamPages(engine, stream, bar)])]);
   const { id, progress } = await begin();
   bar.show(progress);
   const unsubscribe = engine.subscribe((event) => event.type === 'session' && bar.show(event.session.progress));
-  const session = await Promise.race([
-    engine.ended(id),
-    stopWanted.then(() => engine.call('stopCrawl', { sessionId: id })),
-  ]).finally(() => {
-    unsubscribe();
-    bar.clear();
-  });
+  return Promise.race([engine.ended(id), stopWanted.then(() => engine.call('stopCrawl', { sessionId: id }))]).finally(
+    () => {
+      unsubscribe();
+      bar.clear();
+    },
+  );
+}
+
+async function watch(
+  context: Context,
+  engine: Engine,
+  gate: GateFlags,
+  settings: Settings,
+  begin: () => Promise<Session>,
+): Promise<void> {
+  const session = await attend(engine, settings, begin);
+  const { id } = session;
+  if (session.status === 'completed' && (await concludeMigration(context, engine, id, { failOn: gate.failOn }))) return;
   await summarise(context, engine, session);
   // A gate must not pass merely because a limit cut the crawl short.
   const isCutShort = session.status === 'stopped' && session.message !== null;

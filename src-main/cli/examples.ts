@@ -16,6 +16,13 @@ export const EXAMPLES: Record<string, string[]> = {
   delete: ['delete 3'],
   audit: ['audit --fail-on high'],
   ticket: ['ticket 1'],
+  verify: ['verify 1', 'verify 3f9a1c20be --project example.com --sample 50'],
+  accept: ['accept 4 --note "The old press releases stay as they are"'],
+  compare: ['compare', 'compare 3 7 --fail-on high', 'compare 3 7 --map "/blog/ => /news/" --output changes.xlsx'],
+  'check-migration': [
+    'check-migration redirects.xlsx --output result.xlsx',
+    'check-migration --from 3 --map "old.example => new.example"',
+  ],
   'client-report': ['client-report --output audit.html'],
   report: [
     'report pages --where "status_code>=400"',

@@ -6,6 +6,7 @@ import { ROBOTS_TOKEN } from '../../src-shared/robots';
 import { SECRET_KEYS } from '../../src-shared/settings';
 import { limitThreads } from '../config/thread-limits';
 import { addAuditCommands, failOnOption } from './audit';
+import { addCompareCommand } from './compare';
 import type { Context } from './context';
 import { crawl, resume, retry, type CrawlFlags, type ResumeFlags } from './crawl';
 import { addDataCommands } from './data';
@@ -13,12 +14,14 @@ import { addExamples } from './examples';
 import { addExtractCommand } from './extract';
 import { optionsFor, repeatable, settingOptions, valuesFrom, wholeNumber, type Flags } from './flags';
 import { addKeyCommands } from './keys';
+import { addMigrationCommand } from './migration';
 import { addReportCommands } from './report';
 import { robots } from './robots';
 import { serve } from './serve';
 import { analyse, remove, sessions } from './sessions';
 import { print, say } from './terminal';
 import { update } from './update';
+import { addVerifyCommands } from './verify';
 
 const sessionId = wholeNumber('A session id', 1);
 
@@ -92,6 +95,9 @@ export function createProgram(buildFolder: string): Command {
     .action((id: number) => remove(context(), id));
 
   addAuditCommands(program, context);
+  addVerifyCommands(program, context);
+  addCompareCommand(program, context);
+  addMigrationCommand(program, context);
   addReportCommands(program, context);
   addExtractCommand(program, context);
 

@@ -44,13 +44,24 @@ export async function saveExport(
   }
 }
 
-interface ReportFlags extends TypedQuery {
-  session?: number;
+export interface FormatFlags {
   format?: TableFormat;
   output?: string;
 }
 
-function formatOf({ format, output }: ReportFlags): TableFormat {
+interface ReportFlags extends TypedQuery, FormatFlags {
+  session?: number;
+}
+
+export const formatOptions = (): [Option, Option] => [
+  new Option(
+    '--format <FORMAT>',
+    "A table has the main columns; the others have all. Default: table, or the file's ending",
+  ).choices(TABLE_FORMATS),
+  new Option('--output <FILE>', 'Save to a file, which appears only once it is whole'),
+];
+
+export function formatOf({ format, output }: FormatFlags): TableFormat {
   if (output === undefined) {
     if (format === 'xlsx' && process.stdout.isTTY)
       throw new SilkmapError('usage', 'A workbook cannot be shown in a terminal; name a file with --output.');
@@ -61,13 +72,23 @@ function formatOf({ format, output }: ReportFlags): TableFormat {
   return chosen;
 }
 
+/** Prints a table, or saves it where the flags say. */
+export async function deliver(
+  engine: Engine,
+  flags: FormatFlags,
+  requestFor: (format: TableFormat) => ReturnType<typeof reportExport>,
+): Promise<void> {
+  const [request, { output }] = [requestFor(formatOf(flags)), flags];
+  if (output !== undefined) return saveExport(engine, request, () => output);
+  const { id } = await engine.call('prepareExport', { ...request, bom: startsAFile() });
+  await print(engine.openExport(id).chunks);
+}
+
 function report(context: Context, name: ReportName, flags: ReportFlags): Promise<void> {
-  const [format, { output }] = [formatOf(flags), flags];
+  formatOf(flags);
   return withEngine(context, 'existing', async (engine) => {
-    const request = reportExport((await chosenSession(engine, flags.session)).id, name, format, flags);
-    if (output !== undefined) return saveExport(engine, request, () => output);
-    const { id } = await engine.call('prepareExport', { ...request, bom: startsAFile() });
-    await print(engine.openExport(id).chunks);
+    const { id } = await chosenSession(engine, flags.session);
+    await deliver(engine, flags, (format) => reportExport(id, name, format, flags));
   });
 }
 
@@ -80,18 +101,14 @@ const sitemap = (context: Context, flags: { session?: number; origin?: string; o
 
 export function addReportCommands(program: Command, context: () => Context): void {
   const { shape } = typedQuerySchema;
+  const [format, output] = formatOptions();
   program
     .command('report')
     .description('Print or save a report.')
     .addArgument(new Argument('<NAME>', 'The report').choices(REPORT_NAMES))
     .addOption(sessionOption())
-    .addOption(
-      new Option(
-        '--format <FORMAT>',
-        "A table has the main columns; the others have all. Default: table, or the file's ending",
-      ).choices(TABLE_FORMATS),
-    )
-    .option('--output <FILE>', 'Save to a file, which appears only once it is whole')
+    .addOption(format)
+    .addOption(output)
     .option('--where <CONDITION>', `${shape.where.description} The tests: ${TYPED_TESTS.join(' ')}`, repeatable)
     .option('--search <TEXT>', shape.search.description)
     .option('--sort <COLUMN>', shape.sort.description)

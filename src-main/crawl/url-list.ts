@@ -9,7 +9,7 @@ import { findColumn, findSeparator, hasScheme, looksLikeUrl, splitRows, type Lin
 const endsInNote = (cell: string): boolean =>
   /\s[^\s/=]+$/.test(cell.slice(-200)) && !/\.[a-z][a-z\d]{1,4}$/i.test(cell);
 
-function problemWith(cell: string): string | undefined {
+export function problemWith(cell: string): string | undefined {
   if (!looksLikeUrl(cell)) return cell ? 'not an http(s) URL' : 'no URL in the URL column';
   if (cell.includes('\ufffd')) return 'has characters that are not UTF-8; save the file as UTF-8';
   // After a "?", another URL may be a parameter's value.
@@ -23,7 +23,7 @@ function problemWith(cell: string): string | undefined {
 }
 
 /** The rows that a stray quotation mark has run into one cell. */
-function swallowed({ number, cells }: Line, separator: string, column: number): UrlList['leftOut'] {
+export function swallowed({ number, cells }: Line, separator: string, column: number): UrlList['leftOut'] {
   const lines = cells.join(separator).split('\n');
   return lines.flatMap((line, index) => {
     const cell = line.split(separator)[column]?.trim() ?? '';
@@ -39,15 +39,20 @@ export function refuseLongList(bytes: number): void {
     throw new SilkmapError('usage', `The URL list is over the limit of ${formatBytes(LIMITS.urlListBytes)}.`);
 }
 
-/** Reads a list of URLs as people save it: a line each, or one column of a spreadsheet's export. */
-export function readUrlList(source: string): UrlList {
+/** A list's text with plain line ends, or an error that says what the file is instead. */
+export function listText(source: string): string {
   refuseLongList(source.length);
   if (source.includes('\0'))
     throw new SilkmapError('usage', 'The URL list is not text; if it is a workbook, save it as CSV first.');
   if (/<(?:urlset|sitemapindex)[\s>]/.test(source.slice(0, 2000)))
     throw new SilkmapError('usage', 'This is an XML sitemap, not a list of URLs; crawl its address in sitemap mode.');
   // Byte order marks and zero-width spaces come along unseen when text is pasted.
-  const text = source.replace(/[\ufeff\u200b]/g, '').replace(/\r\n?/g, '\n');
+  return source.replace(/[\ufeff\u200b]/g, '').replace(/\r\n?/g, '\n');
+}
+
+/** Reads a list of URLs as people save it: a line each, or one column of a spreadsheet's export. */
+export function readUrlList(source: string): UrlList {
+  const text = listText(source);
   const separator = findSeparator(text);
   let lines = splitRows(text, separator);
   const [only] = lines;

@@ -1,5 +1,6 @@
 import { severityLabel, type FixDetail } from '../../src-shared/audit/model';
 import { reachOf } from '../../src-shared/audit/wording';
+import { verifyCommand } from '../../src-shared/compare/fix-state';
 import { formatCount, plural, printable, readable } from '../../src-shared/format';
 import type { Session } from '../../src-shared/session';
 
@@ -16,7 +17,7 @@ const prose = (text: string): string => text.replace(/<[^<>]+>/g, code);
 const more = (count: number): string[] => (count > 0 ? [`- and ${formatCount(count)} more`] : []);
 
 /** A fix in Markdown, to paste into an issue tracker. */
-export function ticketFor(fix: FixDetail, { startUrl, startedAt }: Session): string {
+export function ticketFor(fix: FixDetail, { startUrl, startedAt, project }: Session): string {
   const [, action, subject, others = ''] = /^([^:]*)(?:: (.*?)( and (?:[\d,]+ )?more)?)?$/s.exec(fix.change) ?? [];
   const evidence = fix.evidence.map(({ detail, selector, url, pageCount }) => {
     const rest = pageCount > 1 ? ` and ${formatCount(pageCount - 1)} more` : '';
@@ -39,6 +40,12 @@ export function ticketFor(fix: FixDetail, { startUrl, startedAt }: Session): str
       '',
       ...fix.pages.map(({ url }) => `- ${code(readable(url))}`),
       ...more(fix.pageCount - fix.pages.length),
+    ],
+    ...[
+      '',
+      '## Verify',
+      '',
+      `${code(verifyCommand(fix.key, project))} fetches these pages again, and exits with status 3 until the fault is gone.`,
     ],
     '',
     `Found by Silkmap's ${code(fix.checkId)} check (fix ${code(fix.key)}), in a crawl of ${code(readable(startUrl))} on ${startedAt.slice(0, 10)}.`,

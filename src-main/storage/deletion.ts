@@ -1,4 +1,5 @@
 import { purgeRetiredAudits, retireAudit } from './audit/writer';
+import { purgeComparisons } from './compare/comparisons';
 import type { Db } from './database';
 import { purgeRetiredPacks, retirePacks } from './packed/packs';
 
@@ -31,11 +32,13 @@ export function* purge(db: Db, id: number): Generator<unknown> {
   yield* purgeRetiredPacks(db, id);
   retireAudit(db, id);
   yield* purgeRetiredAudits(db, id);
+  yield* purgeComparisons(db, id);
   for (const [table, rowsAtOnce] of TABLES) {
     const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE session_id = ? LIMIT ${rowsAtOnce})`;
     while (db.run(sql, id).changes) yield;
   }
   db.run('DELETE FROM start_urls WHERE session_id = ?', id);
+  db.run('DELETE FROM migration_rows WHERE session_id = ?', id);
   db.run('DELETE FROM sessions WHERE id = ?', id);
   for (let free = db.value<number>('PRAGMA freelist_count'); free > 0; free -= 2000) {
     db.sqlite.exec('PRAGMA incremental_vacuum(2000)');

@@ -6,6 +6,8 @@ import type { Session } from '../../src-shared/session';
 import { readOverride } from '../../src-shared/setting-groups/access';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { WriteMark } from '../../src-shared/write-mark';
+import { compareCrawls } from '../analysis/compare/compare';
+import { verifyFix } from '../analysis/verify/verify';
 import { Coordinator } from '../crawl/coordinator';
 import type { Access } from '../crawl/credentials';
 import { diagnose, type Ending } from '../crawl/diagnosis';
@@ -122,6 +124,19 @@ const api = {
     void browser?.close();
     if (!(await analyst.run())) return null;
     return withNotes(diagnose(gatherEvidence(db, sessionId), settings, runawayRules), copier);
+  },
+  compare: (baselineSessionId: number, map: string[]) => compareCrawls(db, baselineSessionId, sessionId, map),
+  verify(wanted: { key: string; maxPages: number }, access: Access) {
+    const { settings } = getSession(db, sessionId);
+    const visitor = visitorFor(settings, access);
+    const options = {
+      resolver: overriding(settings.resolve),
+      access,
+      browser: browserPort && browserBehind(browserPort),
+    };
+    return verifyFix(db, { sessionId, ...wanted }, (trial, session) =>
+      new Coordinator(trial, session, visitor, () => undefined, options).run(),
+    );
   },
   pagesTaken: (count: number) => feed.taken(count),
   analyse: (rules?: RuleLines) => coordinator?.holding(() => analyst.run()) ?? analyst.run(rules),

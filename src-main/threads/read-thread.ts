@@ -10,6 +10,7 @@ import { getRobots } from '../storage/robots';
 import { getSession } from '../storage/sessions';
 import { Scanner } from '../storage/tables/scanner';
 import { auditApi } from './audit-api';
+import { compareApi } from './compare-api';
 import { startDownload, type ExportProgress } from './downloads';
 import { exploreApi } from './explore-api';
 import type { Route } from './network';
@@ -21,7 +22,12 @@ import { VisitPool } from './visit-pool';
 const database = workerData as string;
 const db = openDatabase(database);
 const scanner = new Scanner(db, (sessionId, draft) => compareRobots(getRobots(db, sessionId, draft.origin), draft));
-const reads: Handlers<typeof READ_CALLS> = { ...exploreApi(scanner), ...auditApi(db), ...pageRulesApi(db) };
+const reads: Handlers<typeof READ_CALLS> = {
+  ...exploreApi(scanner),
+  ...auditApi(db),
+  ...pageRulesApi(db),
+  ...compareApi(db),
+};
 
 function checkSession(input: { sessionId?: number; query?: { sessionId: number } }): void {
   const sessionId = input.sessionId ?? input.query?.sessionId;

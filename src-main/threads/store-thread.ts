@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
 import type { AuditRule } from '../../src-shared/audit/model';
 import type { ApiSwitch, STORE_CALLS } from '../../src-shared/calls/admin';
+import type { Verification } from '../../src-shared/compare/fix-state';
 import { SilkmapError } from '../../src-shared/errors';
 import { CUSTOM_CHECK } from '../../src-shared/page-rules/lines';
 import type { Preferences } from '../../src-shared/preferences';
@@ -9,10 +10,13 @@ import { isLive, type SessionStatus } from '../../src-shared/session';
 import type { Pace, Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import { refuseWrongRule } from '../analysis/audit/rules';
+import type { OldUrlSource } from '../analysis/migration/old-urls';
 import { tryUrl } from '../crawl/url-rules';
 import { nextFolder, refuseWrongCopy } from '../offline/folder';
 import { saveRule } from '../storage/audit/rules';
 import { requeueFailedChecks } from '../storage/check-queue';
+import { saveVerification, setFixState } from '../storage/compare/fix-states';
+import { copyOldUrls, saveOldUrls } from '../storage/compare/migration';
 import { requeueFailedFiles } from '../storage/copy';
 import { explain, openDatabase, type Db } from '../storage/database';
 import { halfDeleted, markDeleted, purge, startAfresh } from '../storage/deletion';
@@ -131,8 +135,24 @@ const api = {
   createAgain(id: number, settings: Settings): number {
     const { project } = getSession(db, id);
     const output = settings.output && nextFolder(settings.output);
-    return owners.claim(() => insertSession(db, startUrlsOf(db, id), { ...settings, output }, project));
+    return owners.claim(() => {
+      const again = insertSession(db, startUrlsOf(db, id), { ...settings, output }, project);
+      if (copyOldUrls(db, id, again)) labelSession(db, again, { name: 'Migration check' });
+      return again;
+    });
   },
+  async createMigration(source: OldUrlSource, settings: Settings, project?: string): Promise<number> {
+    const urls = await (await import('../analysis/migration/old-urls')).oldUrlsFrom(db, source);
+    const starts = urls.map(({ url }) => ({ url, schemeGuessed: false }));
+    return owners.claim(() => {
+      const id = insertSession(db, starts, settings, project);
+      labelSession(db, id, { name: 'Migration check' });
+      saveOldUrls(db, id, urls);
+      return id;
+    });
+  },
+  setFixState: (change: Parameters<typeof setFixState>[1]) => setFixState(db, change),
+  saveVerification: (projectId: number, verification: Verification) => saveVerification(db, projectId, verification),
   label: (id: number, labels: { name?: string; project?: string }) =>
     db.write(() => labelSession(db, getSession(db, id).id, labels)),
   renameProject: (id: number, name: string) => db.write(() => renameProject(db, id, name)),

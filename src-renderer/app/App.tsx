@@ -5,6 +5,7 @@ import { Boundary } from '../components/Boundary';
 import { Dialogs } from '../components/Dialog';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { Toasts } from '../components/Toasts';
+import { NewMigration } from '../migration/NewMigration';
 import { AskSecrets } from '../new-crawl/AskSecrets';
 import { NewCrawl } from '../new-crawl/NewCrawl';
 import { Keyboard } from '../palette/Keyboard';
@@ -36,6 +37,7 @@ export function App() {
     if (error) return <LoadFailure title="Silkmap cannot show your crawls" error={error} retry={refetch} />;
     if (!sessions) return <Placeholder text="Opening your crawls…" />;
     if (route.sessionId === undefined && route.screen === 'automation') return <Automation />;
+    if (route.sessionId === undefined && route.screen === 'migration') return <NewMigration />;
     if (route.sessionId === undefined)
       return route.screen === 'robots' ? <AnyRobots /> : route.screen === 'appearance' ? <Appearance /> : <NewCrawl />;
     if (current?.id === route.sessionId) return <SessionScreen key={current.id} session={current} route={route} />;

@@ -1,9 +1,22 @@
-import { Bot, ChartColumn, LayoutDashboard, ListTree, ScanText, Table2, Wrench, type LucideIcon } from 'lucide-react';
+import {
+  Bot,
+  ChartColumn,
+  GitCompareArrows,
+  Signpost,
+  LayoutDashboard,
+  ListTree,
+  ScanText,
+  Table2,
+  Wrench,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Session } from '../../src-shared/session';
 import { AuditScreen } from '../audit/AuditScreen';
+import { CompareScreen } from '../compare/CompareScreen';
 import { Explorer } from '../explorer/Explorer';
 import { ExtractionScreen } from '../extraction/ExtractionScreen';
+import { MigrationScreen } from '../migration/MigrationScreen';
 import { Overview } from '../overview/Overview';
 import { PageRank } from '../pagerank/PageRank';
 import { CrawledRobots } from '../robots/CrawledRobots';
@@ -24,6 +37,8 @@ export const SCREENS: { key: string; label: string; Icon: LucideIcon; Screen: Co
   { key: 'robots', label: 'robots.txt', Icon: Bot, Screen: CrawledRobots },
   { key: 'sitemaps', label: 'Sitemaps', Icon: ListTree, Screen: Sitemaps },
   { key: 'extraction', label: 'Extraction', Icon: ScanText, Screen: ExtractionScreen },
+  { key: 'compare', label: 'Compare', Icon: GitCompareArrows, Screen: CompareScreen },
+  { key: 'migration', label: 'Migration', Icon: Signpost, Screen: MigrationScreen },
 ];
 
 /** With no screen named, a crawl shows its progress until it ends, and then its fixes. */

@@ -10,6 +10,7 @@ import { useRead } from '../app/queries';
 import { hrefWith } from '../app/route';
 import type { ScreenProps } from '../app/screens';
 import { copyText } from '../app/toasts';
+import { FixStanding, StateMark, useFixStates } from '../compare/FixStanding';
 import { Choices } from '../components/controls';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { PageLink } from '../detail/PageLink';
@@ -67,6 +68,7 @@ function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; s
     error,
     refetch,
   } = useQuery({ queryKey: ['fix', about, fix], queryFn: () => call('getFix', about), staleTime: Infinity });
+  const known = useFixStates(session).data?.find(({ key }) => key === fix.key);
   const ownFindings = detail?.alsoClears.reduce((left, { findingCount }) => left - findingCount, fix.findingCount);
   const copyTicket = () => copyText(call('getFixTicket', about), 'the ticket, in Markdown');
   return (
@@ -83,6 +85,7 @@ function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; s
           <ClipboardCopy /> Copy ticket
         </button>
       </SplitHeader>
+      {known && <FixStanding session={session} fix={fix} known={known} />}
       <Choices
         name="Parts of the fix"
         look="tabs"
@@ -113,6 +116,9 @@ function ChosenFix({ session, fix, showsPages }: { session: Session; fix: Fix; s
 
 export function Fixes({ session, params }: ScreenProps) {
   const { data: fixes, error, refetch } = useRead('listFixes', { sessionId: session.id });
+  const states = new Map(
+    useFixStates(session).data?.flatMap(({ key, state }) => (state === 'open' ? [] : [[key, state]])),
+  );
   if (error) return <LoadFailure title="The fixes could not be read" error={error} retry={refetch} />;
   if (!fixes) return <Placeholder text="Reading the fixes…" />;
   if (!fixes.length)
@@ -151,7 +157,9 @@ export function Fixes({ session, params }: ScreenProps) {
             <strong className="two-lines">{fix.change}</strong>
             <SeverityBadge severity={fix.severity} />
             <span className="soft clipped">{capitalised(fix.place)}</span>
-            <span className="soft">{reachedBy(fix)}</span>
+            <span className="soft">
+              {states.has(fix.key) ? <StateMark state={states.get(fix.key)!} /> : reachedBy(fix)}
+            </span>
           </SplitEntry>
         ))}
       >

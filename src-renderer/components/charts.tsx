@@ -54,11 +54,11 @@ function Bars({ bars }: { bars: Bar[] }) {
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 
-function Columns({ bars }: { bars: Bar[] }) {
+function Columns({ bars, noun = 'page' }: { bars: Bar[]; noun?: string }) {
   return (
     <div className="columns">
       {bars.map(({ label, count, href, tone = 'active' }) => (
-        <a key={href} href={href} className={tone} title={`${label}: ${plural(count, 'page')}`}>
+        <a key={href} href={href} className={tone} title={`${label}: ${plural(count, noun)}`}>
           <span className="track">
             <span style={{ height: lengthOf(count, bars) }}>
               {count > 0 && <strong>{count < 100_000 ? formatCount(count) : compact.format(count)}</strong>}
@@ -74,6 +74,8 @@ function Columns({ bars }: { bars: Bar[] }) {
 interface ChartProps {
   title: string;
   note?: string;
+  /** What is counted, if not pages. */
+  noun?: string;
   shape: 'bars' | 'columns';
   bars: Bar[] | undefined;
   error: Error | null;
@@ -81,12 +83,12 @@ interface ChartProps {
   empty: string;
 }
 
-export function Chart({ title, note, shape, bars, error, empty }: ChartProps) {
+export function Chart({ title, note, noun, shape, bars, error, empty }: ChartProps) {
   const Shape = shape === 'bars' ? Bars : Columns;
   return (
     <Card title={title} note={note}>
       {!error && bars?.some(({ count }) => count) ? (
-        <Shape bars={bars} />
+        <Shape bars={bars} noun={noun} />
       ) : (
         <p className={`nothing ${error ? 'problem' : 'soft'}`}>{error?.message ?? (bars ? empty : 'Counting…')}</p>
       )}

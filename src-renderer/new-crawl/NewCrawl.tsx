@@ -167,6 +167,9 @@ export function NewCrawl() {
               <a className="button quiet" href={hrefOf(undefined, 'robots')}>
                 Test a robots.txt
               </a>
+              <a className="button quiet" href={hrefOf(undefined, 'migration')}>
+                Check a migration
+              </a>
               <button type="button" className="quiet" onClick={importCrawl}>
                 Import a crawl…
               </button>

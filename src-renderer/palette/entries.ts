@@ -63,6 +63,7 @@ export function entriesFor(typed: string, session: Session | undefined, { views 
     ),
     ...group('Silkmap', [
       going('Test any robots.txt', hrefOf(undefined, 'robots')),
+      going('Check a migration from a file', hrefOf(undefined, 'migration')),
       going('API and data', hrefOf(undefined, 'automation')),
       { label: 'Import a crawl…', run: importCrawl },
       going('Appearance', hrefOf(undefined, 'appearance')),

@@ -1,5 +1,6 @@
 import type { Table } from './column';
 import { checks, duplicates, findings, fixes } from './audit';
+import { changes, fixChanges, fixStates, history, migration, regressions } from './compare';
 import { images, links, resources, resourceUses } from './links';
 import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
 import { accessibility, consoleMessages, rendering, requests } from './rendering';
@@ -19,6 +20,12 @@ export const TABLES = {
   checks,
   findings,
   duplicates,
+  changes,
+  'fix-changes': fixChanges,
+  regressions,
+  history,
+  'fix-states': fixStates,
+  migration,
   rendering,
   console: consoleMessages,
   requests,

@@ -59,6 +59,8 @@ export type RobotsDraft = z.output<typeof robotsDraftSchema>;
 
 export const querySchema = z.strictObject({
   sessionId: z.int().positive(),
+  /** For the tables of a comparison. */
+  baselineSessionId: z.int().positive().optional(),
   table: z.enum(TABLE_NAMES),
   filter: filterSchema.optional(),
   search: typedText.optional(),

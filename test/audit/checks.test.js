@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checksReference } from '../../scripts/checks-reference';
 import { CATALOGUE, TOPICS } from '../../src-main/analysis/checks';
+import { reachOf } from '../../src-main/analysis/compare/reach';
 import { auditSite, sharedDatabase } from '../support/audit';
+import between from './cases/between';
 import content from './cases/content';
 import indexing from './cases/indexing';
 import links from './cases/links';
@@ -10,7 +12,7 @@ import rendering from './cases/rendering';
 import responses from './cases/responses';
 import site from './cases/site';
 
-const CASES = { ...responses, ...content, ...links, ...indexing, ...site, ...rendering };
+const CASES = { ...between, ...responses, ...content, ...links, ...indexing, ...site, ...rendering };
 const IDS = CATALOGUE.map(({ id }) => id);
 const db = sharedDatabase();
 
@@ -35,8 +37,11 @@ test('docs/checks.md is what the declarations give; scripts/checks-reference.js 
 
 async function tryCase(id, { expect }) {
   for (const { routes, options, at } of [...CASES[id].trips, ...CASES[id].misses]) {
-    const { urls, findings, session } = await auditSite(routes, { db, ...options });
+    const { urls, findings, session, fixes, verify } = await auditSite(routes, { db, ...options });
     expect(urls(id)).toEqual(at.toSorted());
+    // Nothing on the site has changed, so a verification must find the fault again, or know that it cannot tell.
+    for (const fix of fixes().filter(({ checkId }) => checkId === id))
+      expect((await verify(fix)).verdict).toBe(reachOf(id) === 'crawl' ? 'unknown' : 'present');
     expect(findings().filter(({ detail }) => !detail || /NaN|\[object|[ ,]undefined|[ ,]null\b/.test(detail))).toEqual(
       [],
     );

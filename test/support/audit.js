@@ -8,6 +8,7 @@ import { Agent } from 'undici';
 import { afterAll } from 'vitest';
 import { findBrowser } from '../../scripts/find-browser';
 import { analyse } from '../../src-main/analysis/analyse';
+import { verifyFix } from '../../src-main/analysis/verify/verify';
 import { Coordinator } from '../../src-main/crawl/coordinator';
 import { visit } from '../../src-main/crawl/visit';
 import { installedBrowser } from '../../src-main/render/chromium';
@@ -98,27 +99,36 @@ async function serve(routes) {
 
 /**
  * Crawls and audits a site in this thread. Routes are by path on `SITE` or by whole URL. Unless it is given, the home
- * page links to the paths that are. `before` may add to what the crawl stored.
+ * page links to the paths that are. `before` may add to what the crawl stored, and `earlier` is the routes
+ * and settings of a crawl to make first in the same project.
  */
-export async function auditSite(given, { db, start = `${SITE}/`, address = '192.0.2.1', before, ...settings } = {}) {
+export async function auditSite(given, options = {}) {
+  const {
+    db,
+    start = `${SITE}/`,
+    address = '192.0.2.1',
+    before,
+    earlier,
+    project = `project ${prose(Math.random(), 2)}`,
+    ...settings
+  } = options;
+  if (earlier) await auditSite(earlier.routes, { db, project, ...earlier.settings });
   const paths = Object.keys(given).filter((path) => /^\/[^.]+$|\.html$/.test(path) && !path.startsWith('http'));
   const routes = { '/': page({ main: links(...paths) }), 'https://cdn.example/card.png': { body: 'png' }, ...given };
   const { requests, visitor, close } = await serve(routes);
   const checked = settingsSchema.parse({ delay: 0, retries: 0, ...settings });
-  const sessionId = insertSession(
-    db,
-    [{ url: start, schemeGuessed: false }],
-    checked,
-    `project ${prose(Math.random(), 2)}`,
-  );
+  const sessionId = insertSession(db, [{ url: start, schemeGuessed: false }], checked, project);
   const session = getSession(db, sessionId);
-  const browser = checked.headless ? installedBrowser(findBrowser()) : undefined;
-  try {
-    await new Coordinator(db, session, visitor, () => undefined, { resolver: resolverFor(address), browser }).run();
-  } finally {
-    await Promise.all([close(), browser?.close()]);
-  }
-  before?.(db, sessionId);
+  const crawl = async (into, own, visitor) => {
+    const browser = checked.headless ? installedBrowser(findBrowser()) : undefined;
+    const coordinator = new Coordinator(into, own, visitor, () => undefined, {
+      resolver: resolverFor(address),
+      browser,
+    });
+    await coordinator.run().finally(() => browser?.close());
+    before?.(into, own.id);
+  };
+  await crawl(db, session, visitor).finally(close);
   await analyse(db, sessionId);
 
   const findings = (checkId) =>
@@ -128,6 +138,13 @@ export async function auditSite(given, { db, start = `${SITE}/`, address = '192.
       .map((finding) => ({ ...finding, url: finding.url.replace(`${SITE}/`, '/') }));
   return {
     ...{ session, requests, findings },
+    /** Verifies a fix against the site with these routes changed. */
+    async verify({ key }, changes = {}, maxPages = 1000) {
+      const site = await serve({ ...routes, ...changes });
+      const fetcher = (trial, own) => crawl(trial, own, site.visitor);
+      const verification = await verifyFix(db, { sessionId, key, maxPages }, fetcher).finally(site.close);
+      return { ...verification, requests: site.requests.map((url) => url.replace(`${SITE}/`, '/')) };
+    },
     urls: (checkId) => [...new Set(findings(checkId).map(({ url }) => url))].sort(),
     fixes: () => listFixes(db, sessionId),
     result: (checkId) => listChecks(db, sessionId).find(({ id }) => id === checkId),

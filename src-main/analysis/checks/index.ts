@@ -1,5 +1,6 @@
 import type { CheckInfo } from '../../../src-shared/audit/model';
 import type { Check } from '../audit/check';
+import { BETWEEN } from './between';
 import { CANONICALS } from './canonicals';
 import { CONTENT } from './content';
 import { DIRECTIVES } from './directives';
@@ -38,6 +39,7 @@ export const TOPICS: Record<string, Check[]> = {
   Rendering: RENDERING,
   'Web Vitals and mobile': EXPERIENCE,
   Accessibility: ACCESSIBILITY,
+  'Between crawls': BETWEEN,
 };
 
 export const CATALOGUE: CheckInfo[] = Object.entries(TOPICS).flatMap(([topic, checks]) =>

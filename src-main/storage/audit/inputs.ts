@@ -6,6 +6,7 @@ import type { SitemapEntry } from '../../extract/sitemap';
 import type { FailureKind } from '../../fetch/failure';
 import type { Headers } from '../../fetch/headers';
 import type { CheckKind } from '../check-queue';
+import { betweenInputs } from '../compare/between';
 import type { Db } from '../database';
 import { lastUrlId } from '../graph';
 import { countRenderings, getRendering } from '../renderings';
@@ -128,6 +129,7 @@ export class AuditInputs {
       this.sessionId,
     )!;
   pageCount = (): number => this.db.value('SELECT count(*) FROM page_rows WHERE session_id = ?', this.sessionId);
+  between = () => betweenInputs(this.db, this.sessionId);
   landingUrl = () => landingUrl(this.db, this.sessionId);
   url = (id: number): string => this.db.value('SELECT url FROM urls WHERE id = ?', id);
   urlsAt = (ids: number[]): string[] =>

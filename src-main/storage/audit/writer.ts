@@ -1,4 +1,5 @@
 import type { AuditRule, AuditSummary, CheckResult, DuplicateCluster, Fix } from '../../../src-shared/audit/model';
+import { inheritKeys } from '../compare/lineage';
 import type { Db } from '../database';
 import { setAnalysed } from '../sessions';
 import { BATCH, type FindingBatch, type NewCause } from './findings';
@@ -148,6 +149,7 @@ export class AuditWriter {
     });
     const update = 'UPDATE cause_rows SET fix_id = ?, finding_count = ? WHERE id = ?';
     this.#inBatches(causes.values().map((cause) => db.run(update, fixIds.get(cause), cause.count, cause.id)));
+    inheritKeys(db, sessionId, auditId);
     db.write(() => {
       retireAudit(db, sessionId);
       const sql = 'UPDATE audits SET is_current = 1, summary = ?, audited_at = ? WHERE id = ?';

@@ -9,12 +9,12 @@ const audited = (table: string) => ({
   slice: 500,
 });
 
-const mapped = (column: string, values: [string, string | number][]) =>
+export const mapped = (column: string, values: [string, string | number][]) =>
   `CASE ${column} ${values.map(([from, to]) => `WHEN '${from}' THEN ${typeof to === 'number' ? to : `'${to}'`}`).join(' ')} END`;
 
 /** The sorts of issue that users' spreadsheets know. */
 const KINDS = { critical: 'Issue', high: 'Issue', medium: 'Warning', low: 'Opportunity', information: 'Information' };
-const SEVERITY_RANK = mapped(
+export const SEVERITY_RANK = mapped(
   'p.severity',
   SEVERITIES.map((severity, rank) => [severity, rank]),
 );

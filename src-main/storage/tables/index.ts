@@ -1,6 +1,7 @@
 import { SilkmapError } from '../../../src-shared/errors';
 import { tableNamed, type TableName } from '../../../src-shared/tables';
 import { checks, duplicates, findings, fixes } from './audit';
+import { changes, fixChanges, fixStates, history, migration, regressions } from './compare';
 import { images, links, resources, resourceUses } from './links';
 import { pages, redirects, robotsChanges, sitemapCoverage, sitemapUrls } from './pages';
 import { accessibility, consoleMessages, rendering, requests } from './rendering';
@@ -20,6 +21,12 @@ export const SOURCES: Record<TableName, Source> = {
   checks,
   findings,
   duplicates,
+  changes,
+  'fix-changes': fixChanges,
+  regressions,
+  history,
+  'fix-states': fixStates,
+  migration,
   rendering,
   console: consoleMessages,
   requests,

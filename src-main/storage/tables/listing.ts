@@ -104,7 +104,8 @@ export class Listings {
 
   get(query: Query, isHeld: boolean, signal?: AbortSignal): Promise<Listing> {
     const key = JSON.stringify(query);
-    const stamp = this.scanner.stamp(query.sessionId);
+    const stamp =
+      this.scanner.stamp(query.sessionId) + (SOURCES[query.table].stamp?.(this.scanner.db, query.sessionId) ?? '');
     const old = this.#kept.get(key);
     const usable =
       old &&

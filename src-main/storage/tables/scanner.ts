@@ -63,14 +63,14 @@ export class Scanner {
 
   /** Returns a function that runs `sql` with the scan's values, and gives its rows if it has any. */
   prepare(scan: Scan, sql: string): (values: object) => Row[] {
-    const { sessionId, draft } = scan.query;
+    const { sessionId, baselineSessionId, draft } = scan.query;
     const statement = this.db.sqlite.prepare(this.#withLookups(sessionId, sql));
     const judge = draft && this.judgeFor(sessionId, draft);
     const { patterns } = scan.writer;
     const slow = judge ? SLOW_ROBOTS : patterns.length > 0 && SLOW_REGEX;
     const asked = JSON.stringify([draft, patterns]);
     return (more) => {
-      const values = { ...scan.writer.values, sessionId, ...more };
+      const values = { ...scan.writer.values, sessionId, baselineSessionId, ...more };
       const run = () => (statement.reader ? (statement.all(values) as Row[]) : (statement.run(values), []));
       this.#judge = judge;
       return slow ? withinTime(run, slow, asked) : run();
@@ -83,13 +83,15 @@ export class Scanner {
     const { lead, only = 'true', slice, joins = '', where = 'true' } = SOURCES[query.table];
     if (query.table === 'robots-changes' && !query.draft)
       throw new SilkmapError('usage', 'The robots-changes table needs a draft.');
+    if (only.includes('@baselineSessionId') && !query.baselineSessionId)
+      throw new SilkmapError('usage', `The ${query.table} table needs a baselineSessionId.`);
     const inSlice = `p.session_id = @sessionId AND ${only} AND p.id > @after`;
     const run = this.prepare(
       scan,
       `${head} FROM ${lead} p ${joins} WHERE ${inSlice} AND p.id <= @last AND ${where} AND ${writer.query(query)} ${tail}`,
     );
     const lastOf = this.prepare(
-      { query: { sessionId: query.sessionId, table: query.table }, writer: new FilterWriter(query.table) },
+      { query: { ...query, draft: undefined }, writer: new FilterWriter(query.table) },
       `SELECT p.id FROM ${lead} p WHERE ${inSlice} ORDER BY p.id LIMIT 1 OFFSET ${slice - 1}`,
     );
     const onlyId = onlyLeadOf(query);

@@ -1,4 +1,6 @@
-/** How a table's rows are read. Its SQL may use @sessionId. */
+import type { Db } from '../database';
+
+/** How a table's rows are read. Its SQL may use @sessionId and @baselineSessionId. */
 export interface Source<Key extends string = string> {
   /** A table with `session_id` and `id`, aliased `p`. Rows are read in slices of its ids. */
   lead: string;
@@ -11,6 +13,8 @@ export interface Source<Key extends string = string> {
   /** Tells apart the rows that share one row of the lead. */
   position?: string;
   where?: string;
+  /** For a table whose rows change though the session's do not: a text that changes with them. */
+  stamp?: (db: Db, sessionId: number) => string;
   columns: Record<Key, string>;
 }
 

@@ -1,0 +1,71 @@
+import { PROBLEM } from '../../storage/compare/migration';
+import { check, perSite } from '../audit/check';
+import { isExcused } from '../compare/settings';
+import type { Site } from '../site/site';
+import { IS } from '../site/url-index';
+import { hiddenBy } from './evidence';
+
+export const BECAME_NON_INDEXABLE = 'became-non-indexable';
+
+const between = perSite(({ inputs }) => inputs.between());
+const oldUrls = (site: Site) => !between(site).hasOldUrls && 'This crawl is no migration check.';
+
+/** The faults that make a URL fail, whose fixes bring it back. */
+const FAILURES = ['internal-4xx', 'internal-5xx', 'internal-no-response', 'redirect-loop', 'redirect-to-error'];
+
+export const becameNonIndexable = check({
+  id: BECAME_NON_INDEXABLE,
+  severity: 'critical',
+  title: 'Page is no longer indexable',
+  why: 'It could be found in search at the last crawl, and will now drop out with whatever traffic it had.',
+  action: 'Reopen pages that were indexable',
+  how: 'Undo the error, the noindex or the robots.txt rule. If the page is meant to go, redirect it or accept this fix.',
+  needs: [(site) => !between(site).earlier && 'The project has no earlier crawl of this site.'],
+  partOf: FAILURES,
+  url({ id, url, status }, site) {
+    const { earlier } = between(site);
+    const refusal = (status === 401 || status === 403) && `answers ${status}`;
+    const loss = site.urls.fault(id) ?? site.urls.exclusion(id, IS.noindex | IS.disallowed) ?? refusal;
+    if (!loss || !earlier || !earlier.pageAt(url)?.isIndexable) return undefined;
+    const { settings, startedAt } = earlier.session;
+    const detail = `It was indexable on ${startedAt.slice(0, 10)}, and now ${loss}`;
+    return !isExcused(status, settings, site.settings) && { detail, follows: hiddenBy(id, site) };
+  },
+});
+
+const having =
+  (problems: number) =>
+  ({ url }: { url: string }, site: Site) => {
+    const old = between(site).oldUrlAt(url);
+    return old && old.problems & problems && old.detail;
+  };
+
+export const BETWEEN = [
+  becameNonIndexable,
+  check({
+    id: 'migration-url-lost',
+    severity: 'critical',
+    title: 'Old URL is lost',
+    why: 'Its rankings and its links pass to a new page only by a permanent redirect to one that can be indexed.',
+    action: 'Redirect old URLs for good',
+    how: 'Send a 301 from each old URL to its nearest indexable equal. Mark one that is meant to go as 410 in the map.',
+    needs: [oldUrls],
+    partOf: FAILURES,
+    spansTemplates: true,
+    url: having(PROBLEM.lost | PROBLEM.nonIndexable | PROBLEM.temporary),
+  }),
+  check({
+    id: 'migration-wrong-target',
+    severity: 'high',
+    title: 'Old URL ends at the wrong page',
+    why: 'Visitors land on something else, and search engines treat a redirect to an unrelated page as an error.',
+    action: 'Point old URLs at their new pages',
+    how: 'Correct the redirect rule, or the map if the redirect is right. Look for a broader rule that matches first.',
+    needs: [oldUrls],
+    yieldsTo: ['migration-url-lost'],
+    spansTemplates: true,
+    url({ url }, site) {
+      return Boolean(between(site).oldUrlAt(url)?.expected) && having(PROBLEM.wrongTarget)({ url }, site);
+    },
+  }),
+];

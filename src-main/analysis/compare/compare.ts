@@ -1,0 +1,117 @@
+import { SEVERITIES, type Fix } from '../../../src-shared/audit/model';
+import {
+  FIELDS,
+  FIX_CHANGES,
+  keysOf,
+  noneOf,
+  PAGE_CHANGES,
+  type Comparison,
+  type ComparisonSummary,
+  type FixChange,
+} from '../../../src-shared/compare/model';
+import { listFixes } from '../../storage/audit/results';
+import { ComparisonWriter, getComparison } from '../../storage/compare/comparisons';
+import type { Db } from '../../storage/database';
+import { Tuning } from '../audit/rules';
+import { BECAME_NON_INDEXABLE, becameNonIndexable } from '../checks/between';
+import { AuditedCrawl, BLOCKED } from './crawl';
+import { FindingsDiff, isGone } from './findings';
+import { FIELD, Pairing, type Change } from './pairing';
+import { differingSettings, isExcused, seeLinksDifferently } from './settings';
+
+const FIELD_KEYS = keysOf(FIELDS);
+
+/** A redirect or a canonical hands a page's place to another. These lose it. */
+function lossOf({ old, now }: Change): string | undefined {
+  if (!old?.isIndexable || !now) return undefined;
+  if (now.indexabilityReason === BLOCKED) return 'is disallowed by robots.txt';
+  if (now.indexabilityReason === 'noindex') return 'is noindex';
+  return now.status! >= 400 ? `answers ${now.status}` : undefined;
+}
+
+function notesOn({ before, after, map, comparesLinks }: Pairing, { pages }: ComparisonSummary): string[] {
+  const isHidden = ({ audit, staging }: AuditedCrawl) => audit.htmlPages && !audit.indexablePages && !staging;
+  return [
+    !(pages.changed + pages.unchanged) && 'The two crawls have read no page in common.',
+    ...[...map.unused].map((line) => `The rule "${line}" matched no URL of session ${before.sessionId}.`),
+    ...[before, after].flatMap((crawl) => [
+      crawl.gap &&
+        `Session ${crawl.sessionId} may lack pages that the site has: ${crawl.gap.replace(/^./, (first) => first.toLowerCase())}`,
+      isHidden(crawl) &&
+        `No page of session ${crawl.sessionId} is indexable. If it is a staging site, crawl it as one.`,
+    ]),
+    seeLinksDifferently(before.session.settings, after.session.settings) &&
+      'The two crawls clean URLs or render pages differently, so no page counts as added or removed.',
+    JSON.stringify(before.rules()) !== JSON.stringify(after.rules()) &&
+      'The two audits have different thresholds or mutes, so those checks show nothing as new or gone.',
+    !comparesLinks && 'Depth, PageRank and inlinks are not compared, since that needs every link from both crawls.',
+  ].filter((note) => typeof note === 'string');
+}
+
+function fixChanges(pairing: Pairing, earlier: FindingsDiff, later: FindingsDiff): [FixChange, Fix?, Fix?][] {
+  const [olds, news] = [pairing.before, pairing.after].map(({ db, sessionId }) => listFixes(db, sessionId));
+  const changes = news!.map((fix): [FixChange, Fix?, Fix?] => {
+    const { shared = [], lacking } = later.standings.get(fix.id) ?? {};
+    const [[closest] = []] = [...shared].sort((a, b) => b[1] - a[1]);
+    const old =
+      olds!.find(({ id }) => id === closest) ??
+      olds!.find(({ key, summary }) => key === fix.key && summary === fix.summary);
+    return [old || closest !== undefined ? 'lasting' : lacking ? 'new' : 'unchecked', old, fix];
+  });
+  for (const fix of olds!) {
+    const standing = earlier.standings.get(fix.id);
+    // One that has merged into another is shown there.
+    if (!standing?.shared.size && !changes.some(([, old]) => old === fix))
+      changes.push([isGone(standing) ? 'gone' : 'unchecked', fix]);
+  }
+  const order = keysOf(FIX_CHANGES);
+  return changes.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+}
+
+/** Compares an audited crawl with its baseline, and stores the result in place of their last comparison. */
+export function compareCrawls(db: Db, baselineSessionId: number, sessionId: number, rules: string[]): Comparison {
+  const [before, after] = [new AuditedCrawl(db, baselineSessionId), new AuditedCrawl(db, sessionId)];
+  const [settingsBefore, settingsAfter] = [before.session.settings, after.session.settings];
+  const writer = new ComparisonWriter(before, after);
+  const summary: ComparisonSummary = {
+    map: [],
+    impliedRule: null,
+    pages: noneOf([...keysOf(PAGE_CHANGES), 'unchanged']),
+    fields: noneOf(FIELD_KEYS),
+    fixes: noneOf(keysOf(FIX_CHANGES)),
+    regressions: noneOf(SEVERITIES),
+    health: { before: before.audit.health.score, after: after.audit.health.score },
+    settings: differingSettings(settingsBefore, settingsAfter),
+    notes: [],
+  };
+
+  // The audit holds a crawl against the one before it, which need not be this baseline. So that check is made afresh.
+  const tuning = new Tuning(becameNonIndexable, after.rules());
+  const pairing = new Pairing(before, after, rules, (change) => {
+    const { kind, old, now, fields } = change;
+    summary.pages[kind]++;
+    if (kind === 'unchanged') return;
+    writer.page(kind, old?.id, now?.id, fields);
+    for (const field of FIELD_KEYS) if (fields & FIELD[field]) summary.fields[field]++;
+    const loss = kind === 'changed' && lossOf(change);
+    if (!loss || tuning.mutes(now!.url) || isExcused(now!.status, settingsBefore, settingsAfter)) return;
+    summary.regressions[becameNonIndexable.severity]++;
+    writer.regression(BECAME_NON_INDEXABLE, becameNonIndexable.severity, now!.id, `It was indexable, and now ${loss}`);
+  });
+
+  const earlier = new FindingsDiff(pairing, before);
+  const later = new FindingsDiff(pairing, after, (cause, at) => {
+    if (cause.checkId === BECAME_NON_INDEXABLE) return;
+    summary.regressions[cause.severity]++;
+    writer.finding(cause, at);
+  });
+  for (const checkId of before.results.keys()) earlier.compare(checkId);
+  for (const checkId of after.results.keys()) later.compare(checkId);
+  for (const [kind, old, now] of fixChanges(pairing, earlier, later)) {
+    summary.fixes[kind]++;
+    writer.fix(kind, old?.id, now?.id);
+  }
+  const { lines, implied = null } = pairing.map;
+  writer.publish({ ...summary, map: lines, impliedRule: implied, notes: notesOn(pairing, summary) });
+  return getComparison(db, { sessionId, baselineSessionId })!;
+}

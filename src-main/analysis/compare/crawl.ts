@@ -1,0 +1,83 @@
+import type { Audit } from '../../../src-shared/audit/model';
+import { SilkmapError } from '../../../src-shared/errors';
+import { readable } from '../../../src-shared/format';
+import type { Session } from '../../../src-shared/session';
+import { RobotsFile } from '../../crawl/robots-file';
+import { AuditInputs, type CrawledRow } from '../../storage/audit/inputs';
+import { landingUrl } from '../../storage/audit/observations';
+import { getAudit, listChecks } from '../../storage/audit/results';
+import { CrawlReader, type SeenPage } from '../../storage/compare/crawl-reader';
+import { cutShort } from '../../storage/compare/history';
+import { originOfCrawl } from '../../storage/compare/lineage';
+import type { Db } from '../../storage/database';
+import { getSession } from '../../storage/sessions';
+import { SEARCH_BOT } from '../site/site';
+import { Staging } from '../site/staging';
+import { isHome, isVisitorRedirect } from '../site/url-text';
+
+export const BLOCKED = 'Blocked by robots.txt';
+
+/** An audited crawl, with what it can and cannot vouch for. */
+export class AuditedCrawl extends CrawlReader {
+  readonly session: Session;
+  readonly audit: Audit;
+  readonly origin: string;
+  /** Why it may lack URLs that the site has. */
+  readonly gap: string | undefined;
+  readonly wasThrottled: boolean;
+  /** The checks that ran, by id. */
+  readonly results;
+  readonly staging: Staging | undefined;
+  readonly #inputs: AuditInputs;
+
+  constructor(db: Db, sessionId: number) {
+    super(db, sessionId);
+    this.session = getSession(db, sessionId);
+    const audit = getAudit(db, sessionId);
+    if (!audit)
+      throw new SilkmapError('conflict', `Session ${sessionId} has no audit yet; let its crawl finish, or analyse it.`);
+    this.audit = audit;
+    this.origin = originOfCrawl(db, sessionId);
+    this.gap = audit.htmlPages ? cutShort(audit)?.text : 'No HTML page was read.';
+    this.wasThrottled = audit.trust.notes.some(({ kind }) => kind === 'throttled');
+    const ran = listChecks(db, sessionId).filter(({ outcome }) => outcome === 'found' || outcome === 'passed');
+    this.results = new Map(ran.map((result) => [result.id, result]));
+
+    const inputs = (this.#inputs = new AuditInputs(db, sessionId));
+    const url = this.session.settings.staging && landingUrl(db, sessionId);
+    if (!url) return;
+    const robots = new RobotsFile(inputs.robotsFiles().find(({ origin }) => origin === this.origin)?.content ?? '');
+    this.staging = new Staging({ url, facts: inputs.facts(this.idOf(url)!) }, !robots.verdict(url, SEARCH_BOT).allowed);
+  }
+
+  /** Whether the page itself answered. */
+  hasRead({ id, status }: Pick<SeenPage, 'id' | 'status'>): boolean {
+    return status !== null && !(this.wasThrottled && this.isThrottled(id));
+  }
+
+  /**
+   * Whether one of this crawl's pages, as another crawl saw it, is gone or has moved. A temporary redirect may be to a
+   * login or a notice, so it counts only if it leads to an ordinary page that this crawl knows.
+   */
+  hasLost({ url, status, redirectUrl: to }: SeenPage): boolean {
+    if ([301, 308, 404, 410].includes(status!)) return true;
+    return to !== null && !isHome(to) && !isVisitorRedirect(url, to) && this.pageAt(to)?.isIndexable === 1;
+  }
+
+  /** A URL as the subject of a finding has it. */
+  show = (url: string): string => readable(url.startsWith(`${this.origin}/`) ? url.slice(this.origin.length) : url);
+
+  /** The other way round. Undefined for a subject that is no URL. */
+  urlOf = (subject: string): string | undefined =>
+    /^(?:\/|https?:)/.test(subject) ? URL.parse(subject.replace(/^\//, `${this.origin}/`))?.href : undefined;
+
+  /** Makes a staging site's page what it will be once it is live. */
+  unveil(page: SeenPage): void {
+    if (!this.staging || page.isIndexable || page.indexabilityReason === 'Redirected') return;
+    const row = Object.assign(page, { facts: this.#inputs.facts(page.id), refreshId: null });
+    this.staging.unveil(row as unknown as CrawledRow);
+    if (page.isIndexable) page.indexabilityReason = null;
+    else if (page.status === 200 && page.indexabilityReason !== BLOCKED)
+      page.indexabilityReason = row.facts.noindex ? 'noindex' : 'Canonicalised';
+  }
+}

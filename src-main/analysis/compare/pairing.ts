@@ -1,0 +1,172 @@
+import { bitsOf, FIELDS, type PageChange } from '../../../src-shared/compare/model';
+import { UrlMap } from '../../../src-shared/compare/url-map';
+import { Scope } from '../../crawl/scope';
+import type { Answered, SeenPage } from '../../storage/compare/crawl-reader';
+import { scopeRootsOf } from '../../storage/sessions';
+import { BLOCKED, type AuditedCrawl } from './crawl';
+import { seeLinksDifferently } from './settings';
+
+export const FIELD = bitsOf(FIELDS);
+
+/** What the other crawl knows of a URL. Zero is for a URL that it did not meet and might have missed. */
+export const enum Sight {
+  Unseen,
+  /** It met the URL, and got no answer to judge. */
+  Unread,
+  /** An answer that hides the page, perhaps only for now. */
+  Failing,
+  /** It would have met the URL, if anything led there. */
+  Absent,
+  /** Not found, or moved. */
+  Gone,
+  Live,
+  Indexable,
+}
+
+export interface Change {
+  kind: PageChange | 'unchanged';
+  old?: SeenPage;
+  now?: SeenPage;
+  fields: number;
+}
+
+/** One new page moves every PageRank and every menu's inlinks a little. A shift counts from this share of the larger value. */
+const LEAST_SHIFT = 0.2;
+const shifted = (a: number | null, b: number | null) => a !== b && Math.abs(a! - b!) >= LEAST_SHIFT * Math.max(a!, b!);
+
+function sightOf(crawl: AuditedCrawl, page: SeenPage, from: AuditedCrawl): Sight {
+  const { status } = page;
+  if (!crawl.hasRead(page) || (status === 200 && page.error)) return Sight.Unread;
+  if (status! < 300) return page.isIndexable ? Sight.Indexable : Sight.Live;
+  return from.hasLost(page) ? Sight.Gone : Sight.Failing;
+}
+
+/** Refusals and timeouts say nothing of a link or a resource. */
+export const isClearAnswer = (status: number | null | undefined): boolean =>
+  !!status && (status < 400 || status === 404 || status === 410 || (status >= 500 && status < 600 && status !== 503));
+
+/** Matches the URLs of two crawls. It holds five bytes for each, and reads the rest in batches. */
+export class Pairing {
+  readonly map: UrlMap;
+  /** By a URL's id in either crawl, its id in the other. */
+  readonly twin: Uint32Array;
+  readonly sight: Uint8Array;
+  /** Depth, PageRank and inlinks mean little unless both crawls saw every link. */
+  readonly comparesLinks: boolean;
+  readonly #linksDiffer: boolean;
+
+  constructor(
+    readonly before: AuditedCrawl,
+    readonly after: AuditedCrawl,
+    rules: string[] = [],
+    private readonly onPage: (change: Change) => void = () => undefined,
+  ) {
+    this.map = new UrlMap(rules, [before.origin, after.origin]);
+    this.twin = new Uint32Array(after.lastUrlId() + 1);
+    this.sight = new Uint8Array(this.twin.length);
+    this.#linksDiffer = seeLinksDifferently(before.session.settings, after.session.settings);
+    this.comparesLinks = !this.#linksDiffer && [before, after].every(({ gap, wasThrottled }) => !gap && !wasThrottled);
+
+    for (const kind of ['resources', 'links'] as const) this.#pairChecked(kind);
+    for (const pages of before.pages()) {
+      const urls = pages.map(({ url }) => this.map.apply(url));
+      const found = after.pagesAt(urls);
+      pages.forEach((old, at) => {
+        const now = found.get(urls[at]!);
+        if (now) this.#pair(old, now);
+      });
+    }
+    this.#settleUnpaired(after, before);
+    this.#settleUnpaired(before, after);
+  }
+
+  #pairChecked(kind: 'resources' | 'links'): void {
+    const { before, after, twin, sight } = this;
+    const sightOf = ({ status }: Answered) => (isClearAnswer(status) ? Sight.Live : Sight.Unread);
+    const ifMissing = ({ gap, wasThrottled }: AuditedCrawl) => (gap || wasThrottled ? Sight.Unseen : Sight.Absent);
+    for (const rows of after.checked(kind)) for (const { id } of rows) sight[id] ||= ifMissing(before);
+    for (const rows of before.checked(kind)) {
+      const urls = rows.map(({ url }) => this.map.apply(url));
+      const found = after.checkedAt(kind, urls);
+      rows.forEach((old, at) => {
+        const now = found.get(urls[at]!);
+        if (!now) return void (sight[old.id] ||= ifMissing(after));
+        [twin[old.id], twin[now.id], sight[old.id], sight[now.id]] = [now.id, old.id, sightOf(now), sightOf(old)];
+      });
+    }
+  }
+
+  #pair(old: SeenPage, now: SeenPage): void {
+    const { before, after, twin, sight } = this;
+    before.unveil(old);
+    after.unveil(now);
+    twin[old.id] = now.id;
+    twin[now.id] = old.id;
+    sight[old.id] = sightOf(after, now, before);
+    sight[now.id] = sightOf(before, old, after);
+    const [wasRead, isRead] = [before.hasRead(old), after.hasRead(now)];
+    if (!wasRead && !isRead) return;
+    // A page that robots.txt closes is not read, and that alone is known of it.
+    const isKnown = (wasRead || old.indexabilityReason === BLOCKED) && (isRead || now.indexabilityReason === BLOCKED);
+    if (!isKnown) return this.onPage({ kind: 'unchecked', old, now, fields: 0 });
+    let fields = old.indexabilityReason === now.indexabilityReason ? 0 : FIELD.indexability;
+    if (wasRead && isRead) fields |= this.#differences(old, now);
+    this.onPage({ kind: fields ? 'changed' : wasRead && isRead ? 'unchanged' : 'unchecked', old, now, fields });
+  }
+
+  #differences(old: SeenPage, now: SeenPage): number {
+    // A staging site may name the live site's URLs as they are.
+    const isSameUrl = (a: string | null, b: string | null) => a === b || (a !== null && this.map.apply(a) === b);
+    // An error page's title is no news beside its status.
+    if (old.status !== now.status || !isSameUrl(old.redirectUrl, now.redirectUrl)) return FIELD.status;
+    if (now.status! >= 300 || old.error || now.error) return 0;
+    let fields = 0;
+    if (old.title !== now.title) fields |= FIELD.title;
+    if (old.description !== now.description) fields |= FIELD.description;
+    if (old.h1 !== now.h1) fields |= FIELD.h1;
+    if (!isSameUrl(old.canonical, now.canonical)) fields |= FIELD.canonical;
+    if (old.contentHash !== now.contentHash) fields |= FIELD.content;
+    if (!this.comparesLinks) return fields;
+    if (old.depth !== now.depth) fields |= FIELD.depth;
+    if (shifted(old.pagerank, now.pagerank)) fields |= FIELD.pagerank;
+    if (shifted(old.inboundCount, now.inboundCount)) fields |= FIELD.inlinks;
+    return fields;
+  }
+
+  /** A page that only one crawl has is added or removed only if the other would have found it. */
+  #settleUnpaired(own: AuditedCrawl, other: AuditedCrawl): void {
+    const { twin, sight, map } = this;
+    const isOld = own === this.before;
+    const scope = new Scope(other.session.settings.scope);
+    for (const root of scopeRootsOf(other.db, other.sessionId)) scope.add(isOld ? root : map.apply(root));
+    const lacksSitemaps = other.staging !== undefined || other.hasUnreadSitemap();
+
+    const hidden: number[] = [];
+    let unpaired = 0;
+    for (const id of own.pageIds()) {
+      if (twin[id]) {
+        if (sight[id] === Sight.Unread || sight[id] === Sight.Failing) hidden.push(id);
+      } else {
+        sight[id] = other.gap || this.#linksDiffer ? Sight.Unseen : Sight.Absent;
+        unpaired++;
+      }
+    }
+    // Whatever lay behind a page that the other crawl could not read may be there still.
+    while (unpaired && !other.gap && hidden.length) {
+      for (const id of own.onward(hidden.pop()!)) {
+        if (twin[id] || sight[id] !== Sight.Absent) continue;
+        sight[id] = Sight.Unseen;
+        hidden.push(id);
+      }
+    }
+    for (const id of unpaired ? own.pageIds() : []) {
+      if (twin[id]) continue;
+      const page = own.page(id)!;
+      if (!scope.has(isOld ? map.apply(page.url) : page.url) || (lacksSitemaps && page.depth === null))
+        sight[id] = Sight.Unseen;
+      if (!own.hasRead(page)) continue;
+      const kind = sight[id] === Sight.Unseen ? 'unchecked' : isOld ? 'removed' : 'added';
+      this.onPage({ kind, [isOld ? 'old' : 'now']: page, fields: 0 });
+    }
+  }
+}

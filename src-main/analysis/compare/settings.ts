@@ -1,0 +1,36 @@
+import type { ComparisonSummary } from '../../../src-shared/compare/model';
+import { durationText } from '../../../src-shared/setting-groups/kinds';
+import { isSecret, SETTING_KEYS, SETTINGS, type SettingKey, type Settings } from '../../../src-shared/settings';
+
+/** The groups that change nothing in what a crawl finds. */
+const HARMLESS = new Set<string>(['Pace', 'Streams', 'Offline copy', 'Save rules']);
+/** These change which URLs a page is seen to link to, so one that a crawl lacks may be linked all the same. */
+const LINK_SETTINGS: SettingKey[] = ['dropTracking', 'dropParam', 'sortParams', 'rewrite', 'headless'];
+
+function shown(key: SettingKey, settings: Settings): string {
+  const value = settings[key];
+  if (isSecret(key) && settings.withheld.includes(key)) return 'given';
+  if (typeof value === 'boolean') return value ? 'on' : 'off';
+  if (typeof value === 'number' && SETTINGS[key].kind === 'duration') return durationText(value);
+  const text = Array.isArray(value) ? value.join(', ') : String(value ?? '');
+  // A newer Silkmap is the same visitor.
+  return (key === 'userAgent' ? text.replace(/Silkmap\/[\w.-]+/, 'Silkmap') : text) || 'not set';
+}
+
+const differ = (key: SettingKey, a: Settings, b: Settings) => shown(key, a) !== shown(key, b);
+
+export const differingSettings = (before: Settings, after: Settings): ComparisonSummary['settings'] =>
+  SETTING_KEYS.filter((key) => !HARMLESS.has(SETTINGS[key].group) && differ(key, before, after)).map((key) => ({
+    name: SETTINGS[key].label,
+    before: shown(key, before),
+    after: shown(key, after),
+  }));
+
+export const seeLinksDifferently = (a: Settings, b: Settings): boolean =>
+  LINK_SETTINGS.some((key) => differ(key, a, b));
+
+/** Whether a page that is no longer indexable may only be answering to another visitor. */
+export const isExcused = (status: number | null, before: Settings, after: Settings): boolean =>
+  differ('userAgent', before, after) ||
+  ((status === 401 || status === 403) &&
+    (before.withheld.join() !== after.withheld.join() || differ('cookiesFile', before, after)));

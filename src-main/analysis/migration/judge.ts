@@ -1,0 +1,87 @@
+import { PROBLEMS, RETIRED, type OldUrl } from '../../../src-shared/compare/migration';
+import { keysOf } from '../../../src-shared/compare/model';
+import { readable } from '../../../src-shared/format';
+import { SKIP_REASONS } from '../../../src-shared/session';
+import { CrawlReader } from '../../storage/compare/crawl-reader';
+import { judgeOldUrls, PROBLEM, stepsFrom, type Judged, type Step } from '../../storage/compare/migration';
+import type { Db } from '../../storage/database';
+import { isHome } from '../site/url-text';
+
+/** The failures that are the site's. Any other may be this computer's, or its proxy's. */
+const SITES_FAULT = new Set<unknown>(['dns', 'refused', 'reset', 'timeout', 'certificate', 'tls']);
+const TEMPORARY = new Set<unknown>([302, 303, 307]);
+
+const EXCLUSIONS: Record<string, string> = {
+  'Blocked by robots.txt': 'is disallowed by robots.txt',
+  noindex: 'is noindex',
+  Canonicalised: 'is canonicalised to another URL',
+};
+
+/** Servers and spreadsheets differ in how they escape letters. */
+function isExpected(url: string, expected: string): boolean {
+  const start = expected.startsWith('//') ? /^https?:/ : expected.startsWith('/') ? /^https?:\/\/[^/]*/ : '';
+  return readable(url.replace(start, '')) === readable(expected);
+}
+
+/** Why nothing can be said of the step on which a chain ends. */
+function doubtAbout(last: Step, isThrottled: (id: number) => boolean): string | undefined {
+  const { id, status, error, errorKind, skipReason, indexabilityReason } = last;
+  if (status !== null) return isThrottled(id) ? 'A rate limit or a bot challenge answered' : undefined;
+  if (indexabilityReason === 'Blocked by robots.txt' || SITES_FAULT.has(errorKind) || skipReason === 'trap')
+    return undefined;
+  return error ?? (skipReason ? (SKIP_REASONS[skipReason] ?? 'Not requested') : 'Not requested yet');
+}
+
+function judge({ url, expected }: OldUrl, steps: Step[], isThrottled: (id: number) => boolean): Judged {
+  const last = steps.at(-1);
+  const facts = {
+    problems: 0,
+    status: steps[0]?.status ?? null,
+    redirects: last ? steps.length - Number(!last.nextId) : null,
+    finalUrl: last?.url ?? null,
+    finalStatus: last?.status ?? null,
+  };
+  if (!last) return { ...facts, result: 'unchecked', detail: 'Not requested yet' };
+  const { origin } = new URL(url);
+  const show = (address: string) => readable(address.startsWith(`${origin}/`) ? address.slice(origin.length) : address);
+  const way = steps
+    .map((step, at) =>
+      [at && show(step.url), step.status && (at ? `(${step.status})` : step.status)].filter(Boolean).join(' '),
+    )
+    .join(' → ');
+  const told = (...notes: string[]) => [way, ...notes].filter(Boolean).join('; ');
+
+  const doubt = doubtAbout(last, isThrottled);
+  if (doubt) return { ...facts, result: 'unchecked', detail: told(doubt) };
+  const exclusion = EXCLUSIONS[last.indexabilityReason ?? ''];
+  const isLost = last.nextId !== null || (last.status === null ? !exclusion : last.status !== 200);
+  const hasMoved = steps.length > 1;
+  if (expected === RETIRED && (last.status === 410 || last.status === 404))
+    return { ...facts, result: 'retired', detail: told() };
+
+  let problems = 0;
+  const notes: string[] = [];
+  const fault = (problem: keyof typeof PROBLEM, note?: string | null) => {
+    problems |= PROBLEM[problem];
+    if (note) notes.push(note);
+  };
+  if (isLost) fault('lost', last.nextId ? 'the redirects go round in a loop' : last.error);
+  else if (exclusion) fault('nonIndexable', `it ${exclusion}`);
+  if (steps.some(({ status }) => TEMPORARY.has(status))) fault('temporary');
+  if (expected === RETIRED) {
+    if (!isLost) fault('wrongTarget', 'it was meant to be gone');
+  } else if (expected) {
+    if (!isExpected(last.url, expected)) fault(isLost ? 'lost' : 'wrongTarget', `it should end at ${show(expected)}`);
+  } else if (!isLost && hasMoved && isHome(last.url) && !isHome(url)) {
+    fault('wrongTarget', 'search engines treat a redirect to the home page as not found');
+  }
+  if (steps.length > 2 && !last.nextId) fault('chained');
+  const worst = keysOf(PROBLEMS).find((problem) => problems & PROBLEM[problem]);
+  return { ...facts, problems, result: worst ?? (hasMoved ? 'moved' : 'kept'), detail: told(...notes) };
+}
+
+/** Follows each old URL of a migration check through what its crawl stored. Any other crawl has none. */
+export function judgeMigration(db: Db, sessionId: number): void {
+  const reader = new CrawlReader(db, sessionId);
+  judgeOldUrls(db, sessionId, (old) => judge(old, stepsFrom(db, sessionId, old.url), (id) => reader.isThrottled(id)));
+}

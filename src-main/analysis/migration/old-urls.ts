@@ -1,0 +1,36 @@
+import type { OldUrl } from '../../../src-shared/compare/migration';
+import { UrlMap } from '../../../src-shared/compare/url-map';
+import type { CheckedInput } from '../../../src-shared/contract';
+import { SilkmapError } from '../../../src-shared/errors';
+import { originOfCrawl } from '../../storage/compare/lineage';
+import { indexableUrls, pagerankAt } from '../../storage/compare/migration';
+import type { Db } from '../../storage/database';
+import { readRedirectMap } from './redirect-map';
+
+export type OldUrlSource = Pick<CheckedInput<'startMigration'>, 'baselineSessionId' | 'file' | 'map'>;
+
+/** The URLs that a migration check is to follow, the most valuable first. */
+export async function oldUrlsFrom(db: Db, { baselineSessionId: earlier, file, map }: OldUrlSource): Promise<OldUrl[]> {
+  const rules = new UrlMap(map);
+  let urls: OldUrl[];
+  if (file) {
+    const read = await readRedirectMap({
+      ...file,
+      site: file.site ?? (earlier ? originOfCrawl(db, earlier) : undefined),
+    });
+    if (read.reading.problem) throw new SilkmapError('usage', read.reading.problem);
+    urls = read.urls;
+    if (earlier && !read.reading.columns.value) for (const old of urls) old.value = pagerankAt(db, earlier, old.url);
+  } else {
+    if (!earlier) throw new SilkmapError('usage', 'Give a file of old URLs, or an earlier crawl to take them from.');
+    urls = indexableUrls(db, earlier);
+    if (!urls.length) throw new SilkmapError('conflict', `Session ${earlier} has no indexable URL to follow.`);
+  }
+  for (const old of urls) {
+    const moved = rules.apply(old.url);
+    if (moved !== old.url) old.expected ??= moved;
+  }
+  const [unused] = rules.unused;
+  if (unused) throw new SilkmapError('usage', `The rule "${unused}" matches no old URL.`);
+  return urls.sort((a, b) => (b.value ?? -Infinity) - (a.value ?? -Infinity) || 0);
+}

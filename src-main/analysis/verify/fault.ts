@@ -1,0 +1,100 @@
+import type { Fix } from '../../../src-shared/audit/model';
+import type { StoredCause } from '../../storage/compare/crawl-reader';
+import { isPlaced } from '../../storage/compare/lineage';
+import { loadersOf } from '../../storage/compare/trial';
+import type { Check } from '../audit/check';
+import type { AuditedCrawl } from '../compare/crawl';
+import { declarationOf, reachOf, type Reach } from '../compare/reach';
+
+/** A URL that had the fault, and what must be fetched beside it to judge it. */
+export interface Suspect {
+  url: string;
+  /** For a resource, some pages that load it. For a duplicate, its twins. */
+  companions: string[];
+  /** There are more of those than are fetched. */
+  hasMore?: boolean;
+  isResource?: boolean;
+}
+
+const MOST_LOADERS = 3;
+const MOST_TWINS = 200;
+/** Each of the widest causes is in the first sample. */
+const LEADING_CAUSES = 10;
+
+/** A fix as its crawl stored it: where its fault was, and how to know it again. */
+export class Fault {
+  readonly check: Partial<Check>;
+  readonly reach: Reach;
+  readonly causes: StoredCause[];
+  readonly subjects: Set<string | undefined>;
+  readonly #byId: Map<number, StoredCause>;
+  readonly #bySubject: Map<string | null, StoredCause[]>;
+
+  constructor(
+    readonly crawl: AuditedCrawl,
+    readonly fix: Fix,
+  ) {
+    this.check = declarationOf(fix.checkId);
+    this.reach = reachOf(fix.checkId);
+    const all = crawl.causes(fix.checkId);
+    this.#byId = new Map(all.map((cause) => [cause.id, cause]));
+    this.#bySubject = Map.groupBy(all, ({ subject }) => subject);
+    this.causes = all.filter(({ fixId }) => fixId === fix.id);
+    this.subjects = new Set(this.causes.map(({ subject }) => subject?.split('#', 1)[0]));
+  }
+
+  /** The ids of its URLs, spread over its causes and over the site, so that any first few are a fair sample. */
+  locations(causes = this.causes): number[] {
+    const leading = causes
+      .slice(0, LEADING_CAUSES)
+      .flatMap((cause) => [...this.crawl.locations(cause, 1).take(1)].flat());
+    const all = causes.flatMap((cause) => [...this.crawl.locations(cause)].flat());
+    const scattered = (id: number) => Math.imul(id, 0x9e3779b1);
+    return [...new Set([...leading, ...all.sort((a, b) => scattered(a) - scattered(b))])];
+  }
+
+  suspects(ids: number[]): Suspect[] {
+    const { crawl } = this;
+    const resources = this.check.resource ? ids.filter((id) => !this.check.url || !crawl.page(id)) : [];
+    const loaders = resources.length ? loadersOf(crawl.db, crawl.sessionId, resources, MOST_LOADERS) : undefined;
+    return ids.map((id): Suspect => {
+      const url = crawl.url(id);
+      if (this.reach === 'twins') return { url, ...this.#twinsOf(id) };
+      if (!resources.includes(id)) return { url, companions: [] };
+      const pages = loaders!.get(id) ?? [];
+      return {
+        url,
+        isResource: true,
+        companions: pages.map((page) => page.url),
+        hasMore: !(pages[0]?.count === pages.length),
+      };
+    });
+  }
+
+  /** A fresh finding of the same check is this fault, unless the stored crawl has it there as another fix's. */
+  owns(url: string, found: StoredCause): boolean {
+    const { crawl, fix } = this;
+    const id = crawl.idOf(url);
+    const here = id ? crawl.findingsAt(id, fix.checkId).map(({ causeId }) => this.#byId.get(causeId)!) : [];
+    const namesakes =
+      (isPlaced(found) ? this.#bySubject.get(found.subject)! : undefined) ??
+      here.filter(({ subject }) => subject === found.subject);
+    const exact = namesakes.filter(({ selector }) => selector === found.selector);
+    const stored = exact.length ? exact : namesakes;
+    return !stored.length || stored.some(({ fixId }) => fixId === fix.id);
+  }
+
+  #twinsOf(id: number): Omit<Suspect, 'url'> {
+    const { crawl, fix } = this;
+    const causes = crawl.findingsAt(id, fix.checkId).flatMap(({ causeId }) => {
+      const { subject } = this.#byId.get(causeId)!;
+      return subject === null ? [] : this.#bySubject.get(subject)!;
+    });
+    const twins = causes
+      .flatMap((cause) => [...crawl.locations(cause, MOST_TWINS + 1).take(1)].flat())
+      .filter((twin) => twin !== id);
+    // A twin on which the check is muted has no finding by which to know it.
+    const hasMore = !twins.length || twins.length >= MOST_TWINS || crawl.results.get(fix.checkId)!.mutedCount > 0;
+    return { companions: twins.slice(0, hasMore ? MOST_LOADERS : undefined).map(crawl.url), hasMore };
+  }
+}

@@ -1,0 +1,160 @@
+import type { Session } from '../../../src-shared/session';
+import type { Settings } from '../../../src-shared/settings';
+import { CLICK, START } from '../../crawl/rank';
+import { Scope } from '../../crawl/scope';
+import { AuditInputs } from '../../storage/audit/inputs';
+import { CrawlReader } from '../../storage/compare/crawl-reader';
+import { isMigration, oldUrlAt, saveOldUrls, stepsFrom } from '../../storage/compare/migration';
+import { firstStartUrl, hasSitemapAlternates, TrialStore } from '../../storage/compare/trial';
+import type { Db } from '../../storage/database';
+import { getSession, planOf, saveSettings, scopeRootsOf } from '../../storage/sessions';
+import { analyse } from '../analyse';
+import { AuditedCrawl } from '../compare/crawl';
+import type { Fault, Suspect } from './fault';
+
+/** Crawls a session until its queues are empty. */
+export type Fetcher = (db: Db, session: Session) => Promise<unknown>;
+
+/** Unless they are rendered, pages are first read with nothing that they link to or load. */
+const PAGES_ALONE = { external: false, resources: false };
+/** A canonical may name a page that names another. */
+const MOST_STEPS = 4;
+
+/** A fresh crawl and audit of a few of a fault's URLs, and of what its check reads beside them. */
+export class Trial {
+  /** By a page's URL, the other URLs that were requested for its sake. */
+  readonly needs = new Map<string, string[]>();
+  readonly startUrl: string | undefined;
+  readonly readsSitemaps: boolean;
+  readonly store: TrialStore;
+  readonly #scope: Scope;
+  readonly #settings: Settings;
+  readonly #fresh: CrawlReader;
+
+  constructor(
+    private readonly fault: Fault,
+    private readonly fetcher: Fetcher,
+  ) {
+    const { crawl, fix } = fault;
+    const { db, sessionId, session } = crawl;
+    this.startUrl = firstStartUrl(db, sessionId);
+    this.readsSitemaps =
+      fix.checkId.startsWith('sitemap-') ||
+      (fix.checkId.startsWith('hreflang-') && hasSitemapAlternates(db, sessionId));
+    // Only a crawl that follows links reads sitemaps and makes probes. Its depth limit keeps it from following any.
+    const isSpider = this.readsSitemaps || /^(?:missing-pages|host-variants|soft-404)/.test(fix.checkId);
+    this.#settings = {
+      ...session.settings,
+      ...{
+        mode: isSpider ? 'spider' : 'list',
+        maxDepth: 1,
+        maxPages: 1e9,
+        timeLimit: undefined,
+        idleTimeout: undefined,
+      },
+      ...{ save: false, storeHtml: false, outageTimeout: 100, retries: 0 },
+    };
+    const roots = scopeRootsOf(db, sessionId);
+    const scope = (this.#scope = new Scope(session.settings.scope));
+    for (const root of roots) scope.add(root);
+    const setup = {
+      startUrl: session.startUrl,
+      settings: { ...this.#settings, ...(!session.settings.headless && PAGES_ALONE) },
+      plan: { ...planOf(db, sessionId)!, homes: [] },
+      roots,
+      // A fault that has been muted since is not thereby mended.
+      rules: crawl.rules().map((rule) => ({ ...rule, muted: false })),
+    };
+    this.store = new TrialStore(setup, (url) => scope.has(url));
+    this.#fresh = new CrawlReader(this.store.db, this.store.sessionId);
+  }
+
+  async run(suspects: Suspect[]): Promise<AuditedCrawl> {
+    const { store, fault } = this;
+    const { db, sessionId } = store;
+    const stored = fault.crawl;
+    const crawl = () => this.fetcher(db, getSession(db, sessionId));
+    const isInside = (url: string) => this.#scope.has(url);
+    const pages = suspects.flatMap(({ url, isResource }) => (isResource ? [] : url)).filter(isInside);
+
+    // An old URL is followed to any host, as its migration check did. Nothing else may widen the scope.
+    const rank = isMigration(stored.db, stored.sessionId) ? START : CLICK;
+    saveOldUrls(
+      db,
+      sessionId,
+      pages.flatMap((url) => oldUrlAt(stored.db, stored.sessionId, url) ?? []),
+    );
+    store.queuePages(this.startUrl ? [this.startUrl] : [], rank, true);
+    // Checks of URLs pass over one that nothing leads to, and a start URL is led to.
+    store.queuePages(pages, rank, fault.check.url !== undefined);
+    store.queuePages(
+      suspects.flatMap(({ companions }) => companions),
+      rank,
+    );
+    if (this.readsSitemaps) {
+      const own = new AuditInputs(stored.db, stored.sessionId).sitemaps();
+      store.queueSitemaps(
+        own.flatMap(({ url, source }) => (source === 'given' || source === 'guess' ? [[url, source]] : [])),
+      );
+    }
+
+    let needed: string[] = [];
+    for (let step = 0; step < MOST_STEPS; step++) {
+      await crawl();
+      for (const suspect of suspects) this.needs.set(suspect.url, this.#neededFor(suspect));
+      needed = [...new Set([...this.needs.values()].flat())];
+      if (fault.reach === 'resources' || fault.check.resource || !store.queuePages(needed.filter(isInside), CLICK))
+        break;
+    }
+    const ends = [...pages, ...needed].flatMap((url) => stepsFrom(db, sessionId, url).at(-1)?.url ?? []);
+    const { external, resources } = this.#settings;
+    const mayAsk = (url: string) => external || (resources && this.#scope.hasHostOf(url));
+    store.queueChecks([...needed, ...ends].filter(mayAsk));
+    saveSettings(db, sessionId, this.#settings);
+    await crawl();
+    await analyse(db, sessionId);
+    return new AuditedCrawl(db, sessionId);
+  }
+
+  #neededFor({ url, companions, isResource }: Suspect): string[] {
+    const { store, fault } = this;
+    const { crawl, causes, subjects, fix } = fault;
+    const resourcesOn = (page: string) => store.resourcesOn(this.#fresh.idOf(page) ?? 0);
+    const storedStatus = (target: string) =>
+      stepsFrom(crawl.db, crawl.sessionId, target)[0]?.status ??
+      crawl.checkedAt('resources', [target]).get(target)?.status;
+    const isSuspect = (target: string) => subjects.has(crawl.show(target)) || storedStatus(target) !== 200;
+    // A stylesheet may name the font that is at fault, and a resource may have been put in another's place.
+    const pick = (resources: { url: string; kind: string }[]) =>
+      resources
+        .filter((each) => each.url === url || each.kind === 'stylesheet' || isSuspect(each.url))
+        .map((each) => each.url);
+
+    if (isResource) return pick(companions.flatMap(resourcesOn));
+    const id = this.#fresh.idOf(url) ?? 0;
+    if (fault.reach === 'resources') return pick(resourcesOn(url));
+    if (fault.reach === 'references') {
+      const lists = fix.checkId.startsWith('hreflang')
+        ? ['hreflang']
+        : fix.checkId.startsWith('pagination')
+          ? ['next', 'prev']
+          : [];
+      return store.referencesOn(id, lists).map(crawl.staging?.localise ?? String);
+    }
+    if (fault.reach !== 'links') return companions;
+    const places = new Set(causes.map(({ selector }) => selector));
+    const isExternal = fix.checkId.endsWith('external');
+    return store
+      .linksOn(id)
+      .filter((link) => this.#scope.has(link.url) !== isExternal)
+      .filter(
+        (link) =>
+          subjects.has(crawl.show(link.url)) ||
+          (places.has(link.path) && (subjects.has(undefined) || isSuspect(link.url))),
+      )
+      .flatMap((link) => [
+        link.url,
+        ...(fix.checkId.endsWith('canonicalised') ? store.referencesOn(this.#fresh.idOf(link.url)!, []) : []),
+      ]);
+  }
+}

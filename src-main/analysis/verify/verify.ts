@@ -1,0 +1,118 @@
+import { VERIFY_SAMPLE, type Verification } from '../../../src-shared/compare/fix-state';
+import { SilkmapError } from '../../../src-shared/errors';
+import { formatCount, plural } from '../../../src-shared/format';
+import { listFixes } from '../../storage/audit/results';
+import { fixStateOf } from '../../storage/compare/fix-states';
+import type { Db } from '../../storage/database';
+import { AuditedCrawl } from '../compare/crawl';
+import { Fault, type Suspect } from './fault';
+import { Judge, type Ruling } from './judge';
+import { Trial, type Fetcher } from './trial';
+
+const PAGES_AT_ONCE = 500;
+const MOST_EVIDENCE = 10;
+/** Where a link's target is what was mended, one request answers for every page that links to it. */
+const MENDED_AT_TARGET = /^link-to-(?:broken-internal|redirect)$/;
+
+async function tryOut<Result>(
+  fault: Fault,
+  fetcher: Fetcher,
+  suspects: Suspect[],
+  judge: (judge: Judge, fresh: AuditedCrawl) => Result,
+): Promise<Result> {
+  const trial = new Trial(fault, fetcher);
+  try {
+    const fresh = await trial.run(suspects);
+    return judge(new Judge(fault, trial, fresh), fresh);
+  } finally {
+    trial.store.db.close();
+  }
+}
+
+/** Stops at the first batch that is not clear. `left` counts the URLs that were still to look at. */
+async function examine(fault: Fault, fetcher: Fetcher, maxPages: number): Promise<{ rulings: Ruling[]; left: number }> {
+  const { crawl } = fault;
+  if (fault.check.site) {
+    const urls = [...new Set(fault.causes.flatMap((cause) => crawl.urlsOf(cause)))];
+    const pages = urls.filter((url) => crawl.pageAt(url)).map((url) => ({ url, companions: [] }));
+    return { rulings: await tryOut(fault, fetcher, pages, (judge) => judge.ofSite(urls)), left: 0 };
+  }
+  const rulings: Ruling[] = [];
+  let waiting = fault.locations();
+  let open = fault.causes;
+  for (
+    let size = VERIFY_SAMPLE;
+    waiting.length && rulings.length < maxPages;
+    size = Math.min(PAGES_AT_ONCE, size * 4)
+  ) {
+    const suspects = fault.suspects(waiting.splice(0, Math.min(size, maxPages - rulings.length)));
+    await tryOut(fault, fetcher, suspects, (judge, fresh) => {
+      rulings.push(...suspects.map((suspect) => judge.of(suspect)));
+      if (!MENDED_AT_TARGET.test(fault.fix.checkId)) return;
+      const before = open.length;
+      open = open.filter(({ subject }) => !fresh.pageAt(crawl.urlOf(subject ?? '') ?? '')?.isIndexable);
+      const still = open.length < before && new Set(fault.locations(open));
+      if (still) waiting = waiting.filter((id) => still.has(id));
+    });
+    if (rulings.some(({ outcome }) => outcome === 'present' || outcome === 'unknown')) break;
+  }
+  return { rulings, left: waiting.length };
+}
+
+function verdictOn(rulings: Ruling[], left: number, total: number): Pick<Verification, 'verdict' | 'message'> {
+  const { present = [], unknown = [], left: gone = [] } = Object.groupBy(rulings, ({ outcome }) => outcome);
+  const checked = `${plural(rulings.length, 'URL')} checked${left ? `, out of ${formatCount(total)}` : ''}`;
+  if (present.length)
+    return { verdict: 'present', message: `The fault is on ${formatCount(present.length)} of ${checked}.` };
+  if (unknown.length)
+    return {
+      verdict: 'unknown',
+      message: `${formatCount(unknown.length)} of ${checked} could not be judged. ${unknown[0]!.detail}.`,
+    };
+  const aside = gone.length
+    ? ` ${formatCount(gone.length)} of those ${gone.length === 1 ? 'is' : 'are'} now gone, redirected or out of the index.`
+    : '';
+  if (left)
+    return { verdict: 'sampled', message: `The fault is on none of ${checked}.${aside} The others were not fetched.` };
+  const others = total > rulings.length ? ' The other pages link to targets that now work.' : '';
+  return {
+    verdict: 'fixed',
+    message: `The fault is gone from ${rulings.length === 1 ? 'the' : 'all'} ${checked}.${aside}${others}`,
+  };
+}
+
+/** Asks the site whether a fix's fault is gone. It writes nothing to `db`. */
+export async function verifyFix(
+  db: Db,
+  { sessionId, key, maxPages }: { sessionId: number; key: string; maxPages: number },
+  fetcher: Fetcher,
+): Promise<Verification> {
+  const crawl = new AuditedCrawl(db, sessionId);
+  const fix = listFixes(db, sessionId).find((each) => each.key === key);
+  if (!fix) throw new SilkmapError('not-found', `Session ${sessionId} has no fix with the key "${key}".`);
+  const fault = new Fault(crawl, fix);
+  const about = () => ({ key, sessionId, total: fix.pageCount, verifiedAt: new Date().toISOString() });
+
+  if (fault.reach === 'crawl') {
+    const isFixed = fixStateOf(db, crawl.session.projectId, key).state === 'fixed';
+    const message = isFixed
+      ? 'A later crawl found the fault gone. Nothing was fetched now, since this check needs the whole site.'
+      : 'This check needs the whole site, so only a new crawl can tell. That crawl will mark the fix as fixed if it is.';
+    return { ...about(), verdict: isFixed ? 'fixed' : 'unknown', message, checked: 0, evidence: [] };
+  }
+  const { rulings, left } = await examine(fault, fetcher, maxPages).catch((error: unknown) => {
+    // The site went away in the middle.
+    if (!(error instanceof SilkmapError)) throw error;
+    const ruling: Ruling = {
+      url: crawl.session.startUrl,
+      outcome: 'unknown',
+      detail: error.message.replace(/\.$/, ''),
+    };
+    return { rulings: [ruling], left: fix.pageCount - 1 };
+  });
+  const evidence = (['present', 'unknown'] as const)
+    .flatMap((wanted) => rulings.filter(({ outcome }) => outcome === wanted))
+    .slice(0, MOST_EVIDENCE)
+    .map(({ url, detail }) => ({ url, detail }));
+  return { ...about(), ...verdictOn(rulings, left, fix.pageCount), checked: rulings.length, evidence };
+}

@@ -1,0 +1,115 @@
+import { Option, type Command } from 'commander';
+import { FIX_STATES, VERDICTS, VERIFY_SAMPLE, type FixState } from '../../src-shared/compare/fix-state';
+import { SilkmapError } from '../../src-shared/errors';
+import { plural, printable, readable } from '../../src-shared/format';
+import { SECRET_KEYS } from '../../src-shared/settings';
+import type { Engine } from '../api/engine';
+import { EXIT_GATE } from './audit';
+import { chosenSession, withEngine, type Context } from './context';
+import type { ResumeFlags } from './crawl';
+import { configuredSecrets, secretsFrom, settingOptions, wholeNumber } from './flags';
+import { print, say } from './terminal';
+
+interface FixFlags {
+  session?: number;
+  project?: string;
+}
+
+/** A rank is one crawl's, and a key is its project's. */
+async function chosenFix(engine: Engine, name: string, flags: FixFlags): Promise<FixState & { projectId: number }> {
+  const sessions = (await engine.call('listSessions', {})).filter(
+    ({ project }) => flags.project === undefined || project.toLowerCase() === flags.project.toLowerCase(),
+  );
+  if (!sessions.length && flags.project !== undefined)
+    throw new SilkmapError('not-found', `There is no project named "${flags.project}" in ${engine.database}.`);
+  if (flags.session || /^\d{1,6}$/.test(name)) {
+    const { id: sessionId, projectId } = await chosenSession(engine, flags.session ?? sessions[0]?.id);
+    const fix = (await engine.call('listFixes', { sessionId })).find(
+      ({ rank, key }) => name === String(rank) || name === key,
+    );
+    if (!fix) throw new SilkmapError('not-found', `Session ${sessionId} has no fix with the rank or key "${name}".`);
+    const known = (await engine.call('listFixStates', { projectId })).find(({ key }) => key === fix.key)!;
+    return { ...known, summary: fix.summary, pageCount: fix.pageCount, sessionId, projectId };
+  }
+  const found = [];
+  for (const [projectId, project] of new Map(sessions.map((session) => [session.projectId, session.project]))) {
+    const fix = (await engine.call('listFixStates', { projectId })).find(({ key }) => key === name);
+    if (fix) found.push({ ...fix, projectId, project });
+  }
+  if (found.length > 1)
+    throw new SilkmapError(
+      'usage',
+      `The projects ${found.map(({ project }) => project).join(' and ')} both have this fix; name one with --project.`,
+    );
+  if (!found[0])
+    throw new SilkmapError('not-found', `No crawl in ${engine.database} has a fix with the key "${name}".`);
+  return found[0];
+}
+
+type VerifyFlags = FixFlags & ResumeFlags & { sample?: number; format: 'text' | 'json' };
+
+const verify = (context: Context, name: string, flags: VerifyFlags): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    const { sessionId, key, summary, pageCount } = await chosenFix(engine, name, flags);
+    const { settings } = await engine.call('getSession', { sessionId });
+    const secrets = { ...configuredSecrets(context.config.crawler, settings), ...secretsFrom(flags) };
+    say(`Fix ${key}: ${summary}`);
+    if (pageCount > VERIFY_SAMPLE && !flags.sample)
+      say(
+        `It is on ${plural(pageCount, 'URL')}. If the first ${VERIFY_SAMPLE} are clear, the rest are fetched too; --sample N stops at N.`,
+      );
+    const verification = await engine.call('verifyFix', {
+      sessionId,
+      key,
+      secrets,
+      maxPages: flags.sample ?? Number.MAX_SAFE_INTEGER,
+    });
+    const { verdict, message, evidence } = verification;
+    const lines = [
+      `${VERDICTS[verdict]}. ${message}`,
+      ...evidence.map(({ url, detail }) => `  ${readable(url)}  ${detail}`),
+    ];
+    await print(
+      flags.format === 'json'
+        ? [`${JSON.stringify(verification, null, 2)}\n`]
+        : lines.map((line) => `${printable(line)}\n`),
+    );
+    if (verdict === 'present' || verdict === 'unknown') process.exitCode = verdict === 'present' ? EXIT_GATE : 1;
+  });
+
+const accept = (context: Context, name: string, flags: FixFlags & { note?: string; undo?: true }): Promise<void> =>
+  withEngine(context, 'existing', async (engine) => {
+    const { projectId, key } = await chosenFix(engine, name, flags);
+    if (!flags.undo && !flags.note?.trim())
+      throw new SilkmapError('usage', 'Say with --note why the fault is accepted.');
+    const fix = await engine.call('setFixState', {
+      projectId,
+      key,
+      state: flags.undo ? 'open' : 'accepted',
+      note: flags.note,
+    });
+    say(`${FIX_STATES[fix.state]}: ${fix.summary} (fix ${key}).`);
+  });
+
+export function addVerifyCommands(program: Command, context: () => Context): void {
+  const command = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .argument('<FIX>', 'Its key, or its rank in the newest session')
+      .option('--session <ID>', 'The session that the rank is of. Default: the newest', wholeNumber('--session', 1))
+      .option('--project <NAME>', 'The project, where several have the key');
+  const verifying = command('verify', 'Fetch a fix’s pages again. Exit with status 3 while its fault is there.')
+    .option(
+      '--sample <N>',
+      'Fetch no more than this many of its pages, and pass if they are clear',
+      wholeNumber('--sample', 1),
+    )
+    .addOption(new Option('--format <FORMAT>', 'How to print the verdict').choices(['text', 'json']).default('text'))
+    .action((name: string, flags: VerifyFlags) => verify(context(), name, flags));
+  for (const option of settingOptions(SECRET_KEYS)) verifying.addOption(option);
+  command('accept', 'Mark a fix as one that will not be made.')
+    .option('--note <TEXT>', 'Why not')
+    .addOption(new Option('--undo', 'Open it again').conflicts('note'))
+    .action((name: string, flags: Parameters<typeof accept>[2]) => accept(context(), name, flags));
+}

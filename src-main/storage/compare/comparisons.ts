@@ -1,0 +1,95 @@
+import type { Severity } from '../../../src-shared/audit/model';
+import type { Comparison, ComparisonSummary, FixChange, PageChange } from '../../../src-shared/compare/model';
+import type { Db } from '../database';
+import type { CrawlReader, StoredCause } from './crawl-reader';
+
+const ROWS_AT_ONCE = 5000;
+
+const stands = (column: string) => `(SELECT is_current FROM audits WHERE id = comparisons.${column}) IS 1`;
+const STANDS = `${stands('audit_id')} AND ${stands('baseline_audit_id')}`;
+
+export const CURRENT_COMPARISON = `(SELECT max(id) FROM comparisons
+  WHERE session_id = @sessionId AND baseline_id = @baselineSessionId AND summary IS NOT NULL AND ${STANDS})`;
+
+export function getComparison(db: Db, pair: { sessionId: number; baselineSessionId: number }): Comparison | null {
+  const { sessionId, baselineSessionId } = pair;
+  const sql = `SELECT summary, compared_at AS comparedAt FROM comparisons WHERE id = ${CURRENT_COMPARISON}`;
+  const row = db.get<{ summary: string; comparedAt: string }>(sql, { sessionId, baselineSessionId });
+  if (!row) return null;
+  return {
+    sessionId,
+    baselineSessionId,
+    ...(JSON.parse(row.summary) as ComparisonSummary),
+    comparedAt: row.comparedAt,
+  };
+}
+
+function* purge(db: Db, ids: number[]): Generator<void> {
+  for (const id of ids) {
+    for (const table of ['change_rows', 'fix_change_rows', 'regression_rows']) {
+      const sql = `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE comparison_id = ? LIMIT ${ROWS_AT_ONCE})`;
+      while (db.write(() => db.run(sql, id).changes)) yield;
+    }
+    db.run('DELETE FROM comparisons WHERE id = ?', id);
+  }
+}
+
+/** Removes, in small steps, the comparisons that a session is on either side of. */
+export const purgeComparisons = (db: Db, sessionId: number): Generator<void> =>
+  purge(db, db.column('SELECT id FROM comparisons WHERE ? IN (session_id, baseline_id)', sessionId));
+
+/** Writes one comparison, for the owner of the later session. Readers see the one before it until `publish`. */
+export class ComparisonWriter {
+  readonly #db: Db;
+  readonly #id: number;
+  #waiting: [sql: string, ...values: unknown[]][] = [];
+
+  constructor(
+    private readonly before: CrawlReader,
+    private readonly after: CrawlReader,
+  ) {
+    this.#db = after.db;
+    const sql = 'INSERT INTO comparisons VALUES (NULL, ?, ?, ?, ?, NULL, NULL) RETURNING id';
+    this.#id = this.#db.value(sql, after.sessionId, before.sessionId, after.auditId, before.auditId);
+  }
+
+  page(kind: PageChange, oldId: number | undefined, newId: number | undefined, fields: number): void {
+    this.#add('INSERT INTO change_rows VALUES (NULL, ?, ?, ?, ?, ?)', kind, oldId, newId, fields);
+  }
+
+  fix(kind: FixChange, oldId: number | undefined, newId: number | undefined): void {
+    this.#add('INSERT INTO fix_change_rows VALUES (NULL, ?, ?, ?, ?)', kind, oldId, newId);
+  }
+
+  regression(checkId: string, severity: Severity, urlId: number, detail: string): void {
+    this.#add('INSERT INTO regression_rows VALUES (NULL, ?, ?, ?, ?, NULL, ?)', checkId, severity, urlId, detail);
+  }
+
+  /** Copies a cause's finding at a URL, given by its id or else itself. */
+  finding({ id }: StoredCause, at: number | string): void {
+    const place = typeof at === 'number' ? 'url_id' : 'coalesce(f.url, (SELECT url FROM urls WHERE id = url_id))';
+    const sql = `INSERT INTO regression_rows SELECT NULL, ?, check_id, severity, url_id, f.url, coalesce(f.detail, c.detail)
+      FROM cause_rows c CROSS JOIN finding_rows f ON cause_id = c.id WHERE c.id = ? AND ${place} = ? LIMIT 1`;
+    this.#add(sql, id, at);
+  }
+
+  publish(summary: ComparisonSummary): void {
+    const db = this.#db;
+    this.#flush();
+    const sql = 'UPDATE comparisons SET summary = ?, compared_at = ? WHERE id = ?';
+    db.run(sql, JSON.stringify(summary), new Date().toISOString(), this.#id);
+    const outdated = `SELECT id FROM comparisons WHERE session_id = ? AND id <> ?
+      AND (baseline_id = ? OR summary IS NULL OR NOT (${STANDS}))`;
+    Array.from(purge(db, db.column(outdated, this.after.sessionId, this.#id, this.before.sessionId)));
+  }
+
+  #add(sql: string, ...values: unknown[]): void {
+    if (this.#waiting.push([sql, ...values]) >= ROWS_AT_ONCE) this.#flush();
+  }
+
+  #flush(): void {
+    const waiting = this.#waiting;
+    this.#waiting = [];
+    this.#db.write(() => waiting.forEach(([sql, ...values]) => this.#db.run(sql, this.#id, ...values)));
+  }
+}

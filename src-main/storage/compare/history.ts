@@ -1,0 +1,48 @@
+import type { AuditSummary } from '../../../src-shared/audit/model';
+import type { HistoryEntry } from '../../../src-shared/compare/model';
+import { rulesOf } from '../audit/rules';
+import type { Db } from '../database';
+
+/** The kinds of an audit's notes that mean that the crawl did not see every link. */
+const CUT_SHORT = new Set(['mode', 'queued', 'max-pages', 'max-depth', 'shell']);
+
+export const cutShort = ({ trust }: AuditSummary) => trust.notes.find(({ kind }) => CUT_SHORT.has(kind));
+
+export const isWhole = (summary: string): string => `NOT EXISTS (SELECT 1 FROM json_each(${summary}, '$.trust.notes')
+  WHERE value ->> 'kind' IN ('${[...CUT_SHORT].join("', '")}'))`;
+
+/** A project's audited crawls. A migration check is no crawl of the site. */
+export const auditedCrawls = (projectId: string): string => `SELECT s.id, started_at, start_url, site, config, summary
+  FROM sessions s CROSS JOIN audits a ON a.session_id = s.id AND a.is_current = 1
+  WHERE project_id = ${projectId} AND NOT is_deleted AND NOT EXISTS (SELECT 1 FROM migration_rows WHERE session_id = s.id)`;
+
+export function listHistory(db: Db, projectId: number): HistoryEntry[] {
+  // This refuses a project that there is not.
+  rulesOf(db, projectId);
+  const sql = `SELECT id AS sessionId, started_at AS startedAt, summary FROM (${auditedCrawls('?')}) ORDER BY id`;
+  return db
+    .all<{ sessionId: number; startedAt: string; summary: string }>(sql, projectId)
+    .map(({ summary, ...crawl }) => {
+      const audit = JSON.parse(summary) as AuditSummary;
+      const { health, pages, indexablePages, fixCounts } = audit;
+      return { ...crawl, isWhole: !cutShort(audit), health: health.score, pages, indexablePages, fixCounts };
+    });
+}
+
+/** The last audited crawl of the same site, in the same project and mode, before this one. */
+export function crawlBefore(db: Db, sessionId: number): number | undefined {
+  const sql = `SELECT c.id FROM sessions own, (${auditedCrawls('(SELECT project_id FROM sessions WHERE id = @sessionId)')}) c
+    WHERE own.id = @sessionId AND c.id < own.id AND c.site = own.site AND c.config ->> 'mode' = own.config ->> 'mode'
+      AND c.summary ->> 'htmlPages' > 0 ORDER BY c.id DESC`;
+  return db.value(sql, { sessionId });
+}
+
+/** Differs whenever a project's history, the states of its fixes or a session's comparisons do. */
+export function projectStamp(db: Db, sessionId: number): string {
+  const sql = `SELECT json_array(project_id, (SELECT max(compared_at) FROM comparisons WHERE session_id = s.id),
+      (SELECT total(a.id * o.project_id) FROM audits a JOIN sessions o ON o.id = a.session_id WHERE is_current = 1),
+      (SELECT json_array(max(changed_at), max(verification ->> 'verifiedAt')) FROM fix_state_rows t
+        WHERE t.project_id = s.project_id))
+    FROM sessions s WHERE id = ?`;
+  return db.value(sql, sessionId);
+}

@@ -1,0 +1,94 @@
+import { hash } from 'node:crypto';
+import { landingUrl } from '../audit/observations';
+import type { Db } from '../database';
+import { getSession } from '../sessions';
+import { CrawlReader, type StoredCause } from './crawl-reader';
+import { knownFixes, type KnownFix } from './fix-states';
+
+type NewFix = Pick<KnownFix, 'id' | 'key' | 'checkId' | 'summary'>;
+
+/** For each fix, this many of its causes are looked up, and about as many of its URLs. */
+const SAMPLE = 100;
+
+/** A link or an image is known by its target, on whichever page it stands. Any other fault is known by its page. */
+export const isPlaced = ({ subject, selector }: StoredCause): boolean => subject !== null && selector !== null;
+
+export const originOfCrawl = (db: Db, sessionId: number): string =>
+  new URL(landingUrl(db, sessionId) ?? getSession(db, sessionId).startUrl).origin;
+
+/** Looks up a sample of one audit's findings for a check in another, and tells of each pair of fixes that share some. */
+function overlap(own: CrawlReader, other: CrawlReader, checkId: string, share: (...pair: number[]) => void): void {
+  const theirs = other.causes(checkId).filter(({ fixId }) => fixId);
+  const byId = new Map(theirs.map((cause) => [cause.id, cause]));
+  const bySubject = Map.groupBy(theirs.filter(isPlaced), ({ subject }) => subject);
+  const [ownOrigin, otherOrigin] = [own, other].map(({ db, sessionId }) => `${originOfCrawl(db, sessionId)}/`);
+  for (const [fixId, causes] of Map.groupBy(own.causes(checkId), (cause) => cause.fixId)) {
+    if (!fixId) continue;
+    for (const cause of causes.slice(0, SAMPLE)) {
+      const namesakes = isPlaced(cause) ? bySubject.get(cause.subject) : undefined;
+      const twin = namesakes?.find(({ selector }) => selector === cause.selector) ?? namesakes?.[0];
+      if (twin) {
+        share(fixId, twin.fixId!, Math.min(cause.count, twin.count));
+        continue;
+      }
+      const [ids = []] = own.locations(cause, Math.ceil(SAMPLE / causes.length));
+      for (const id of ids) {
+        const there = other.idOf(own.url(id).replace(ownOrigin!, otherOrigin!));
+        for (const { causeId } of there ? other.findingsAt(there, checkId) : []) {
+          const found = byId.get(causeId);
+          if (found && !(isPlaced(cause) && isPlaced(found))) share(fixId, found.fixId!, cause.count / ids.length);
+        }
+      }
+    }
+  }
+}
+
+/**
+ * Gives each fix of an audit that is about to be published the key of the project's fix that has the same findings. A
+ * partial repair changes how findings are grouped, and with that the key that a fix would get by itself.
+ */
+export function inheritKeys(db: Db, sessionId: number, auditId: number): void {
+  const known = knownFixes(db, getSession(db, sessionId).projectId, true);
+  if (!known.length) return;
+  const fixes = db.all<NewFix>(
+    'SELECT id, key, check_id AS checkId, summary FROM fix_rows WHERE audit_id = ?',
+    auditId,
+  );
+  const now = new CrawlReader(db, sessionId, auditId);
+  const keys = new Map<number, string>();
+  const taken = new Set<string>();
+
+  // The newest crawl has the first say. Where a fix has split, its larger part keeps the key.
+  for (const [earlierId, elders] of Map.groupBy(known, (fix) => fix.sessionId)) {
+    const earlier = new CrawlReader(db, earlierId);
+    for (const checkId of new Set(elders.map((fix) => fix.checkId))) {
+      const heirs = fixes.filter((fix) => fix.checkId === checkId && !keys.has(fix.id));
+      if (!heirs.length) continue;
+      const shared = new Map<string, number>();
+      const add = (pair: string, count = 0) => shared.set(pair, (shared.get(pair) ?? 0) + count);
+      overlap(now, earlier, checkId, (heir, elder, count) => add(`${heir} ${elder}`, count));
+      overlap(earlier, now, checkId, (elder, heir, count) => add(`${heir} ${elder}`, count));
+      const pairs = heirs
+        .flatMap((heir) => elders.map((elder) => ({ heir, elder, count: shared.get(`${heir.id} ${elder.id}`) ?? 0 })))
+        .filter(({ count }) => count)
+        .sort((a, b) => b.count - a.count);
+      for (const { heir, elder } of pairs) {
+        if (keys.has(heir.id) || taken.has(elder.key)) continue;
+        keys.set(heir.id, elder.key);
+        taken.add(elder.key);
+      }
+    }
+  }
+
+  // A fix with no such findings must not come by another fault's state and note through having its key.
+  const summaries = new Map(known.map(({ key, summary }) => [key, summary]));
+  for (const { id, key: own, summary } of fixes) {
+    if (keys.has(id)) continue;
+    let key = own;
+    while (taken.has(key) || (summaries.get(key) ?? summary) !== summary)
+      key = hash('sha256', `${key} ${summary}`, 'hex').slice(0, own.length);
+    keys.set(id, key);
+    taken.add(key);
+  }
+  db.write(() => keys.forEach((key, id) => db.run('UPDATE fix_rows SET key = ? WHERE id = ?', key, id)));
+}

@@ -1,0 +1,184 @@
+import type { Severity } from '../../../src-shared/audit/model';
+import { FIX_STATES, VERDICTS } from '../../../src-shared/compare/fix-state';
+import { PROBLEMS, RESULT_LABELS } from '../../../src-shared/compare/migration';
+import { FIELDS, FIX_CHANGES, PAGE_CHANGES, type Field } from '../../../src-shared/compare/model';
+import type { ColumnKey } from '../../../src-shared/tables';
+import { CURRENT_COMPARISON } from '../compare/comparisons';
+import { projectFixes } from '../compare/fix-states';
+import { auditedCrawls, projectStamp } from '../compare/history';
+import { mapped, SEVERITY_RANK } from './audit';
+import { urlOf, type Source } from './source';
+
+const compared = (table: string) => ({
+  lead: `(SELECT *, @sessionId AS session_id FROM ${table})`,
+  only: `p.comparison_id = ${CURRENT_COMPARISON}`,
+  slice: 2000,
+  stamp: projectStamp,
+});
+
+const labelled = (column: string, labels: Record<string, string>) => mapped(column, Object.entries(labels));
+
+/** Joins one text for each bit that is set in a column. */
+const forBits = (column: string, texts: string[], separator = ', ') =>
+  `nullif(concat_ws('${separator}', ${texts.map((text, at) => `iif(${column} & ${1 << at}, ${text}, NULL)`).join()}), '')`;
+const quoted = (label: string) => `'${label}'`;
+
+const PROJECT = '(SELECT project_id FROM sessions WHERE id = @sessionId)';
+const minuteOf = (column: string) => `strftime('%Y-%m-%d %H:%M', ${column}, 'localtime')`;
+
+/** A page's values, where it is aliased `page`. */
+const valuesOf = (page: string) => {
+  const metric = (value: string) => `(SELECT ${value} FROM page_metrics WHERE id = ${page}.id)`;
+  return {
+    status: `${page}.status_code`,
+    redirect_url: urlOf(`${page}.redirect_id`),
+    indexability: `iif(${page}.is_indexable, 'Indexable', ${page}.indexability_reason)`,
+    title: `${page}.title`,
+    description: `${page}.meta_description`,
+    h1: `${page}.h1`,
+    canonical: `${page}.canonical`,
+    words: `${page}.word_count`,
+    depth: `${page}.depth`,
+    pagerank: metric('round(pagerank, 4)'),
+    inlinks: metric('inbound_count'),
+  };
+};
+const [OLD, NEW] = [valuesOf('o'), valuesOf('n')];
+type Values = typeof OLD;
+
+const prefixed = <Prefix extends string>(prefix: Prefix, values: Values) =>
+  Object.fromEntries(Object.entries(values).map(([key, sql]) => [`${prefix}_${key}`, sql])) as Record<
+    `${Prefix}_${keyof Values}`,
+    string
+  >;
+
+function shown(field: Field, values: Values): string {
+  if (field === 'status') return `concat_ws(' to ', ${values.status}, ${values.redirect_url})`;
+  if (field === 'content') return `coalesce(${values.words}, 0) || ' words'`;
+  const isText = field === 'title' || field === 'description' || field === 'h1';
+  return `coalesce(${isText ? `'“' || ${values[field]} || '”'` : values[field]}, 'none')`;
+}
+
+const fateOf = (page: string) => `iif(${page}.id IS NULL, 'Not reached',
+  concat_ws(' ', ${page}.status_code, status_text(${page}.status_code, ${page}.error, ${page}.skip_reason)))`;
+
+const DIFFERENCES = Object.entries(FIELDS).map(
+  ([field, label]) => `'${label}: ' || ${shown(field as Field, OLD)} || ' → ' || ${shown(field as Field, NEW)}`,
+);
+
+export const changes: Source<ColumnKey<'changes'>> = {
+  ...compared('change_rows'),
+  joins: 'LEFT JOIN page_rows o ON o.id = p.old_id LEFT JOIN page_rows n ON n.id = p.new_id',
+  columns: {
+    page_id: 'p.new_id',
+    url: urlOf('coalesce(p.new_id, p.old_id)'),
+    change: labelled('p.kind', PAGE_CHANGES),
+    fields: forBits('p.fields', Object.values(FIELDS).map(quoted)),
+    detail: `CASE p.kind WHEN 'changed' THEN ${forBits('p.fields', DIFFERENCES, '; ')}
+      WHEN 'added' THEN concat_ws(': ', ${fateOf('n')}, n.title) WHEN 'removed' THEN 'No longer linked or listed'
+      ELSE ${fateOf('o')} || ' → ' || ${fateOf('n')} END`,
+    old_url: urlOf('p.old_id'),
+    ...prefixed('old', OLD),
+    ...prefixed('new', NEW),
+  },
+};
+
+const either = (column: string) => `coalesce(n.${column}, o.${column})`;
+const STATE = labelled("coalesce(t.state, 'open')", FIX_STATES);
+
+export const fixChanges: Source<ColumnKey<'fix-changes'>> = {
+  ...compared('fix_change_rows'),
+  joins: `LEFT JOIN fix_rows o ON o.id = p.old_id LEFT JOIN fix_rows n ON n.id = p.new_id
+    LEFT JOIN fix_state_rows t ON t.project_id = ${PROJECT} AND t.key = ${either('key')}`,
+  columns: {
+    fix_session: 'iif(n.id IS NULL, @baselineSessionId, @sessionId)',
+    fix_key: either('key'),
+    change: labelled('p.kind', FIX_CHANGES),
+    severity: either('severity'),
+    summary: either('summary'),
+    old_pages: 'o.page_count',
+    new_pages: 'n.page_count',
+    state: STATE,
+    check_id: either('check_id'),
+    key: either('key'),
+  },
+};
+
+export const regressions: Source<ColumnKey<'regressions'>> = {
+  ...compared('regression_rows'),
+  columns: {
+    page_id: '(SELECT id FROM page_rows WHERE id = p.url_id)',
+    importance: `${SEVERITY_RANK} * 1000 - coalesce((SELECT pagerank FROM page_metrics WHERE id = p.url_id), 0)`,
+    url: `coalesce(p.url, ${urlOf('p.url_id')})`,
+    severity: 'p.severity',
+    check_id: 'p.check_id',
+    detail: 'p.detail',
+  },
+};
+
+const fixCount = (severity: Severity) => `p.summary ->> '$.fixCounts.${severity}'`;
+
+export const history: Source<ColumnKey<'history'>> = {
+  lead: `(SELECT *, @sessionId AS session_id FROM (${auditedCrawls(PROJECT)}))`,
+  slice: 5000,
+  stamp: projectStamp,
+  columns: {
+    crawl_id: 'p.id',
+    session: 'p.id',
+    started_at: minuteOf('p.started_at'),
+    health: "p.summary ->> '$.health.score'",
+    pages: "p.summary ->> 'pages'",
+    indexable_pages: "p.summary ->> 'indexablePages'",
+    critical: fixCount('critical'),
+    high: fixCount('high'),
+    medium: fixCount('medium'),
+    low: fixCount('low'),
+    trust: "p.summary ->> '$.trust.level'",
+    start_url: 'p.start_url',
+  },
+};
+
+export const fixStates: Source<ColumnKey<'fix-states'>> = {
+  lead: `(SELECT *, @sessionId AS session_id FROM (${projectFixes(PROJECT)}))`,
+  slice: 5000,
+  stamp: projectStamp,
+  joins: `LEFT JOIN fix_state_rows t ON t.project_id = ${PROJECT} AND t.key = p.key`,
+  columns: {
+    fix_session: 'p.seen_in',
+    fix_key: 'p.key',
+    importance: `${SEVERITY_RANK} + 1.0 / (2 + p.page_count)`,
+    state: STATE,
+    severity: 'p.severity',
+    summary: 'p.summary',
+    page_count: 'p.page_count',
+    note: 't.note',
+    changed_at: minuteOf('t.changed_at'),
+    verdict: labelled("t.verification ->> 'verdict'", VERDICTS),
+    verification: "t.verification ->> 'message'",
+    verified_at: minuteOf("t.verification ->> 'verifiedAt'"),
+    session: 'p.last_seen_in',
+    check_id: 'p.check_id',
+    key: 'p.key',
+  },
+};
+
+export const migration: Source<ColumnKey<'migration'>> = {
+  lead: 'migration_rows',
+  slice: 5000,
+  columns: {
+    page_id: '(SELECT id FROM urls u JOIN page_rows USING (id) WHERE u.session_id = p.session_id AND u.url = p.url)',
+    url: 'p.url',
+    result: labelled('p.result', RESULT_LABELS),
+    problems: forBits(
+      'p.problems',
+      Object.values(PROBLEMS).map(({ label }) => quoted(label)),
+    ),
+    detail: 'p.detail',
+    value: 'p.value',
+    status_code: 'p.status_code',
+    redirect_count: 'p.redirect_count',
+    final_url: 'p.final_url',
+    final_status_code: 'p.final_status_code',
+    expected_url: 'p.expected',
+  },
+};

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { VERIFY_PAGES, type FixState, type Verification } from '../compare/fix-state';
+import type { Migration, RedirectMapReading } from '../compare/migration';
+import type { Comparison, HistoryEntry } from '../compare/model';
+import { LIMITS } from '../limits';
+import { givenName } from '../preferences';
+import { secretsSchema } from '../secrets';
+import type { Session } from '../session';
+import { settingsSchema } from '../settings';
+import { oneSession, reads, returning, rowId, sessionId, windowOnly, writes } from './call';
+
+const map = z.array(z.string().max(LIMITS.urlLength)).max(LIMITS.mapRules).default([]);
+const oneProject = z.strictObject({ projectId: rowId });
+const key = z.string().max(100);
+const column = z.string().max(200).optional();
+
+const redirectMap = z.strictObject({
+  /** A text, CSV or XLSX file, in base64. */
+  content: z.string(),
+  /** Each by its heading, letter or number; "none" for no such column. By default they are recognised. */
+  oldColumn: column,
+  newColumn: column,
+  valueColumn: column,
+  sheet: column,
+  /** The site of old URLs that are written as paths. */
+  site: z.string().max(LIMITS.urlLength).optional(),
+});
+export type RedirectMapFile = z.output<typeof redirectMap>;
+
+const EXAMPLE_FILE = { content: btoa('Old URL,New URL\nhttps://example.com/a,https://example.com/b\n') };
+
+export const COMPARE_READS = {
+  /** The baseline is the crawl before. Null until they are compared, and again once either is audited afresh. */
+  getComparison: returning<Comparison | null>().from(
+    z.strictObject({ sessionId, baselineSessionId: sessionId }),
+    reads('GET sessions/:sessionId/comparisons/:baselineSessionId', 'Get the last comparison of two crawls.'),
+  ),
+  listHistory: returning<HistoryEntry[]>().from(
+    oneProject,
+    reads('GET projects/:projectId/history', 'List the health and counts of a project’s crawls, oldest first.'),
+  ),
+  listFixStates: returning<FixState[]>().from(
+    oneProject,
+    reads('GET projects/:projectId/fixes', 'List every fix that a project’s crawls have had, with its state.'),
+  ),
+  /** Null for a crawl that is no migration check. */
+  getMigration: returning<Migration | null>().from(
+    oneSession,
+    reads('GET sessions/:sessionId/migration', 'Get the counts of a migration check.'),
+  ),
+  readRedirectMap: returning<RedirectMapReading>().from(
+    z.strictObject({ file: redirectMap }),
+    reads('POST redirect-map', 'See how a file of old URLs is read.', {
+      isStateless: true,
+      example: { file: EXAMPLE_FILE },
+    }),
+  ),
+};
+
+export const COMPARE_CALLS = {
+  /** The rows are then in the tables changes, fix-changes and regressions, for a query that names both sessions. */
+  compareSessions: returning<Comparison>().from(
+    z.strictObject({ sessionId, baselineSessionId: sessionId, map }),
+    writes('POST sessions/:sessionId/comparisons/:baselineSessionId', 'Compare a crawl with an earlier one.', {
+      example: { map: ['/blog/ => /news/'] },
+    }),
+  ),
+  setFixState: returning<FixState>().from(
+    oneProject.extend({
+      key,
+      state: z.enum(['open', 'accepted']),
+      note: z.string().trim().max(LIMITS.textLength).optional(),
+    }),
+    writes('PUT projects/:projectId/fixes/:key', 'Accept a fix with a note, or open it again.', {
+      example: { state: 'accepted', note: 'The old press releases stay as they are.' },
+    }),
+  ),
+  verifyFix: returning<Verification>().from(
+    z.strictObject({
+      sessionId,
+      key,
+      maxPages: z.int().positive().default(VERIFY_PAGES),
+      secrets: secretsSchema.prefault({}),
+    }),
+    writes('POST sessions/:sessionId/fixes/:key/verify', 'Fetch a fix’s pages, and say whether its fault is gone.', {
+      fetches: true,
+    }),
+  ),
+  cancelVerification: returning<null>().from(
+    z.strictObject({ sessionId, key }),
+    windowOnly('A script bounds a verification by maxPages.'),
+  ),
+  /**
+   * Starts a crawl of old URLs: those in `file`, or else the indexable ones of the earlier crawl. That crawl also gives
+   * their value, the project, and the pace and access where there are no `settings`.
+   */
+  startMigration: returning<Session>().from(
+    z.strictObject({
+      baselineSessionId: sessionId.optional(),
+      file: redirectMap.optional(),
+      map,
+      settings: settingsSchema.optional(),
+      secrets: secretsSchema.prefault({}),
+      project: givenName.optional(),
+    }),
+    writes('POST migrations', 'Follow old URLs to where they end now.', {
+      fetches: true,
+      example: { file: EXAMPLE_FILE },
+    }),
+  ),
+};

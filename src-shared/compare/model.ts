@@ -1,0 +1,75 @@
+import { SEVERITIES, severityRank, type Severity } from '../audit/model';
+
+export const PAGE_CHANGES = {
+  added: 'Added',
+  removed: 'Removed',
+  changed: 'Changed',
+  unchecked: 'Not checked',
+} as const;
+export type PageChange = keyof typeof PAGE_CHANGES;
+
+export const FIX_CHANGES = { new: 'New', lasting: 'Lasting', gone: 'Gone', unchecked: 'Not checked' } as const;
+export type FixChange = keyof typeof FIX_CHANGES;
+
+/** What is compared of a page. Each one's place is its bit in a stored row, so new ones go at the end. */
+export const FIELDS = {
+  status: 'Status',
+  indexability: 'Indexability',
+  title: 'Title',
+  description: 'Description',
+  h1: 'H1',
+  canonical: 'Canonical',
+  content: 'Content',
+  depth: 'Depth',
+  pagerank: 'PageRank',
+  inlinks: 'Inlinks',
+} as const;
+export type Field = keyof typeof FIELDS;
+
+export const keysOf = <Key extends string>(object: Record<Key, unknown>) => Object.keys(object) as Key[];
+
+/** Gives each key of `labels` a bit, by its place. */
+export const bitsOf = <Key extends string>(labels: Record<Key, unknown>) =>
+  Object.fromEntries(keysOf(labels).map((key, at) => [key, 1 << at])) as Record<Key, number>;
+
+export const noneOf = <Key extends string>(keys: readonly Key[]) =>
+  Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
+
+/** How many are of a severity, or worse. */
+export const countFrom = (counts: Record<Severity, number>, least: Severity): number =>
+  SEVERITIES.slice(0, severityRank(least) + 1).reduce((sum, severity) => sum + counts[severity], 0);
+
+export interface ComparisonSummary {
+  /** The rules that were given to take the baseline's URLs to the other crawl's. */
+  map: string[];
+  /** The rule that Silkmap added, since the two crawls are of different hosts. */
+  impliedRule: string | null;
+  pages: Record<PageChange | 'unchanged', number>;
+  /** Pages in which each field changed. */
+  fields: Record<Field, number>;
+  fixes: Record<FixChange, number>;
+  /** Findings that the baseline could have had, and did not. */
+  regressions: Record<Severity, number>;
+  health: { before: number | null; after: number | null };
+  settings: { name: string; before: string; after: string }[];
+  /** What the comparison could not tell, and why. */
+  notes: string[];
+}
+
+export interface Comparison extends ComparisonSummary {
+  sessionId: number;
+  baselineSessionId: number;
+  comparedAt: string;
+}
+
+/** One audited crawl of a project. */
+export interface HistoryEntry {
+  sessionId: number;
+  startedAt: string;
+  /** It followed links and met no limit, so its figures can be held against those of another such crawl. */
+  isWhole: boolean;
+  health: number | null;
+  pages: number;
+  indexablePages: number;
+  fixCounts: Record<Severity, number>;
+}

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { useBrowser } from '../support/browser';
+import { crawl, scratchFile } from '../support/silkmap';
+import { html, linking, moved, serveSite } from '../support/site';
+import { openWindow } from '../support/window';
+
+const newPage = useBrowser();
+
+test('a fix is verified and accepted, two crawls are compared, and a migration is checked', async () => {
+  const page = await newPage();
+  const site = await serveSite({
+    '/': linking('/a', '/b', '/gone'),
+    '/a': html('A', '<title>Before</title>'),
+    '/b': html('B'),
+  });
+  const { engine } = await crawl(site, { retries: 0 });
+  const { button, link, open, shows, lists, isAccessible, answer, download } = await openWindow(
+    page,
+    engine.database,
+    '#/sessions/1/compare',
+  );
+  await shows('No earlier crawl');
+
+  await open('Fixes');
+  await button('Verify').click();
+  await shows('Still there.');
+  await button('Accept…').click();
+  await answer('It comes back in May');
+  await shows('It comes back in May');
+  Object.assign(site.routes, {
+    '/gone': html('Back'),
+    '/a': html('A', '<title>After</title>'),
+    '/b': moved('/a', 302),
+  });
+  await button('Verify').click();
+  await shows('The fault is gone');
+  await isAccessible();
+
+  await open('Compare');
+  await page.getByRole('main').getByRole('button', { name: 'Crawl again' }).last().click();
+  await page.waitForURL(/sessions\/2/);
+  await open('Compare');
+  await lists('Address', ['/', '/a', '/b', '/gone']);
+  await link('Kinds of changed pages', 'Title').click();
+  await lists('Old title', ['Before']);
+  await lists('New title', ['After']);
+  await isAccessible();
+  await button('Export this table').click();
+  const { bytes } = await download(() =>
+    page.getByRole('menuitem', { name: 'These rows, with the columns shown' }).click(),
+  );
+  expect(String(bytes)).toContain('"Before","After"');
+  await link('Parts of the comparison', 'History').click();
+  await lists('Session', ['1', '2']);
+  await isAccessible();
+
+  await open('Migration');
+  await page.getByLabel('Choose a CSV').setInputFiles(scratchFile('map.csv', 'One;Two;Three\n/x;/b;/a\n/x;/lost;/a\n'));
+  await shows('do not tell the old from the new');
+  await page.getByLabel('Old URLs').first().selectOption('Two');
+  await page.getByLabel('New URLs').selectOption('Three');
+  await shows('2 old URLs in the column "Two"');
+  await isAccessible();
+  await button('Follow the old URLs').click();
+  await lists('Result', ['Lost', 'Temporary']);
+  await isAccessible();
+});
