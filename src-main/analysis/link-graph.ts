@@ -1,7 +1,8 @@
 import type { Db } from '../storage/database';
 import { graphPages, isFollowed, lastUrlId, linkCount, pageIds, type GraphPage } from '../storage/graph';
+import { release } from '../storage/packed/arrays';
 import type { PartMeter } from './meter';
-import { release, remembering } from './site/packed';
+import { remembering } from './site/packed';
 
 export const EDGE = { followed: 1, costsNoClick: 2 } as const;
 export const EDGE_BITS = 2;
@@ -14,7 +15,7 @@ export interface LinkGraph {
   isNode: Uint8Array;
   /** Page n's edges are `edges[first[n]]` up to `edges[first[n + 1]]`: the target's number, shifted, with `EDGE` flags. */
   first: Uint32Array;
-  edges: Uint32Array<ArrayBuffer>;
+  edges: Uint32Array;
   /** Distinct targets of links and redirects, whether they are pages or not. */
   outDegree: Uint32Array;
   /** The edges that lead to it. */

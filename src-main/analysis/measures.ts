@@ -1,11 +1,11 @@
 import type { Db } from '../storage/database';
 import { saveMetrics, type MeasuredPage } from '../storage/graph';
+import { release } from '../storage/packed/arrays';
 import { clickDepths, UNREACHED } from './depth';
 import { loadLinkGraph } from './link-graph';
 import { stretchOf, type Meter } from './meter';
 import { pageRanks } from './pagerank';
 import { roomMaker } from './room';
-import { release } from './site/packed';
 
 /** 0 to 100. PageRank and inbound count span orders of magnitude, so both go in by their logarithm. */
 export function linkScore(pagerank: number, inbound: number, mostInbound: number, depth: number | null): number {

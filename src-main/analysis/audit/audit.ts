@@ -83,4 +83,5 @@ export async function audit(db: Db, sessionId: number, { topics, meter, side, me
   });
   // What a cancellation leaves of the old audit goes with the next.
   for (const steps = purgeRetiredAudits(db, sessionId); !steps.next().done;) makeRoom();
+  meter('fixes', 1);
 }

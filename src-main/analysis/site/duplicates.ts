@@ -1,9 +1,10 @@
 import { folded } from '../../../src-shared/format';
 import type { CrawledRow } from '../../storage/audit/inputs';
 import type { ClusterRecord } from '../../storage/audit/writer';
+import { release } from '../../storage/packed/arrays';
 import type { PartMeter } from '../meter';
 import type { Alternates } from './alternates';
-import { addTo, fingerprint, release } from './packed';
+import { addTo, fingerprint } from './packed';
 import { Leaders, type Signatures } from './similarity';
 import { IS, type UrlIndex } from './url-index';
 import { variantKey } from './url-text';
@@ -15,7 +16,7 @@ const LEAST_WORDS = { exact: 20, near: 50 };
 class Twins {
   readonly sets: number[][] = [];
   /** Only until it is settled. */
-  readonly #keys: Float64Array<ArrayBuffer>;
+  readonly #keys: Float64Array;
   /** One more than the place of the page's set. */
   readonly #setOf: Uint32Array;
 
@@ -45,8 +46,7 @@ class Twins {
       if (number === 0) shared.set(key, (number = this.sets.push([])));
       if (number) this.sets[(this.#setOf[id] = number) - 1]!.push(id);
     }
-    release(sorted);
-    release(this.#keys);
+    release(sorted, this.#keys);
   }
 
   /** How many others share the page's value, and one of them. Its versions for other regions are no duplicates. */
@@ -76,7 +76,7 @@ export class Duplicates {
   readonly #ids: number[] = [];
   readonly #words: Uint32Array;
   /** Settles ties of rank in a way that does not depend on the order of the crawl. */
-  readonly #tieBreak: Float64Array<ArrayBuffer>;
+  readonly #tieBreak: Float64Array;
 
   constructor(
     private readonly signatures: Signatures,

@@ -11,11 +11,6 @@ export function fingerprint(text: string): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
-/** Gives an array's memory back now. The collector might leave it for as long as the next large one is in use. */
-export function release(array: { buffer: ArrayBuffer }): void {
-  array.buffer.transfer(0);
-}
-
 /** An id for each fingerprint, in a third of the memory of a Map, and in none that the collector must look through. */
 export class IdsByFingerprint {
   /** A fingerprint and its id in turn. At most half are in use. */

@@ -1,9 +1,10 @@
 import { BINS } from '../../extract/words';
-import { release, remembering } from './packed';
+import { release } from '../../storage/packed/arrays';
+import { remembering } from './packed';
 
 /** The signature of each page's main text, by its id. */
 export class Signatures {
-  readonly #bins: Buffer<ArrayBuffer>;
+  readonly #bins: Buffer;
   /** A page's place in `#bins`. Place 0 stays empty, and so is like no text. */
   readonly #places: Uint32Array;
   #count = 0;
@@ -60,8 +61,8 @@ export class Leaders {
   readonly #bandWidth: number;
   readonly #bands: number;
   readonly #buckets: number;
-  readonly #heads: Uint32Array<ArrayBuffer>;
-  readonly #earlier: Uint32Array<ArrayBuffer>;
+  readonly #heads: Uint32Array;
+  readonly #earlier: Uint32Array;
   readonly #ids = [0];
 
   constructor(
@@ -105,8 +106,7 @@ export class Leaders {
   }
 
   release(): void {
-    release(this.#heads);
-    release(this.#earlier);
+    release(this.#heads, this.#earlier);
   }
 
   #slot(bins: Uint8Array, band: number): number {
