@@ -23,7 +23,7 @@ const AUDITED = ['closest_match', 'near_duplicate_count'];
 const CRAWLED = Object.keys(TABLES.pages.columns).filter(
   (key) => !(key in EXTRACTED) && !AUDITED.includes(key) && !key.endsWith('_copies'),
 );
-const FINDINGS = ['fix_id', 'check_id', 'severity', 'pagerank'];
+const FINDINGS = ['fix_id', 'check_id', 'pagerank'];
 
 /** Runs stages in turn, each with its share of the time, and yields the share of the whole that is done. */
 function* inStages(stages: [share: number, steps: Steps][]): Steps {
@@ -61,7 +61,7 @@ function* packSpread(settled: Settled, table: SpreadName): Steps {
 function* packFromLinks(settled: Settled, id: number): Steps {
   const { sessionId, shelf } = settled;
   const links = yield* Spread.of(settled, 'links');
-  if (!links) return yield* keepLookup(shelf.db, sessionId, id, 'lookup_redirect_sources');
+  if (!links) return void (yield* keepLookup(shelf.db, sessionId, id, 'lookup_redirect_sources'));
   const sql = "SELECT id FROM page_rows WHERE session_id = ? AND outcome = 'redirect' ORDER BY id";
   const sources = shelf.db.column<number>(sql, sessionId).map((page) => [page, firstSource(links, page) ?? null]);
   yield* keepRows(shelf.db, id, 'lookup_redirect_sources', sources);

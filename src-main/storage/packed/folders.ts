@@ -38,7 +38,7 @@ function survey(
   const largest: Entry[] = [];
   const trim = () => largest.sort((a, b) => b.size - a.size || a.from - b.from).splice(limit);
   let [among, least] = [0, -1];
-  for (let from = first, to = first; from < end; from = to) {
+  for (let from = first, to: number; from < end; from = to) {
     to = from + 1;
     if (levels[from] === level && foldersOnly) continue;
     let count = 0;

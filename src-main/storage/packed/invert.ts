@@ -40,7 +40,7 @@ class Kinds {
       for (let at = 0; at < this.width; at++) this.fields[this.width * this.count + at] = numbers[first + at * gap]!;
       this.#slots[slot] = ++this.count;
     }
-    const kind = this.#slots[slot]! - 1;
+    const kind = this.#slots[slot] - 1;
     this.sizes[kind]!++;
     return kind;
   }

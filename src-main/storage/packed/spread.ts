@@ -4,7 +4,7 @@ import { passingRows } from './conditions';
 import { columnsOf, flatFrame, passing } from './flat';
 import { Frame, type Settled } from './frame';
 import { invert, POSTINGS_A_PART } from './invert';
-import { OF_PAGE, SPREAD, type SpreadLayout } from './layouts';
+import { OF_PAGE, SPREAD } from './layouts';
 import { countOf, inverted, isFull, joined, maskOf, through, uniform, weightOf, type Mask } from './masks';
 
 export type SpreadName = keyof typeof SPREAD;
@@ -37,7 +37,7 @@ const forPages = (filter: Filter): Filter =>
     : { ...filter, column: OF_PAGE[filter.column]! };
 
 export const facetOf = (table: SpreadName, key: string): number =>
-  (SPREAD[table] as SpreadLayout).facets.findIndex(({ columns }) => columns.includes(key));
+  SPREAD[table].facets.findIndex(({ columns }) => columns.includes(key));
 
 export const isSpreadable = (table: SpreadName, filters: Filter[], others: string[]): boolean =>
   [...columnsOf(...filters), ...others].every((key) => key in OF_PAGE || facetOf(table, key) >= 0) &&
