@@ -77,6 +77,18 @@ const isEmpty = (value: unknown): boolean =>
   value === false ||
   (typeof value === 'object' && value !== null && (Array.isArray(value) ? value : Object.keys(value)).length === 0);
 
+/** Drops empty lists and false values, at any depth. Left to a replacer, this would take most of the time of the JSON. */
+function pruned(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return typeof value[0] === 'string' ? value : value.map(pruned);
+  const kept: Record<string, unknown> = {};
+  for (const name in value) {
+    const each = (value as Record<string, unknown>)[name];
+    if (each !== undefined && !isEmpty(each)) kept[name] = pruned(each);
+  }
+  return kept;
+}
+
 export function readDocument(url: string, status: number, headers: Headers, body: Buffer): Document {
   const declared = readHeaders(url, headers);
   const sniffed = sniffType(body);
@@ -106,7 +118,7 @@ export function readDocument(url: string, status: number, headers: Headers, body
     refresh: refresh?.url && refresh.url !== url ? { url: refresh.url, instant: refresh.seconds === 0 } : null,
     references: references.flatMap((reference) => reference.url ?? []),
     challenge: challenge ?? null,
-    facts: JSON.stringify(facts, (key, value: unknown) => (key && isEmpty(value) ? undefined : value)),
+    facts: JSON.stringify(pruned(facts)),
     markup: html && { content: html.content, links: html.links, images: html.images, resources: html.resources },
   };
 }

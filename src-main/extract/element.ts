@@ -1,4 +1,4 @@
-import { htmlTag, SECTIONING, UNREAD, type Tag } from './tags';
+import { htmlTag, LANDMARK, SECTIONING, SETS_STATE, UNREAD, type Tag } from './tags';
 import type { Attributes } from './tokens';
 
 export type Region = 'navigation' | 'header' | 'footer' | 'aside' | 'content';
@@ -43,6 +43,27 @@ const STABLE_NAME = /^\s*([a-z_-]{1,40})(?:\s|$)/i;
 const STREAMED_ID = /^S:[\da-f]+$/;
 const PATH_STEPS = 3;
 
+/** One string for each label or path of a page. Most recur, and a string that is met again is looked up much faster. */
+class Names {
+  readonly #known = new Map<string, Map<string, string>>();
+
+  of(first: string, second: string, make: (first: string, second: string) => string): string {
+    let withFirst = this.#known.get(first);
+    if (!withFirst) this.#known.set(first, (withFirst = new Map<string, string>()));
+    let name = withFirst.get(second);
+    if (name === undefined) withFirst.set(second, (name = make(first, second)));
+    return name;
+  }
+}
+
+const stepDown = (above: string, below: string): string => `${above} > ${below}`;
+const within = (landmark: string, path: string): string => `${landmark} ${path}`;
+const labelWith = (sign: string) => (tag: string, names: string) => {
+  const name = STABLE_NAME.exec(names)?.[1];
+  return tag.slice(0, 40) + (name ? sign + name : '');
+};
+const [withClass, withId] = [labelWith('.'), labelWith('#')];
+
 /** An open element. It is dropped when it closes: no tree is kept. */
 export class Element {
   state = 0;
@@ -53,6 +74,7 @@ export class Element {
   #className: string | undefined = undefined;
   #landmark: Element | undefined = undefined;
   #label: string | undefined = undefined;
+  readonly #names: Record<'labels' | 'steps' | 'paths', Names>;
 
   constructor(
     readonly tag: Tag,
@@ -61,33 +83,37 @@ export class Element {
     readonly parent?: Element,
     attributes?: Attributes,
   ) {
+    this.#names = parent ? parent.#names : { labels: new Names(), steps: new Names(), paths: new Names() };
     if (!parent) return;
     this.depth = parent.depth + 1;
     this.region = parent.region;
     this.#landmark = parent.#landmark;
-    this.state = parent.state | (foreign ? IN_FOREIGN : (STATE_OF_TAG.get(tag.name) ?? 0));
+    this.state = parent.state | (foreign ? IN_FOREIGN : tag.traits & SETS_STATE ? STATE_OF_TAG.get(tag.name)! : 0);
     if (tag.traits & UNREAD) this.state |= IN_UNREAD;
     if (tag.traits & SECTIONING) this.state |= IN_SECTION;
     if (attributes?.count) this.#readAttributes(attributes);
-    if (!foreign) this.#findLandmark(parent);
+    if (!foreign && (this.role || tag.traits & LANDMARK)) this.#findLandmark(parent);
   }
 
   static body = (): Element => new Element(htmlTag('body'), false);
 
   #readAttributes(attributes: Attributes): void {
-    this.id = attributes.get('id');
-    this.#className = attributes.get('class');
-    this.role = attributes.get('role')?.trim().toLowerCase().split(/\s/)[0];
-    if (this.role === 'dialog' || this.role === 'alertdialog') this.state |= IN_DIALOG;
-    const style = attributes.get('style');
-    if (attributes.has('hidden') && STREAMED_ID.test(this.id ?? '')) this.state |= IN_STREAMED;
-    else if (
-      attributes.has('hidden') ||
-      attributes.get('aria-hidden') === 'true' ||
-      (style && HIDING_STYLE.test(style))
-    ) {
-      this.state |= IN_HIDDEN;
+    let hasHidden = false;
+    let isStyledAway = false;
+    let isAriaHidden = false;
+    // Backwards, because the first of two attributes with one name counts.
+    for (let index = attributes.count - 1; index >= 0; index--) {
+      const name = attributes.names[index]!;
+      if (name === 'class') this.#className = attributes.at(index);
+      else if (name === 'id') this.id = attributes.at(index);
+      else if (name === 'role') this.role = attributes.at(index).trim().toLowerCase().split(/\s/)[0];
+      else if (name === 'hidden') hasHidden = true;
+      else if (name === 'style') isStyledAway = HIDING_STYLE.test(attributes.at(index));
+      else if (name === 'aria-hidden') isAriaHidden = attributes.at(index) === 'true';
     }
+    if (this.role === 'dialog' || this.role === 'alertdialog') this.state |= IN_DIALOG;
+    if (hasHidden && STREAMED_ID.test(this.id ?? '')) this.state |= IN_STREAMED;
+    else if (hasHidden || isStyledAway || isAriaHidden) this.state |= IN_HIDDEN;
   }
 
   #findLandmark(parent: Element): void {
@@ -101,10 +127,11 @@ export class Element {
 
   /** The tag with its first class, or else its id, such as `ul.menu`. */
   get label(): string {
-    if (this.#label !== undefined) return this.#label;
-    const own = this.#className || this.id;
-    const name = own && STABLE_NAME.exec(own)?.[1];
-    return (this.#label = this.tag.name.slice(0, 40) + (name ? (this.#className ? '.' : '#') + name : ''));
+    return (this.#label ??= this.#className
+      ? this.#names.labels.of(this.tag.name, this.#className, withClass)
+      : this.id
+        ? withId(this.tag.name, this.id)
+        : this.tag.name.slice(0, 40));
   }
 
   /** A short CSS selector: the nearest landmark and the last few steps, such as `footer ul.menu > li > a`. */
@@ -113,9 +140,11 @@ export class Element {
     let path = this.label;
     let above = this.parent;
     for (let steps = 1; above && steps < PATH_STEPS; steps++) {
-      path = `${above.label} > ${path}`;
+      path = this.#names.steps.of(above.label, path, stepDown);
       above = above.parent;
     }
-    return landmark && above && landmark.depth <= above.depth ? `${landmark.label} ${path}` : path;
+    return landmark && above && landmark.depth <= above.depth
+      ? this.#names.paths.of(landmark.label, path, within)
+      : path;
   }
 }

@@ -2,7 +2,7 @@ import { IN_HIDDEN, IN_NOSCRIPT, type Element } from './element';
 import type { MarkupFacts } from './facts';
 import { keywords, tidy } from './text';
 import type { Attributes } from './tokens';
-import { isHttp, splitFragment, type Resolve } from './urls';
+import { isHttp, isPlainFragment, splitFragment, type Resolve } from './urls';
 
 export const LINK_FLAGS = { followed: 1, hidden: 2, noscript: 4, image: 8, labelled: 16 } as const;
 
@@ -26,7 +26,17 @@ interface Anchor {
   text: string;
   alt: string;
   flags: number;
-  place: string;
+  place: Place;
+}
+
+/** What a link shares with others at the same spot of a page. */
+interface Place {
+  region: string;
+  rel: string;
+  target: string;
+  /** By flags, its index in `PackedLinks.places`. */
+  indexes: number[];
+  path: string;
 }
 
 class StringTable {
@@ -52,6 +62,8 @@ const SCRIPTED_URL =
 /** Reads `a` and `area`, and the things that act as links but that no crawler follows. */
 export class LinkReader {
   readonly #anchors: Anchor[] = [];
+  /** By path, the place last met there. */
+  readonly #places = new Map<string, Place>();
   readonly #scripted = new Set<string>();
   #element: Element | undefined;
   #current: Anchor | undefined;
@@ -97,7 +109,7 @@ export class LinkReader {
     if (attributes.get('title') || attributes.get('aria-label') || attributes.get('aria-labelledby'))
       flags |= LINK_FLAGS.labelled;
 
-    const place = `\n${element.region}\n${rel}\n${tidy(attributes.get('target') ?? '')}\n${element.path}`;
+    const place = this.#placeOf(element, rel, tidy(attributes.get('target') ?? ''));
     const isArea = element.tag.name === 'area';
     const anchor = { href, text: '', alt: (isArea && attributes.get('alt')) || '', flags, place };
     this.#anchors.push(anchor);
@@ -106,8 +118,19 @@ export class LinkReader {
     this.#current = anchor;
   }
 
+  #placeOf({ region, path }: Element, rel: string, target: string): Place {
+    let place = this.#places.get(path);
+    if (place?.region !== region || place.rel !== rel || place.target !== target)
+      this.#places.set(path, (place = { region, rel, target, path, indexes: [] }));
+    return place;
+  }
+
   /** `resolveAny` keeps every scheme, and the fragment. */
-  finish(resolveAny: Resolve, pageIsNofollow: boolean): { links: PackedLinks; facts: Partial<MarkupFacts> } {
+  finish(
+    resolvePlain: Resolve,
+    resolveAny: Resolve,
+    pageIsNofollow: boolean,
+  ): { links: PackedLinks; facts: Partial<MarkupFacts> } {
     const [targets, texts, places] = [new StringTable(), new StringTable(), new StringTable()];
     const malformed = new Set<string>();
     const localFiles = new Set<string>();
@@ -116,19 +139,39 @@ export class LinkReader {
     const mask = pageIsNofollow ? ~LINK_FLAGS.followed : ~0;
     let length = 0;
 
+    /** Returns the URL's index in `targets`. */
+    function addTarget(href: string, url: string): number {
+      if (DESCENDS.test(href)) descending.add(url);
+      return targets.indexOf(url);
+    }
+    // By the part before the fragment, since a page links to many places in a few others. -1 if that is not plain.
+    const plainTargets = new Map<string, number>();
+
     for (const { href, text, alt, flags, place } of this.#anchors) {
-      const resolved = resolveAny(href);
-      if (resolved === undefined || MISWRITTEN.test(href)) malformed.add(tidy(href));
-      if (resolved === undefined) continue;
-      if (isHttp(resolved)) {
-        const [url, fragment] = splitFragment(resolved);
-        if (DESCENDS.test(href)) descending.add(url);
-        rows[length++] = targets.indexOf(url);
-        rows[length++] = texts.indexOf(tidy(text) || tidy(alt));
-        rows[length++] = texts.indexOf(tidy(fragment));
-        rows[length++] = places.indexOf((flags & mask) + place);
-      } else if (resolved.startsWith('javascript:')) this.#addScripted(href);
-      else if (resolved.startsWith('file:')) localFiles.add(tidy(href));
+      const hash = href.indexOf('#');
+      const path = hash < 0 ? href : href.slice(0, hash);
+      let fragment = hash < 0 ? '' : href.slice(hash + 1);
+      let target = hash < 0 || (isPlainFragment(fragment) && !MISWRITTEN.test(fragment)) ? plainTargets.get(path) : -1;
+      if (target === undefined) {
+        const url = resolvePlain(path);
+        plainTargets.set(path, (target = url === undefined ? -1 : addTarget(path, url)));
+      }
+      if (target < 0) {
+        const resolved = resolveAny(href);
+        if (resolved === undefined || MISWRITTEN.test(href)) malformed.add(tidy(href));
+        if (resolved?.startsWith('javascript:')) this.#addScripted(href);
+        else if (resolved?.startsWith('file:')) localFiles.add(tidy(href));
+        if (resolved === undefined || !isHttp(resolved)) continue;
+        const parts = splitFragment(resolved);
+        target = addTarget(href, parts[0]);
+        fragment = tidy(parts[1]);
+      }
+      rows[length++] = target;
+      rows[length++] = texts.indexOf(tidy(text) || tidy(alt));
+      rows[length++] = texts.indexOf(fragment);
+      rows[length++] = place.indexes[flags & mask] ??= places.indexOf(
+        [flags & mask, place.region, place.rel, place.target, place.path].join('\n'),
+      );
     }
 
     const scripted = [...this.#scripted].flatMap((href) => resolveAny(href) ?? []).filter(isHttp);

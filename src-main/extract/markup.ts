@@ -12,7 +12,7 @@ import { stylesheetReferences } from './stylesheet';
 import { INLINE } from './tags';
 import { tidy } from './text';
 import type { Attributes } from './tokens';
-import { isAbsolute, resolveAny, resolveHttp } from './urls';
+import { isAbsolute, plainResolver, resolveAny, resolveHttp } from './urls';
 import { walk, type Visitor } from './walk';
 
 export interface Markup {
@@ -94,12 +94,14 @@ export function readMarkup(
   const readers = new Readers();
   const outline = walk(html, readers, xml);
   const base = baseUrl(url, readers.metadata.baseHrefs);
-  const resolve = (href: string) => resolveHttp(href, base, encoding);
+  const resolvePlain = plainResolver(base);
+  const resolve = (href: string) => resolvePlain(href) ?? resolveHttp(href, base, encoding);
 
   const metadata = readers.metadata.finish(declared, resolve);
   for (const image of metadata.open_graph?.['og:image'] ?? [])
     if (isAbsolute(image)) readers.resources.want(image, 'preview');
   const links = readers.links.finish(
+    resolvePlain,
     (href) => resolveAny(href, base, encoding),
     robotsVerdict(declared.robots).nofollow,
   );

@@ -1,5 +1,6 @@
 import { IN_HIDDEN, IN_NOSCRIPT, type Element } from './element';
 import type { MarkupFacts } from './facts';
+import { htmlTag, MEDIA } from './tags';
 import { keywords, tidy } from './text';
 import type { Attributes } from './tokens';
 import type { Resolve } from './urls';
@@ -47,7 +48,6 @@ const PRELOADS = new Map<string | undefined, ResourceKind>([
 ]);
 const RUNNABLE = /^(?:|module|(?:text|application)\/(?:x-)?(?:java|ecma|j)script.*)$/;
 const STYLED_HEIGHT = /(?:^|[;\s])height\s*:\s*\d/;
-const MEDIA = new Set(['audio', 'video', 'embed', 'object', 'iframe', 'frame', 'canvas', 'svg']);
 
 /** The URLs of a srcset. Each runs to the next white space, so commas inside one are its own. */
 export function srcsetUrls(srcset: string): string[] {
@@ -79,10 +79,10 @@ export class ResourceReader {
   #hasPlayer = false;
 
   open(element: Element, attributes: Attributes): void {
-    const { name } = element.tag;
-    if (MEDIA.has(name)) this.#media++;
+    const { name, traits } = element.tag;
+    if (element.foreign ? name === 'svg' || htmlTag(name).traits & MEDIA : traits & MEDIA) this.#media++;
     if (element.foreign) return;
-    this.#hasPlayer ||= MEDIA.has(name) && name !== 'iframe';
+    if (traits & MEDIA && name !== 'iframe') this.#hasPlayer = true;
     switch (name) {
       case 'img':
         return this.#image(element, attributes);

@@ -5,7 +5,7 @@ import type { Attributes } from './tokens';
 import type { Resolve } from './urls';
 import { hashText } from './words';
 
-const APP_ROOT_IDS = new Set<string | undefined>(['root', 'app', '__next', '__nuxt', '___gatsby', 'q-app', 'svelte']);
+const APP_ROOT_IDS = new Set(['root', 'app', '__next', '__nuxt', '___gatsby', 'q-app', 'svelte']);
 const SEARCH_FIELDS = /^(?:q|s|query|search|keywords?|term)$/i;
 /** A template shows in the outer levels of a page; deeper ones vary with its content. */
 const TEMPLATE_DEPTH = 4;
@@ -34,7 +34,7 @@ export class StructureReader {
     if (depth <= TEMPLATE_DEPTH && !(tag.traits & (INLINE | FITS_HEAD)))
       this.#shapes.add(hashText(element.label, depth));
     if (depth <= OUTLINE_DEPTH && this.#outline.size < OUTLINE_LENGTH) this.#addToOutline(element, attributes);
-    if (!this.#appRoot && (APP_ROOT_IDS.has(id) || tag.name === 'app-root')) {
+    if (!this.#appRoot && ((id && APP_ROOT_IDS.has(id)) || tag.name === 'app-root')) {
       this.#appRoot = element;
       this.#inAppRoot = true;
     }

@@ -19,6 +19,10 @@ export const UNREAD = 1 << 10;
 export const INLINE = 1 << 11;
 /** A `header` or `footer` inside it belongs to it, and is no landmark of the page. */
 export const SECTIONING = 1 << 12;
+export const LANDMARK = 1 << 13;
+/** What stands inside it is read differently from other text. */
+export const SETS_STATE = 1 << 14;
+export const MEDIA = 1 << 15;
 
 export interface Tag {
   name: string;
@@ -57,6 +61,9 @@ const TRAITS: [number, string][] = [
     `${FORMATS} abbr bdi bdo cite data del dfn ins kbd label link mark meta q rp rt ruby samp script span style sub sup time var wbr`,
   ],
   [SECTIONING, 'article aside main nav section'],
+  [LANDMARK, 'aside footer header main nav'],
+  [SETS_STATE, 'code dialog noscript pre template'],
+  [MEDIA, 'audio canvas embed frame iframe object video'],
 ];
 
 const known = new Map<string, Tag>();

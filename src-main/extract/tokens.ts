@@ -1,39 +1,8 @@
-import { decodeHTMLAttribute } from 'entities/decode';
 import { Tokenizer } from 'htmlparser2';
+import { readPlainTokens } from './plain-tokens';
+import { Attributes, type TokenSink } from './token-sink';
 
-/** One start tag's attributes. The object is reused for the next tag, so nothing may keep it. */
-export class Attributes {
-  readonly names: string[] = [];
-  readonly values: string[] = [];
-  /** Where each name, and each value that is not empty, starts in the page. */
-  readonly nameStarts: number[] = [];
-  readonly valueStarts: number[] = [];
-  count = 0;
-
-  get(name: string): string | undefined {
-    for (let index = 0; index < this.count; index++) {
-      if (this.names[index] !== name) continue;
-      const value = this.values[index]!;
-      return value.includes('&') ? decodeHTMLAttribute(value) : value;
-    }
-    return undefined;
-  }
-
-  has(name: string): boolean {
-    return this.get(name) !== undefined;
-  }
-}
-
-export interface TokenSink {
-  /** In XHTML, any element may close itself. */
-  readonly xml: boolean;
-  startTag(name: string, attributes: Attributes, selfClosing: boolean): void;
-  endTag(name: string): void;
-  /** Character references are left as written. */
-  text(source: string, at: number): void;
-  doctype(declaration: string): void;
-  isInForeignContent(): boolean;
-}
+export type { Attributes, TokenSink };
 
 /** Where a script that starts at `from` really ends: inside `<!--`, a nested script pair does not end it. */
 function endOfScript(html: string, from: number): number {
@@ -53,16 +22,25 @@ function endOfScript(html: string, from: number): number {
 /** Each restart may rescan the rest of the page, so a hostile page gets only so many. */
 const MOST_RESTARTS = 50;
 
-/** Tokenizes until the end, or until htmlparser2 departs from the standard: then returns where to start afresh. */
-function run(html: string, offset: number, sink: TokenSink, mayRestart: boolean): number | undefined {
-  const attributes = new Attributes();
+/**
+ * Makes a function that tokenizes from a place in the page with htmlparser2, and returns where it left off: after a
+ * comment or an end tag, or where htmlparser2 departs from the standard and must start afresh.
+ */
+export function fullTokenizer(page: string, sink: TokenSink, attributes: Attributes): (from: number) => number {
+  let html = '';
+  let offset = 0;
   let name = '';
   let scriptStart = -1;
-  let restartAt: number | undefined;
+  let leftAt = 0;
+  let restarts = 0;
 
-  function restart(at: number): void {
-    restartAt = at;
+  function leave(at: number): void {
+    leftAt = offset + at;
     tokenizer.pause();
+  }
+  function restart(at: number): void {
+    restarts++;
+    leave(at);
   }
   function endStartTag(end: number, selfClosing: boolean): void {
     scriptStart = name === 'script' && !sink.xml && !sink.isInForeignContent() ? end + 1 : -1;
@@ -91,13 +69,15 @@ function run(html: string, offset: number, sink: TokenSink, mayRestart: boolean)
       onopentagend: (end) => endStartTag(end, false),
       onselfclosingtag: (end) => endStartTag(end, true),
       onclosetag(start, end) {
-        if (scriptStart >= 0 && mayRestart && html.slice(scriptStart, start).includes('<!--')) {
+        if (scriptStart >= 0 && restarts < MOST_RESTARTS && html.slice(scriptStart, start).includes('<!--')) {
           const realEnd = endOfScript(html, scriptStart);
           if (realEnd > start) return restart(realEnd);
         }
         scriptStart = -1;
         sink.endTag(html.slice(start, end).toLowerCase());
+        if (html[end] === '>') leave(end + 1);
       },
+      oncomment: (_, end) => leave(end + 1),
       ontext(start, end) {
         if (start >= 0) sink.text(html.slice(start, end), offset + start);
       },
@@ -105,27 +85,33 @@ function run(html: string, offset: number, sink: TokenSink, mayRestart: boolean)
         // In HTML this is a comment that ends at the first ">".
         if (sink.xml || sink.isInForeignContent()) return sink.text(html.slice(start, end - closing), offset + start);
         const close = html.indexOf('>', start);
-        if (mayRestart && close >= 0 && close < end) restart(close + 1);
+        if (restarts < MOST_RESTARTS && close >= 0 && close < end) restart(close + 1);
       },
       ondeclaration: (start, end) => sink.doctype(html.slice(start, end)),
       onattribend: ignore,
       onattribentity: ignore,
-      oncomment: ignore,
       onend: ignore,
       onprocessinginstruction: ignore,
       ontextentity: ignore,
     },
   );
-  tokenizer.write(html);
-  tokenizer.end();
-  return restartAt;
+
+  return (from) => {
+    html = page.slice((offset = from));
+    leftAt = page.length;
+    scriptStart = -1;
+    tokenizer.reset();
+    tokenizer.write(html);
+    tokenizer.end();
+    return leftAt;
+  };
 }
 
 export function tokenize(html: string, sink: TokenSink): void {
-  let rest = html;
-  for (let restarts = 0; ; restarts++) {
-    const restartAt = run(rest, html.length - rest.length, sink, restarts < MOST_RESTARTS);
-    if (restartAt === undefined) return;
-    rest = rest.slice(restartAt);
+  const attributes = new Attributes();
+  const readAnyTokens = fullTokenizer(html, sink, attributes);
+  for (let at = 0; at < html.length;) {
+    at = readPlainTokens(html, at, sink, attributes);
+    if (at < html.length) at = readAnyTokens(at);
   }
 }

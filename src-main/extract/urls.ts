@@ -37,3 +37,39 @@ export const isAbsolute = (href: string): boolean => /^\s*https?:\/\//i.test(hre
 
 /** Resolves a page's references against its base URL and in its encoding. */
 export type Resolve = (href: string) => string | undefined;
+
+/** An href whose every character the URL Standard leaves as it is, with no dot segment after its leading `../`. */
+const PLAIN_PATH =
+  /^(?:\/|\.\/|(?:\.\.\/)*)(?:[\w~-][\w.~,+=@()!*;$&-]*(?:\/|(?=\?|$)))*(?:\?[\w.~,+=@()!*;$&:/%-]*)?$/;
+const PLAIN_FRAGMENT = /^[!#-;=?-_a-~]*$/;
+const LONGEST_PLAIN = 1000;
+
+/** Whether a fragment is one that the URL Standard leaves as it is. */
+export const isPlainFragment = (fragment: string): boolean =>
+  fragment.length <= LONGEST_PLAIN && PLAIN_FRAGMENT.test(fragment);
+
+/**
+ * Resolves the hrefs that need no parser, which are most of a site's, in a fraction of its time. Gives undefined for any
+ * other, and for one with a fragment.
+ */
+export function plainResolver(base: string): Resolve {
+  const url = URL.parse(base);
+  if (!url || !isHttp(base) || url.username || url.password || base.length > LONGEST_PLAIN) return () => undefined;
+  const root = `${url.origin}/`;
+  const page = splitFragment(url.href)[0];
+  // The page's folder, and each one above it.
+  const folders = [root];
+  for (const name of url.pathname.split('/').slice(1, -1)) folders.unshift(`${folders[0]!}${name}/`);
+
+  return (href) => {
+    if (href === '') return page;
+    if (href.length > LONGEST_PLAIN || href[0] === '?') return undefined;
+    if (href.startsWith(root)) return PLAIN_PATH.test(href.slice(root.length - 1)) ? href : undefined;
+    if (!PLAIN_PATH.test(href)) return undefined;
+    if (href[0] === '/') return root + href.slice(1);
+    if (href.startsWith('./')) return folders[0]! + href.slice(2);
+    let up = 0;
+    while (href.startsWith('../', up * 3)) up++;
+    return (folders[up] ?? root) + href.slice(up * 3);
+  };
+}

@@ -72,7 +72,8 @@ class Walker implements TokenSink {
       if (atTop) this.#phase = 'body';
       if (name === 'br') this.text(' ');
     } else {
-      this.#open.close(htmlTag(name));
+      const { tag, foreign } = this.#open.top;
+      this.#open.close(tag.name === name && !foreign && tag.index ? tag : htmlTag(name));
     }
   }
 

@@ -40,7 +40,7 @@ export function hashWords(text: string): number[] {
   let hasLetter = false;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
-    const kind = kindOf(code);
+    const kind = code >= 97 && code <= 122 ? Kind.Letter : kindOf(code);
     if (kind === Kind.Letter || kind === Kind.Sign) {
       sum = fold(sum, code);
       hasLetter ||= kind === Kind.Letter;
@@ -70,17 +70,19 @@ export function hashWords(text: string): number[] {
 }
 
 /** Equal for two texts with the same words in the same order. */
-export const contentHash = (words: number[]): string => hash('sha256', Int32Array.from(words), 'hex').slice(0, 16);
+export const contentHash = (words: number[]): string => hash('sha256', new Int32Array(words), 'hex').slice(0, 16);
 
 export const BINS = 128;
 const SHINGLE = 3;
+const EMPTY = 1 << 30;
+const least = new Int32Array(BINS);
 
 /**
  * A one-permutation MinHash over three-word shingles: 128 bins of a byte, 0 where a bin is empty. The share of
  * equal bins, among those filled in either of two signatures, estimates the texts' Jaccard similarity.
  */
 export function signature(words: number[]): Uint8Array {
-  const least = new Uint32Array(BINS).fill(0xffffffff);
+  least.fill(EMPTY);
   for (let index = 0; index + SHINGLE <= words.length; index++) {
     let mixed = 0;
     for (let offset = 0; offset < SHINGLE; offset++) {
@@ -90,5 +92,7 @@ export function signature(words: number[]): Uint8Array {
     const bin = mixed & (BINS - 1);
     least[bin] = Math.min(least[bin]!, mixed >>> 7);
   }
-  return new Uint8Array(least.map((value) => (value === 0xffffffff ? 0 : (value % 255) + 1)));
+  const bins = new Uint8Array(BINS);
+  for (let bin = 0; bin < BINS; bin++) if (least[bin] !== EMPTY) bins[bin] = (least[bin]! % 255) + 1;
+  return bins;
 }

@@ -1,0 +1,36 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+
+/** One start tag's attributes. The object is reused for the next tag, so nothing may keep it. */
+export class Attributes {
+  readonly names: string[] = [];
+  readonly values: string[] = [];
+  /** Where each name, and each value that is not empty, starts in the page. */
+  readonly nameStarts: number[] = [];
+  readonly valueStarts: number[] = [];
+  count = 0;
+
+  at(index: number): string {
+    const value = this.values[index]!;
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+
+  get(name: string): string | undefined {
+    for (let index = 0; index < this.count; index++) if (this.names[index] === name) return this.at(index);
+    return undefined;
+  }
+
+  has(name: string): boolean {
+    return this.get(name) !== undefined;
+  }
+}
+
+export interface TokenSink {
+  /** In XHTML, any element may close itself. */
+  readonly xml: boolean;
+  startTag(name: string, attributes: Attributes, selfClosing: boolean): void;
+  endTag(name: string): void;
+  /** Character references are left as written. */
+  text(source: string, at: number): void;
+  doctype(declaration: string): void;
+  isInForeignContent(): boolean;
+}
