@@ -26,7 +26,9 @@ export class Measuring {
     return new Measuring(tab, script);
   }
 
-  vitals(world: number): Promise<PageVitals> {
+  async vitals(world: number): Promise<PageVitals> {
+    // A paint is reported only once it is presented. A capture waits for that, however busy the machine is.
+    await this.tab.send('Page.captureScreenshot', { format: 'jpeg', quality: 0, optimizeForSpeed: true });
     return this.tab.evaluate(calling(measure, 'readVitals'), world);
   }
 

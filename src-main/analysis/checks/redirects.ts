@@ -137,6 +137,7 @@ export const REDIRECTS = [
   }),
   check({
     id: 'redirect-meta-refresh',
+    yieldsTo: ['redirect-javascript'],
     severity: 'medium',
     title: 'Redirect by refresh',
     why: 'The page must load before the visitor moves on, and a delayed refresh counts as temporary.',

@@ -38,7 +38,7 @@ function observeVitals() {
 
 async function readVitals() {
   const { vitals, longTasks } = world;
-  // A paint is reported once it is on screen, some frames after the DOM changed, and later still on a busy machine.
+  // The observers hear of the last paint a few frames after it.
   const frame = () => new Promise((next) => (requestAnimationFrame(next), setTimeout(next, 250)));
   const owesPaint = () => vitals.lcp_ms === undefined && Boolean(document.body?.innerText.trim());
   for (let frames = 0; frames < 6 || (frames < 60 && owesPaint()); frames++) await frame();
