@@ -11,15 +11,17 @@ export function ownBrowser(): Browser {
   const deadEnd = createServer((socket) => socket.destroy()).unref();
   const listening = once(deadEnd.listen(0, '127.0.0.1'), 'listening');
   const tabs = new Set<TabLink>();
+  const closed = Promise.withResolvers<void>();
   let isOver = false;
-  // Quitting closes the windows before it stops the crawls, and a new one would hold it up.
-  const onQuit = () => (isOver = true);
-  app.on('will-quit', onQuit);
+  const onQuit = ({ defaultPrevented }: Electron.Event) => (isOver ||= !defaultPrevented);
+  app.on('before-quit', onQuit);
 
   return {
     async openTab(listener) {
       await listening;
-      if (isOver) throw new Error('The browser is closed');
+      // Quitting closes the windows, and only then stops the crawls. A new window would hold it up, and a failure
+      // would end the crawl as interrupted.
+      if (isOver) return closed.promise.then(() => Promise.reject(new Error('The browser is closed')));
       const { width, height } = SCREENS.desktop;
       const window = strangersWindow({
         ...{ show: false, width, height, skipTaskbar: true },
@@ -51,7 +53,8 @@ export function ownBrowser(): Browser {
     },
     async close() {
       isOver = true;
-      app.off('will-quit', onQuit);
+      closed.resolve();
+      app.off('before-quit', onQuit);
       for (const tab of tabs) tab.close();
       await listening;
       deadEnd.close();

@@ -199,7 +199,7 @@ export class Showing {
     this.#diagnostics.render_ms = this.#elapsed();
 
     // The page has answered, so what follows is Silkmap's own work, and is not held against its time.
-    if (measuring || settings.screenshots) this.#allow(settings.renderTimeout + MEASURING_MS);
+    this.#allow(settings.renderTimeout + settings.quietTime + (measuring ? MEASURING_MS : GRACE_MS));
     const { executionContextId: world } = await tab.send('Page.createIsolatedWorld', {
       frameId: tab.frameId,
       worldName: WORLD,

@@ -8,9 +8,7 @@ import { RENDERING, scripted } from '../support/rendering';
 import { query, scratchDatabase } from '../support/silkmap';
 import { serveSite } from '../support/site';
 
-test('the app renders in hidden, sandboxed windows with no network, and none outlives the crawl', async () => {
-  const held = Promise.withResolvers();
-  const site = await serveSite({ '/': scripted(`link('/next')`), '/next': () => held.promise });
+async function startRendering(site) {
   const database = scratchDatabase();
   const desktop = await startDesktop(database);
   desktop.chromium = installedBrowser(RENDERING.browser);
@@ -18,6 +16,13 @@ test('the app renders in hidden, sandboxed windows with no network, and none out
   const [main] = desktop.windows;
   const settings = { ...RENDERING, browser: undefined, delay: 0 };
   expect(await main.silkmap.call('startCrawl', { urls: [site.home], settings })).toMatchObject({ ok: true });
+  return { desktop, database, main };
+}
+
+test('the app renders in hidden, sandboxed windows with no network, and none outlives the crawl', async () => {
+  const held = Promise.withResolvers();
+  const site = await serveSite({ '/': scripted(`link('/next')`), '/next': () => held.promise });
+  const { desktop, database, main } = await startRendering(site);
   await expect.poll(() => site.hits('/next')).toHaveLength(1);
 
   const [, hidden] = desktop.windows;
@@ -33,6 +38,19 @@ test('the app renders in hidden, sandboxed windows with no network, and none out
   await expect.poll(() => query(database, 'SELECT status FROM crawl_sessions')).toEqual([{ status: 'completed' }]);
   expect(query(database, 'SELECT title FROM pages')).toContainEqual({ title: 'Rendered' });
   expect(desktop.windows).toEqual([main]);
+});
+
+test('quitting in the middle of a page stops the crawl, and leaves that page in the queue', async () => {
+  const site = await serveSite({ '/': scripted(`fetch('/never')`), '/never': () => new Promise(() => undefined) });
+  const { desktop, database } = await startRendering(site);
+  await expect.poll(() => site.hits('/never')).toHaveLength(1);
+  desktop.app.quit();
+  (await desktop.dialog()).press('Stop and Quit');
+  await desktop.exited;
+  expect(desktop.windows).toEqual([]);
+  expect(query(database, 'SELECT status, outcome FROM crawl_sessions, pages')).toEqual([
+    { status: 'stopped', outcome: 'queued' },
+  ]);
 });
 
 test('signing in gives the site’s cookies, and no other host’s, once its window is closed', async () => {

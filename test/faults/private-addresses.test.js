@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tamperedEngine } from '../support/faults';
+import { analyses, render, scripted } from '../support/rendering';
 import { crawl, scratchFolder } from '../support/silkmap';
 import { html, linking, moved, plain, serveSite } from '../support/site';
 
@@ -92,4 +93,22 @@ test('a crawl that starts in public reaches no private address, by any road, nor
 
   expect([...secret.requests, ...site.hits('/rebound')]).toEqual([]);
   expect(new Set(readFileSync(log, 'utf8').trim().split('\n'))).toEqual(new Set([PUBLIC]));
+});
+
+test('nor does a page that is rendered', async () => {
+  const folder = scratchFolder();
+  const [hostsFile, log] = [join(folder, 'hosts.json'), join(folder, 'connections')];
+  writeFileSync(hostsFile, JSON.stringify({ 'shop.example.com': [PUBLIC], 'inner.example.com': ['127.0.0.1'] }));
+  const secret = await serveSite({ other: html('Secret') });
+  const inner = [secret.home, `http://inner.example.com:${secret.port}/`];
+  const site = await serveSite({
+    '/': scripted(`for (const url of ${JSON.stringify([inner[0], '/moved'])}) fetch(url, { mode: 'no-cors' })`),
+    '/moved': moved(inner[1]),
+  });
+  const code = injected(hostsFile, log);
+  const engine = await tamperedEngine({ crawl: code, visit: code });
+  const crawled = await render(site, { engine, urls: [`http://shop.example.com:${site.port}/`] });
+  const [{ diagnostics }] = Object.values(analyses(crawled));
+  expect(diagnostics.missed_requests).toMatchObject(inner.map((url) => ({ url, refusal: 'private-address' })));
+  expect(secret.requests).toEqual([]);
 });

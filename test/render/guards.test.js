@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { flagsFor } from '../../src-main/render/chromium';
 import { findBrowser } from '../../src-main/render/find';
+import { serveProxy } from '../support/proxy';
 import { analyses, render, RENDERING, scripted } from '../support/rendering';
 import { launch, openEngine, scratchDatabase, scratchFolder } from '../support/silkmap';
 import { file, linking, moved, plain, serveSite } from '../support/site';
@@ -75,6 +76,15 @@ test('a login goes with a page’s requests to the site, and to no other host', 
   expect(other.requests.filter(({ headers }) => headers.authorization ?? headers.cookie)).toEqual([]);
 });
 
+test('a page’s requests go through the proxy, and pages keep their pace', async () => {
+  const proxy = await serveProxy();
+  const site = await serveSite({ '/': scripted(`fetch('/data'); link('/a'); link('/b')`), other: scripted('') });
+  await render(site, { proxy: proxy.url, delay: 400 });
+  expect(proxy.asked).toContain(`${site.origin}/data`);
+  expect(proxy.asked).toHaveLength(site.requests.length);
+  expect(Math.abs(site.hits('/b')[0].at - site.hits('/a')[0].at)).toBeGreaterThan(200);
+});
+
 test('a page that spins or crashes its tab keeps its raw facts, and costs no other page', async () => {
   const site = await serveSite({
     '/': linking('/spins', '/crashes', '/sound'),
@@ -118,6 +128,25 @@ test.runIf(existsSync('/proc')).for(['SIGINT', 'SIGKILL'])(
     await expect.poll(() => browsersIn(TMPDIR)).toEqual([]);
   },
 );
+
+test.runIf(existsSync('/proc'))('a browser that dies is started again, and its page is rendered', async () => {
+  const held = Promise.withResolvers();
+  const site = await serveSite({
+    '/': scripted(`fetch('/held').then(() => link('/next'))`),
+    '/held': () => held.promise,
+  });
+  const [TMPDIR, database] = [scratchFolder(), scratchDatabase()];
+  const args = ['crawl', site.home, '--headless', '--no-measure', '--browser', RENDERING.browser, '--db', database];
+  const { child, done } = launch(args, { env: { TMPDIR } });
+  await expect.poll(() => site.hits('/held'), { timeout: 60_000 }).toHaveLength(1);
+  const isChild = (pid) => readFileSync(`/proc/${pid}/status`, 'utf8').includes(`PPid:\t${child.pid}\n`);
+  process.kill(Number(browsersIn(TMPDIR).find(isChild)), 'SIGKILL');
+  await expect.poll(() => site.hits('/held'), { timeout: 60_000 }).toHaveLength(2);
+  held.resolve('Done');
+  expect((await done).code).toBe(0);
+  expect(site.hits('/next')).toHaveLength(1);
+  expect(readdirSync(TMPDIR).filter((name) => name.startsWith('silkmap-browser'))).toEqual([]);
+});
 
 test('a missing browser, a wrong selector and a setting without --headless are refused before a session is made', async () => {
   const engine = await openEngine();

@@ -4,9 +4,9 @@ import { compileFunction } from 'node:vm';
 
 /** Emits an event, and says whether it was allowed to go ahead. */
 export function cancellable(emitter, name, details) {
-  let allowed = true;
-  emitter.emit(name, { ...details, preventDefault: () => (allowed = false) });
-  return allowed;
+  const event = { ...details, defaultPrevented: false, preventDefault: () => (event.defaultPrevented = true) };
+  emitter.emit(name, event);
+  return !event.defaultPrevented;
 }
 
 /** As across the context bridge: functions are proxied, and everything else is copied. */

@@ -81,7 +81,7 @@ export const IMAGES = [
       kind === 'image' &&
       status === 200 &&
       size! > limits.kilobytes * 1000 &&
-      urls.is(id, IS.loaded) &&
+      urls.is(id, IS.chosen) &&
       formatBytes(size!),
   }),
   check({

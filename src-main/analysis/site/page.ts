@@ -1,4 +1,5 @@
 import { LINK_FLAGS, UNFOLLOWED } from '../../extract/links';
+import { IMAGE_FLAGS } from '../../extract/resources';
 import { LINK_LISTS, type Contents, type Loads } from '../../storage/audit/contents';
 import type { PageRow, Place } from '../../storage/audit/inputs';
 import { remembering } from './packed';
@@ -32,6 +33,15 @@ export interface Page extends PageRow {
   images: Image[];
   /** What it loads, and its preview image. */
   resourceIds: number[];
+}
+
+/** The URLs that a page has only as the `src` of images with a srcset. */
+function fallbacksOf({ images }: Page): Set<number | null> | undefined {
+  const hasSrcset = ({ flags }: Image) => (flags & IMAGE_FLAGS.srcset) !== 0;
+  if (!images.some(hasSrcset)) return undefined;
+  const fallbacks = new Set(images.map(({ urlId }) => urlId));
+  for (const image of images) if (!hasSrcset(image)) fallbacks.delete(image.urlId);
+  return fallbacks;
 }
 
 /** Makes the site's HTML pages from their contents. That also marks what each links to and loads. */
@@ -74,7 +84,9 @@ export class PageReader {
         pathId,
       }));
       const loading = urls.is(row.id, IS.indexable) ? IS.loaded | IS.loadedByIndexable : IS.loaded;
-      for (const resource of loadedBy(page, site)) urls.mark(resource, loading);
+      const fallbacks = fallbacksOf(page);
+      for (const resource of loadedBy(page, site))
+        urls.mark(resource, fallbacks?.has(resource) ? loading : loading | IS.chosen);
       use(page);
     }
   }

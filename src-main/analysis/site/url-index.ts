@@ -43,6 +43,8 @@ export const IS = {
   endorsed: 1 << 25,
   loaded: 1 << 26,
   loadedByIndexable: 1 << 27,
+  /** Loaded as more than the `src` that stands beside a srcset, for browsers that know none. */
+  chosen: 1 << 28,
 } as const;
 
 export interface Chain {

@@ -82,7 +82,9 @@ export const pages: Source<ColumnKey<'pages'>> = {
     response_time_s: 'p.response_time_ms / 1000.0',
     last_modified: `d.own_headers ->> '$."last-modified"'`,
     redirect_url: urlOf('coalesce(p.redirect_id, p.refresh_id)'),
-    redirect_type: "CASE WHEN p.redirect_id THEN 'HTTP Redirect' WHEN p.refresh_id THEN 'Meta Refresh Redirect' END",
+    redirect_type: `CASE WHEN p.redirect_id THEN 'HTTP Redirect' WHEN p.refresh_id THEN iif(
+      (SELECT diagnostics ->> 'redirect_url' FROM render_details WHERE id = p.id) IS NULL,
+      'Meta Refresh Redirect', 'JavaScript Redirect') END`,
     language: "d.facts ->> 'lang'",
     http_version: 'd.http_version',
     mobile_url: "d.facts ->> 'mobile_url'",

@@ -50,6 +50,7 @@ export default {
     site({ '/a': loading('/big.png'), '/big.png': png(200_001) }, '/big.png'),
     quiet({
       '/a': page(main(`${links('/big.png')}<img src="/i.png">`)),
+      '/b': page(main('<img src="/big.png" srcset="/i.png 800w">')),
       '/big.png': png(200_001),
       '/i.png': png(200_000),
     }),
