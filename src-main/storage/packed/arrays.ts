@@ -41,6 +41,10 @@ export const decodeNumbers = (bytes: Buffer): Float64Array =>
     ? new Float64Array(new Uint8Array(bytes.subarray(0, -1)).buffer)
     : new Float64Array(decodeInts(bytes));
 
+/** How many numbers `encodeNumbers` was given. */
+export const countIn = (bytes: Buffer): number =>
+  (bytes.length - (bytes.at(-1) === FLOAT_BYTES ? 1 : 4)) / bytes.at(-1)!;
+
 /** The first of `length` places where `isBefore` fails. It must hold for all before that one, and none after. */
 export function bisect(length: number, isBefore: (at: number) => boolean): number {
   let low = 0;

@@ -97,7 +97,7 @@ function* passingTexts(frame: Frame, condition: Condition): Steps<Mask> {
   const finder = new RegExp(RegExp.escape(needle), 'gi');
   const reading = 'text' in condition && readingOf(frame.table, condition);
   const isEnough = condition.test === 'contains' && reading && !reading.isPath;
-  const mask = maskOf(frame.keys.length);
+  const mask = maskOf(frame.size);
 
   /** Returns the row after the last. One search of many rows is far quicker than one of each. */
   function testRows(text: string, row: number, skips: boolean): number {
@@ -145,7 +145,7 @@ export function* passingRows(frame: Frame, condition: Condition): Steps<Mask> {
     const passing = passingCodes(frame, condition)!;
     const coded = frame.coded(condition.column);
     const count = weightOf(passing, coded.counts);
-    return count && count < frame.keys.length ? through(passing, coded.codes) : uniform(frame.keys.length, count > 0);
+    return count && count < frame.size ? through(passing, coded.codes) : uniform(frame.size, count > 0);
   });
 }
 

@@ -24,7 +24,7 @@ export function* passing(frame: Frame, filter: Filter): Steps<Mask> {
   if (!('join' in filter)) return yield* passingRows(frame, filter);
   const masks: Mask[] = [];
   for (const each of filter.filters) masks.push(yield* passing(frame, each));
-  return joined(masks.length ? filter.join : 'and', masks, frame.keys.length);
+  return joined(masks.length ? filter.join : 'and', masks, frame.size);
 }
 
 export function* inOrder(frame: Frame, mask: Mask, sort: Sort | undefined): Steps<Uint32Array> {

@@ -7,7 +7,7 @@ import { columnSql } from '../tables';
 import { FilterWriter } from '../tables/filter';
 import { folderDepth, sortKey } from '../tables/functions';
 import type { Scanner } from '../tables/scanner';
-import { decodeInts, decodeNumbers, release, type Steps } from './arrays';
+import { countIn, decodeInts, decodeNumbers, release, type Steps } from './arrays';
 import { putCells, putCodes } from './codes';
 import { Shelf } from './shelf';
 import { rankTexts } from './text-ranks';
@@ -61,6 +61,11 @@ export class Frame {
 
   get keys(): Float64Array {
     return this.settled.shelf.load(`${this.name}/keys`, decodeNumbers);
+  }
+
+  get size(): number {
+    const { shelf } = this.settled;
+    return shelf.cached(`${this.name} size`, () => Uint32Array.of(countIn(shelf.get(`${this.name}/keys`))))[0]!;
   }
 
   nameOf = (key: string): string => `${this.name}.${key}`;

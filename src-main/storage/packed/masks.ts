@@ -11,10 +11,15 @@ const counts = new WeakMap<Mask, number>();
 
 export const isFull = (mask: Mask): boolean => countOf(mask) === mask.length;
 
+const uniforms = new Map<number, Mask>();
+const MOST_UNIFORMS = 16;
+
+/** Most tests pass all rows or none, and fresh memory for each would cost more than the tests do. */
 export function uniform(length: number, passes: boolean): Mask {
-  const mask = maskOf(length, Number(passes));
-  counts.set(mask, passes ? length : 0);
-  return mask;
+  const key = 2 * length + Number(passes);
+  if (uniforms.size > MOST_UNIFORMS) uniforms.clear();
+  if (!uniforms.has(key)) uniforms.set(key, maskOf(length, Number(passes)));
+  return uniforms.get(key)!;
 }
 
 export function joined(join: 'and' | 'or', given: Mask[], length: number): Mask {
@@ -32,6 +37,7 @@ export function joined(join: 'and' | 'or', given: Mask[], length: number): Mask 
 }
 
 export function inverted(mask: Mask): Mask {
+  if (isFull(mask) || !countOf(mask)) return uniform(mask.length, !countOf(mask));
   const result = maskOf(mask.length, 1);
   const [into, from] = [words(result), words(mask)];
   for (let at = 0; at < into.length; at++) into[at]! ^= from[at]!;

@@ -5,7 +5,7 @@ import { columnsOf, flatFrame, passing } from './flat';
 import { Frame, type Settled } from './frame';
 import { invert, POSTINGS_A_PART } from './invert';
 import { OF_PAGE, SPREAD } from './layouts';
-import { countOf, inverted, isFull, joined, maskOf, through, uniform, weightOf, type Mask } from './masks';
+import { countOf, inverted, isFull, joined, through, uniform, weightOf, type Mask } from './masks';
 
 export type SpreadName = keyof typeof SPREAD;
 
@@ -74,7 +74,7 @@ export class Spread {
 
   *sharesOf(given: Filter): Steps<Share[]> {
     const filter = regrouped(given);
-    let sides = [{ pages: uniform(this.pages.keys.length, true), holding: [] as Filter[] }];
+    let sides = [{ pages: uniform(this.pages.size, true), holding: [] as Filter[] }];
     for (const test of pageTestsOf(filter)) {
       const mask = yield* passing(this.pages, forPages(test));
       sides = sides.flatMap(({ pages, holding }) => [
@@ -104,7 +104,7 @@ export class Spread {
   /** For each page, its count of these rows. */
   countsByPage(shares: Share[]): Uint32Array {
     if (shares[0] && isFull(shares[0].pages)) return this.#perPage(shares[0].kinds);
-    const counts = new Uint32Array(this.pages.keys.length);
+    const counts = new Uint32Array(this.pages.size);
     for (const { pages, kinds } of shares) addWhere(counts, pages, this.#perPage(kinds));
     return counts;
   }
@@ -114,14 +114,14 @@ export class Spread {
     const { sizes } = this;
     if (shares[0] && isFull(shares[0].pages) && isFull(shares[0].kinds)) return sizes;
     const counts = new Uint32Array(sizes.length);
-    const covered = shares.reduce((total, { pages }) => total + countOf(pages), 0) === this.pages.keys.length;
+    const covered = shares.reduce((total, { pages }) => total + countOf(pages), 0) === this.pages.size;
     const whole = covered
       ? joined(
           'and',
           shares.map(({ kinds }) => kinds),
           sizes.length,
         )
-      : maskOf(sizes.length);
+      : uniform(sizes.length, false);
     addWhere(counts, whole, sizes);
     for (const { pages, kinds } of shares) {
       this.eachPosting(joined('and', [kinds, inverted(whole)], sizes.length), (postings, from, to, kind) => {
