@@ -23,7 +23,9 @@ async function readFile(
   file: RedirectMapFile,
   earlier: Session | undefined,
 ): Promise<void> {
-  const reading = await engine.call('readRedirectMap', { file: { ...file, site: file.site ?? earlier?.startUrl } });
+  const reading = await engine.call('readRedirectMap', {
+    redirectMap: { ...file, site: file.site ?? earlier?.startUrl },
+  });
   if (reading.problem) {
     const hint = reading.count
       ? ' Use --site.'
@@ -49,7 +51,7 @@ async function migration(context: Context, path: string | undefined, flags: Migr
     const settings = earlier
       ? settingsFrom(flags, { ...earlier.settings, ...configuredSecrets(context.config.crawler, earlier.settings) })
       : own;
-    const input = { baselineSessionId: from, file, map, project, settings };
+    const input = { baselineSessionId: from, redirectMap: file, map, project, settings };
     const session = await attend(engine, own, () => engine.call('startMigration', input));
     if (session.status === 'completed') await concludeMigration(context, engine, session.id, flags);
     else await summarise(context, engine, session);

@@ -12,6 +12,6 @@ export const compareApi = (db: Db): Handlers<typeof COMPARE_READS> => ({
   listFixStates: ({ projectId }) => listFixStates(db, projectId),
   getMigration: ({ sessionId }) => getMigration(db, sessionId),
   // Loaded only here, since the readers of spreadsheets would slow every start.
-  readRedirectMap: async ({ file }) =>
-    (await (await import('../analysis/migration/redirect-map')).readRedirectMap(file)).reading,
+  readRedirectMap: async ({ redirectMap }) =>
+    (await (await import('../analysis/migration/redirect-map')).readRedirectMap(redirectMap)).reading,
 });

@@ -11,7 +11,7 @@ import { tableChunks } from '../export/text-table';
 import { xlsxChunks } from '../export/xlsx';
 import { getSession } from '../storage/sessions';
 import { listablePages } from '../storage/sitemaps';
-import { columnSql } from '../storage/tables';
+import { columnSql, refuseIncomplete } from '../storage/tables';
 import { Listing } from '../storage/tables/listing';
 import type { Scanner } from '../storage/tables/scanner';
 import { reportMaterial } from './audit-api';
@@ -37,6 +37,7 @@ function tableDownload(
   const table = withExtractions(tableNamed(query.table), getSession(scanner.db, query.sessionId).settings.extract);
   const keys = request.columns ?? openColumns(table);
   for (const key of keys) columnSql(query.table, key);
+  refuseIncomplete(query);
 
   async function* batches() {
     const listing = await Listing.of(scanner, query);

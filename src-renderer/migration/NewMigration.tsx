@@ -40,7 +40,7 @@ export function NewMigration({ earlier }: { earlier?: Session }) {
   const file = chosen && { content: chosen.content, site, ...choices };
   const read = useQuery({
     queryKey: ['redirect-map', chosen?.chosenAt, site, choices],
-    queryFn: () => call('readRedirectMap', { file: file! }),
+    queryFn: () => call('readRedirectMap', { redirectMap: file! }),
     enabled: file !== undefined,
     placeholderData: keepPreviousData,
     gcTime: 0,
@@ -51,7 +51,7 @@ export function NewMigration({ earlier }: { earlier?: Session }) {
   async function begin(secrets: Secrets) {
     const session = await call('startMigration', {
       baselineSessionId: earlier?.id,
-      file,
+      redirectMap: file,
       map: rulesIn(rules),
       secrets,
     });

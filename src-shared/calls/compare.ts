@@ -49,10 +49,10 @@ export const COMPARE_READS = {
     reads('GET sessions/:sessionId/migration', 'Get the counts of a migration check.'),
   ),
   readRedirectMap: returning<RedirectMapReading>().from(
-    z.strictObject({ file: redirectMap }),
+    z.strictObject({ redirectMap }),
     reads('POST redirect-map', 'See how a file of old URLs is read.', {
       isStateless: true,
-      example: { file: EXAMPLE_FILE },
+      example: { redirectMap: EXAMPLE_FILE },
     }),
   ),
 };
@@ -91,13 +91,13 @@ export const COMPARE_CALLS = {
     windowOnly('A script bounds a verification by maxPages.'),
   ),
   /**
-   * Starts a crawl of old URLs: those in `file`, or else the indexable ones of the earlier crawl. That crawl also gives
+   * Starts a crawl of old URLs: those in `redirectMap`, or else the indexable ones of the earlier crawl. That crawl also gives
    * their value, the project, and the pace and access where there are no `settings`.
    */
   startMigration: returning<Session>().from(
     z.strictObject({
       baselineSessionId: sessionId.optional(),
-      file: redirectMap.optional(),
+      redirectMap: redirectMap.optional(),
       map,
       settings: settingsSchema.optional(),
       secrets: secretsSchema.prefault({}),
@@ -105,7 +105,7 @@ export const COMPARE_CALLS = {
     }),
     writes('POST migrations', 'Follow old URLs to where they end now.', {
       fetches: true,
-      example: { file: EXAMPLE_FILE },
+      example: { redirectMap: EXAMPLE_FILE },
     }),
   ),
 };

@@ -270,12 +270,8 @@ test('the command gates on regressions alone, saves its rows, and forgets a dele
   });
 
   await engine.call('deleteSession', { sessionId: 1 });
-  expect(
-    query(
-      engine.database,
-      'SELECT (SELECT count(*) FROM comparisons) + (SELECT count(*) FROM regression_rows) AS rows',
-    ),
-  ).toEqual([{ rows: 0 }]);
+  const left = 'SELECT (SELECT count(*) FROM comparisons) + (SELECT count(*) FROM regression_rows) AS rows';
+  await expect.poll(() => query(engine.database, left)).toEqual([{ rows: 0 }]);
 });
 
 test.for([

@@ -25,16 +25,26 @@ const allFieldsOf = (name) => [...new Set(keysIn(inputSchemaOf(name), 'propertie
 const idFieldsOf = (name) => allFieldsOf(name).filter((field) => /Ids?$/.test(field) || SCOPES.test(field));
 const label = ({ method, path }) => `${method} ${path}`;
 
+const TABLE_EXPORT = { kind: 'table', title: 'Changes', format: 'json', query: { sessionId: 1, table: 'changes' } };
+
 /** A call's example, with each id taken from `idsFor(field)`, and its URLs on `site`. */
 function sampleOf(name, site, idsFor) {
-  const idOf = (field) => idsFor(field)[field.replace(/^\w+SessionId$/, 'sessionId')];
+  const idOf = (field) => idsFor(field)[field] ?? idsFor(field)[field.replace(/^\w+SessionId$/, 'sessionId')];
   const required = inputSchemaOf(name).required ?? [];
   const ids = Object.keys(fieldsOf(name)).filter(
     (field) => idFieldsOf(name).includes(field) || (field === 'key' && required.includes(field)),
   );
-  const example = JSON.stringify(exampleOn(site, CALLS[name].offer));
+  // Of the kinds of export, only a table's names a second session.
+  const isOfPair = name === 'prepareExport' && idOf('baselineSessionId') !== idsFor('sessionId').baselineSessionId;
+  const example = JSON.stringify(isOfPair ? TABLE_EXPORT : exampleOn(site, CALLS[name].offer));
+  const filled = (field, value) =>
+    field === 'query'
+      ? { ...value, baselineSessionId: idOf('baselineSessionId') }
+      : SCOPES.test(field)
+        ? idOf(field)
+        : value;
   return {
-    ...JSON.parse(example, (field, value) => (SCOPES.test(field) ? idOf(field) : value)),
+    ...JSON.parse(example, filled),
     ...Object.fromEntries(ids.map((field) => [field, idOf(field)])),
   };
 }
@@ -45,11 +55,26 @@ async function crawlInto(api, project, site) {
   return json;
 }
 
+/** A crawl, with an earlier one of the same site to compare it with. */
+async function crawlTwice(api, project, site) {
+  const { id: baselineSessionId } = await crawlInto(api, project, site);
+  return { ...(await crawlInto(api, project, site)), baselineSessionId };
+}
+
 /** Fixes are numbered afresh by each audit, so this is asked before each call. */
-function idsOf({ database }, { id: sessionId, projectId, project }) {
+function idsOf({ database }, { id: sessionId, projectId, project, baselineSessionId }) {
   const [page] = query(database, 'SELECT min(id) AS id FROM pages WHERE session_id = ?', sessionId);
   const [fix] = query(database, 'SELECT id, key FROM fixes WHERE session_id = ?', sessionId);
-  return { sessionId, projectId, project, pageId: page.id, fixId: fix?.id ?? 1, key: fix?.key, keyId: 1 };
+  return {
+    sessionId,
+    baselineSessionId,
+    projectId,
+    project,
+    pageId: page.id,
+    fixId: fix?.id ?? 1,
+    key: fix?.key,
+    keyId: 1,
+  };
 }
 
 async function untilIdle(api) {
@@ -64,7 +89,14 @@ const IN_ORDER = ROUTES.toSorted((a, b) => {
 
 test('every call says how it is offered, and a key’s calls name only ids that are scoped', () => {
   const unrouted = Object.keys(CALLS).filter((name) => !CALLS[name].offer?.routes.length);
-  expect(unrouted.sort()).toEqual(['cancelExport', 'getApiSwitch', 'getRobots', 'makePassword', 'setApiSwitch']);
+  expect(unrouted.sort()).toEqual([
+    'cancelExport',
+    'cancelVerification',
+    'getApiSwitch',
+    'getRobots',
+    'makePassword',
+    'setApiSwitch',
+  ]);
   expect(new Set(ROUTES.map(label)).size).toBe(ROUTES.length);
   for (const { name, offer } of ROUTES.filter((route) => route.offer.needs !== 'admin')) {
     const fields = idFieldsOf(name);
@@ -98,7 +130,7 @@ test('the OpenAPI document is valid, and every route answers as it says', { time
     ajv.validate({ ...schema, components: { schemas: closed.components.schemas } }, value) ? [] : ajv.errors;
 
   const site = await serveVariedSite('own');
-  const session = await crawlInto(api, 'Own', site);
+  const session = await crawlTwice(api, 'Own', site);
   const file = (await api.send(`GET sessions/${session.id}/export`)).bytes;
   const held = await serveHeldTree(3, 1);
   const running = (await api.send('POST crawl', { urls: [held.home], settings: { timeout: 600_000 } })).json;
@@ -126,7 +158,7 @@ test('a key sees and changes nothing of another project, by any route', { timeou
   const api = await startApi(scratchDatabase(), { args: ['--allow-private'] });
   const [ownSite, theirSite] = [await serveVariedSite('own'), await serveVariedSite('THEIRS')];
   const theirs = await crawlInto(api, 'THEIRS', theirSite);
-  const own = await crawlInto(api, 'Own', ownSite);
+  const own = await crawlTwice(api, 'Own', ownSite);
   await api.call('setAuditRule', {
     projectId: theirs.projectId,
     rule: { checkId: 'h1-missing', pattern: 'THEIRS', muted: true },
@@ -182,7 +214,12 @@ test('a key sees and changes nothing of another project, by any route', { timeou
             kind: 'table',
             title: table,
             format: 'json',
-            query: { sessionId: own.id, table, draft: { origin: ownSite.origin, text: '', agent: 'a' } },
+            query: {
+              sessionId: own.id,
+              baselineSessionId: own.baselineSessionId,
+              table,
+              draft: { origin: ownSite.origin, text: '', agent: 'a' },
+            },
           },
           key,
         );

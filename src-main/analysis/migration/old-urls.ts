@@ -7,10 +7,13 @@ import { indexableUrls, pagerankAt } from '../../storage/compare/migration';
 import type { Db } from '../../storage/database';
 import { readRedirectMap } from './redirect-map';
 
-export type OldUrlSource = Pick<CheckedInput<'startMigration'>, 'baselineSessionId' | 'file' | 'map'>;
+export type OldUrlSource = Pick<CheckedInput<'startMigration'>, 'baselineSessionId' | 'redirectMap' | 'map'>;
 
 /** The URLs that a migration check is to follow, the most valuable first. */
-export async function oldUrlsFrom(db: Db, { baselineSessionId: earlier, file, map }: OldUrlSource): Promise<OldUrl[]> {
+export async function oldUrlsFrom(
+  db: Db,
+  { baselineSessionId: earlier, redirectMap: file, map }: OldUrlSource,
+): Promise<OldUrl[]> {
   const rules = new UrlMap(map);
   let urls: OldUrl[];
   if (file) {

@@ -1,5 +1,6 @@
 import { SilkmapError } from '../../../src-shared/errors';
 import { tableNamed, type TableName } from '../../../src-shared/tables';
+import type { Query } from '../../../src-shared/tables/query';
 import { checks, duplicates, findings, fixes } from './audit';
 import { changes, fixChanges, fixStates, history, migration, regressions } from './compare';
 import { images, links, resources, resourceUses } from './links';
@@ -32,6 +33,13 @@ export const SOURCES: Record<TableName, Source> = {
   requests,
   accessibility,
 };
+
+/** Some tables need more than a session. */
+export function refuseIncomplete({ table, draft, baselineSessionId }: Query): void {
+  if (table === 'robots-changes' && !draft) throw new SilkmapError('usage', 'The robots-changes table needs a draft.');
+  if (SOURCES[table].only?.includes('@baselineSessionId') && !baselineSessionId)
+    throw new SilkmapError('usage', `The ${table} table needs a baselineSessionId.`);
+}
 
 /** The only way from a caller's column name to SQL. */
 export function columnSql(table: TableName, key: string): string {

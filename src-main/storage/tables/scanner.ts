@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { SilkmapError } from '../../../src-shared/errors';
 import type { Row } from '../../../src-shared/tables/column';
 import type { Query, RobotsDraft } from '../../../src-shared/tables/query';
-import { SOURCES } from '.';
+import { refuseIncomplete, SOURCES } from '.';
 import type { Db } from '../database';
 import { usablePacks } from '../packed/packs';
 import { getSession } from '../sessions';
@@ -81,10 +80,7 @@ export class Scanner {
   async *slices(scan: Scan, head: string, tail = ''): AsyncGenerator<Row[]> {
     const { query, writer, signal } = scan;
     const { lead, only = 'true', slice, joins = '', where = 'true' } = SOURCES[query.table];
-    if (query.table === 'robots-changes' && !query.draft)
-      throw new SilkmapError('usage', 'The robots-changes table needs a draft.');
-    if (only.includes('@baselineSessionId') && !query.baselineSessionId)
-      throw new SilkmapError('usage', `The ${query.table} table needs a baselineSessionId.`);
+    refuseIncomplete(query);
     const inSlice = `p.session_id = @sessionId AND ${only} AND p.id > @after`;
     const run = this.prepare(
       scan,
