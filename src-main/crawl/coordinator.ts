@@ -65,6 +65,7 @@ export class Coordinator {
   #isStopped = false;
   #isPaused = false;
   #held: Promise<unknown> | undefined;
+  #committing = Promise.resolve();
 
   constructor(
     private readonly db: Db,
@@ -119,7 +120,7 @@ export class Coordinator {
 
   /** Asks for nothing and stores nothing while `work` reads the crawl. */
   holding<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = work().finally(() => {
+    const done = this.#committing.then(work).finally(() => {
       this.#held = undefined;
       this.setPaused(this.#isPaused);
     });
@@ -201,7 +202,7 @@ export class Coordinator {
       }
       await journal.due();
       await this.#held;
-      if (!this.#gate.paused || !journal.isEmpty) this.#commit();
+      if (!this.#gate.paused || !journal.isEmpty) await (this.#committing = this.#commitInTurns());
       else this.#meter.read(0, true);
       await this.#waits.forRoomInLog(
         () => this.#held ?? this.#commit(),
@@ -273,21 +274,34 @@ export class Coordinator {
     };
   }
 
-  #commit(also?: Entry, phase: Progress['phase'] = 'crawling'): void {
-    const { pages, checks } = this.#ledger;
+  #commit(also?: Entry, phase?: Progress['phase']): void {
     this.#journal.commit(() => {
       also?.();
-      saveProgress(this.db, this.session.id, {
-        phase,
-        fetched: pages.fetched,
-        queued: Math.min(pages.queued, this.#frontier.budget),
-        checked: checks.checked,
-        unchecked: checks.queued + (this.copier?.queued ?? 0),
-        slowedBy: this.#gate.slowedBy,
-        waitingFor: this.#waits.waitingFor,
-        ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused || this.#waits.waitingFor !== null),
-      });
+      this.#saveProgress(phase);
     });
+    this.#committed();
+  }
+
+  async #commitInTurns(): Promise<void> {
+    await this.#journal.commitInTurns(() => this.#saveProgress());
+    this.#committed();
+  }
+
+  #saveProgress(phase: Progress['phase'] = 'crawling'): void {
+    const { pages, checks } = this.#ledger;
+    saveProgress(this.db, this.session.id, {
+      phase,
+      fetched: pages.fetched,
+      queued: Math.min(pages.queued, this.#frontier.budget),
+      checked: checks.checked,
+      unchecked: checks.queued + (this.copier?.queued ?? 0),
+      slowedBy: this.#gate.slowedBy,
+      waitingFor: this.#waits.waitingFor,
+      ...this.#meter.read(this.#gate.requestsSent, this.#gate.paused || this.#waits.waitingFor !== null),
+    });
+  }
+
+  #committed(): void {
     this.options.feed?.flush();
     if (this.options.feed?.isFull) this.#gate.paused = true;
     this.onProgress();

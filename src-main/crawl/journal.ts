@@ -1,13 +1,18 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Db } from '../storage/database';
 import type { Entry, Outbox } from './lane';
 
-/** Larger batches write faster, but no request leaves while one is written. */
-const BATCH = 32;
+/** Larger batches write faster, but wait in memory. */
+const BATCH = 64;
+/** A batch is written this long at a time, so that workers get their next requests meanwhile. */
+const TURN_MS = 1;
+/** With this many results waiting, the workers get no turn: they would only add more. */
+const BACKLOG = 3 * BATCH;
 const LONGEST_WAIT_MS = 250;
 
 /** Collects results, and commits them a batch at a time. A crawl that is killed loses one batch, and fetches it again. */
 export class Journal implements Outbox {
-  #entries: Entry[] = [];
+  readonly #entries: Entry[] = [];
   #failure: { error: unknown } | undefined;
   #wake: (() => void) | undefined;
 
@@ -19,7 +24,11 @@ export class Journal implements Outbox {
 
   post(entry: Entry): void {
     this.#entries.push(entry);
-    if (this.#entries.length >= BATCH || this.isUrgent()) this.wake();
+    if (this.#isDue) this.wake();
+  }
+
+  get #isDue(): boolean {
+    return this.#entries.length >= BATCH || (!this.isEmpty && this.isUrgent());
   }
 
   fail(error: unknown): void {
@@ -41,18 +50,38 @@ export class Journal implements Outbox {
         // The results that have already arrived join this batch, and their workers get new requests first.
         setImmediate(resolve);
       };
+      if (this.#isDue || this.#failure) this.wake();
     });
   }
 
   /** Writes the batch, then `also`, in one transaction. */
   commit(also: Entry): void {
-    if (this.#failure) throw this.#failure.error;
-    const entries = this.#entries;
-    this.#entries = [];
+    const entries = this.#take();
     this.db.write(() => {
       for (const entry of entries) entry();
       also();
     });
+  }
+
+  /** As `commit`, while requests go on. Results that arrive meanwhile are the next batch. */
+  commitInTurns(also: Entry): Promise<void> {
+    const entries = this.#take();
+    return this.db.writeInTurns(async () => {
+      let turnEnds = performance.now() + TURN_MS;
+      for (const entry of entries) {
+        if (performance.now() > turnEnds && this.#entries.length < BACKLOG) {
+          await nextTurn();
+          turnEnds = performance.now() + TURN_MS;
+        }
+        entry();
+      }
+      also();
+    });
+  }
+
+  #take(): Entry[] {
+    if (this.#failure) throw this.#failure.error;
+    return this.#entries.splice(0);
   }
 
   get isEmpty(): boolean {

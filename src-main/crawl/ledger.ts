@@ -9,6 +9,7 @@ import { Dictionary, type KnownUrl } from '../storage/dictionary';
 import { PageQueue, type QueuedPage } from '../storage/page-queue';
 import { saveResult, storeRules, type StoredRule } from '../storage/page-rules';
 import { PageWriter } from '../storage/page-writer';
+import { Seen } from '../storage/seen';
 import { addScopeRoots } from '../storage/sessions';
 import { SitemapQueue, type QueuedSitemap } from '../storage/sitemap-queue';
 import { cleanHop } from './clean-hop';
@@ -31,6 +32,8 @@ export class Ledger {
   readonly endless: EndlessSpaces;
   readonly #dictionary: Dictionary;
   readonly #writer: PageWriter;
+  /** Pages that no rule keeps out. Their ranks only fall, so a link that is no shorter a way changes nothing. */
+  readonly #admitted = new Seen();
   readonly #ceiling: number;
   readonly #pageRules: StoredRule[];
 
@@ -166,13 +169,20 @@ export class Ledger {
 
   /** Notes a URL that a page names as a document, and returns its id. With null `ways`, no follow rule applies. */
   #found(url: string, rank: number, crawl: boolean, ways: Way[] | null = NAMED): number {
+    const id = this.#admitted.find(url, rank);
+    if (id) return id;
     const known = this.#dictionary.url(url);
     if (!known.internal) return this.#addCheck(url, 'link');
-    if (!crawl) return known.id;
+    if (crawl) this.#admit(url, known, rank, ways);
+    if (known.rank !== null && !known.isExcluded) this.#admitted.keep(known.id, known.rank);
+    return known.id;
+  }
+
+  #admit(url: string, known: KnownUrl, rank: number, ways: Way[] | null): void {
     const anchor = () => this.rules.anchorToSaveBy(url, ways ?? NAMED);
     if (known.rank === null) {
       const refusal = this.rules.pageRefusal(url, ways);
-      this.pages.add(known, {
+      return this.pages.add(known, {
         rank,
         depth: depthOf(rank),
         isStart: this.homes.includes(url),
@@ -180,12 +190,10 @@ export class Ledger {
         error: refusal?.detail ?? null,
         anchor: anchor(),
       });
-      return known.id;
     }
     if (rank < known.rank) this.#promote(known, rank);
     if (known.isExcluded && this.rules.judgesLinks && !this.rules.pageRefusal(url, ways))
       this.pages.readmit(known, anchor());
-    return known.id;
   }
 
   #addCheck(url: string, kind: CheckKind): number {

@@ -12,6 +12,8 @@ export class Scope {
   /** The URLs that each added something. */
   readonly roots: string[] = [];
   readonly #folders = new Map<string, Set<string>>();
+  /** Of the last URL that was on one of the hosts. The next mostly starts with it, and then needs no parsing. */
+  #lastRoot = '';
 
   constructor(private readonly kind: Settings['scope']) {}
 
@@ -27,6 +29,7 @@ export class Scope {
   }
 
   has(address: string): boolean {
+    if (this.kind !== 'subdirectory') return this.hasHostOf(address);
     const url = URL.parse(address);
     const folders = url && this.#folders.get(this.#siteOf(url));
     if (!folders) return false;
@@ -38,8 +41,11 @@ export class Scope {
 
   /** True for any URL on one of the scope's hosts, even outside its folders. */
   hasHostOf(address: string): boolean {
+    if (this.#lastRoot && address.startsWith(this.#lastRoot)) return true;
     const url = URL.parse(address);
-    return url !== null && this.#folders.has(this.#siteOf(url));
+    if (url === null || !this.#folders.has(this.#siteOf(url))) return false;
+    if (url.origin !== 'null') this.#lastRoot = `${url.origin}/`;
+    return true;
   }
 
   #siteOf({ host, hostname }: URL): string {

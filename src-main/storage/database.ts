@@ -66,17 +66,35 @@ export class Db {
     return this.#transaction.immediate(sessionId ? () => this.charge(sessionId, work) : work) as Result;
   }
 
+  /** As `write`, for work that lets the thread see to other things on the way. What those write joins the transaction. */
+  async writeInTurns(work: () => Promise<void>): Promise<void> {
+    this.run('BEGIN IMMEDIATE');
+    try {
+      const before = this.#usedBytes();
+      await work();
+      if (this.writesFor) this.#addToSize(this.writesFor, before);
+      this.run('COMMIT');
+    } finally {
+      if (this.sqlite.inTransaction) this.run('ROLLBACK');
+    }
+  }
+
   /** Adds the space that `work` takes or frees to a session's size. Under the write lock, no one else's is counted. */
   charge<Result>(sessionId: number, work: () => Result): Result {
-    const used = () =>
-      this.value<number>(
-        'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
-      );
-    const before = used();
+    const before = this.#usedBytes();
     const result = work();
-    const change = used() - before;
-    if (change) this.run('UPDATE sessions SET size_bytes = max(0, size_bytes + ?) WHERE id = ?', change, sessionId);
+    this.#addToSize(sessionId, before);
     return result;
+  }
+
+  #usedBytes(): number {
+    const read = (name: string) => this.value<number>(`PRAGMA ${name}`);
+    return (read('page_count') - read('freelist_count')) * read('page_size');
+  }
+
+  #addToSize(sessionId: number, usedBefore: number): void {
+    const change = this.#usedBytes() - usedBefore;
+    if (change) this.run('UPDATE sessions SET size_bytes = max(0, size_bytes + ?) WHERE id = ?', change, sessionId);
   }
 
   /** Throws unless the file could be written to now. It writes nothing. */

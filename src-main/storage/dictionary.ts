@@ -1,6 +1,7 @@
 import { withoutCookieValues, type Headers } from '../fetch/headers';
 import type { Db } from './database';
 import { Recent } from './recent';
+import { Seen } from './seen';
 
 export interface KnownUrl {
   id: number;
@@ -18,16 +19,16 @@ export interface KnownUrl {
 const COMMON_HEADER =
   /^(?:accept-ranges|access-control-.*|alt-svc|cache-control|connection|content-(?:encoding|language|security-policy.*|type)|cross-origin-.*|keep-alive|permissions-policy|pragma|referrer-policy|server|strict-transport-security|transfer-encoding|vary|x-(?:content-type-options|frame-options|powered-by|xss-protection))$/;
 
-const CACHE_CHARACTERS = 8_000_000;
+const CACHE_CHARACTERS = 1_000_000;
 
 /**
  * Gives each URL, text and link place of a session its one row. This is also the crawl's seen-set: the unique
- * indexes hold all of it, and memory only the part in recent use.
+ * indexes hold all of it, and memory only caches them.
  */
 export class Dictionary {
   readonly #urls = new Recent<KnownUrl>(CACHE_CHARACTERS);
-  readonly #texts = new Recent<number>(CACHE_CHARACTERS / 2);
-  readonly #places = new Recent<number>(CACHE_CHARACTERS / 4);
+  readonly #texts = new Seen();
+  readonly #places = new Recent<number>(CACHE_CHARACTERS);
 
   constructor(
     private readonly db: Db,
@@ -36,7 +37,7 @@ export class Dictionary {
   ) {}
 
   url = (url: string): KnownUrl => this.#urls.get(url, this.#loadUrl);
-  text = (text: string): number => this.#texts.get(text, this.#loadText);
+  text = (text: string): number => this.#texts.find(text) || this.#loadText(text);
   /** `place` is an entry of `PackedLinks.places`. */
   place = (place: string): number => this.#places.get(place, this.#loadPlace);
 
@@ -72,9 +73,16 @@ export class Dictionary {
     return { id, internal, rank: null };
   };
 
-  readonly #loadText = (text: string): number =>
-    this.db.value<number | undefined>('SELECT id FROM texts WHERE session_id = ? AND text = ?', this.sessionId, text) ??
-    this.#insert('INSERT INTO texts (session_id, text) VALUES (?, ?)', text);
+  #loadText(text: string): number {
+    // One that is not in memory is most likely new.
+    const sql = 'INSERT INTO texts (session_id, text) VALUES (?, ?) ON CONFLICT DO NOTHING';
+    const { changes, lastInsertRowid } = this.db.run(sql, this.sessionId, text);
+    const id = changes
+      ? Number(lastInsertRowid)
+      : this.db.value<number>('SELECT id FROM texts WHERE session_id = ? AND text = ?', this.sessionId, text);
+    this.#texts.keep(id);
+    return id;
+  }
 
   readonly #loadPlace = (place: string): number => {
     const [flags, ...rest] = place.split('\n');

@@ -30,10 +30,11 @@ const whole = (ms: number | null): number | null => (ms === null ? null : Math.r
 
 /** One statement for many links costs a fraction of one for each. */
 const LINKS_AT_ONCE = 50;
-const LINK_INSERTS = Array.from(
-  { length: LINKS_AT_ONCE + 1 },
-  (_, count) => `INSERT INTO link_rows VALUES ${Array<string>(count).fill('(?, ?, ?, ?, ?, ?)').join()}`,
-);
+const LINK_INSERTS = Array.from({ length: LINKS_AT_ONCE + 1 }, (_, count) => {
+  const rows = Array.from({ length: count }, (_, at) => `(@page, @first + ${at}, ?, ?, ?, ?)`);
+  // With the default of ABORT, SQLite would save each page that the statement changes, to be able to undo it alone.
+  return `INSERT OR FAIL INTO link_rows VALUES ${rows.join()}`;
+});
 
 export class PageWriter {
   constructor(
@@ -101,16 +102,9 @@ export class PageWriter {
         const at = position * LINK_FIELDS;
         const fragment = rows[at + 2]!;
         const fragmentId = texts[fragment] ? textIds[fragment] : null;
-        values.push(
-          pageId,
-          position,
-          targetIds[rows[at]!],
-          textIds[rows[at + 1]!],
-          fragmentId,
-          placeIds[rows[at + 3]!],
-        );
+        values.push(targetIds[rows[at]!], textIds[rows[at + 1]!], fragmentId, placeIds[rows[at + 3]!]);
       }
-      this.db.statement(LINK_INSERTS[count]!).run(...values);
+      this.db.statement(LINK_INSERTS[count]!).run(...values, { page: pageId, first });
     }
   }
 
