@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Attributes } from '../../src-main/extract/token-sink';
 import { fullTokenizer, tokenize } from '../../src-main/extract/tokens';
