@@ -1,4 +1,5 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { baselineFor } from '../../src-shared/compare/lists';
 import { SilkmapError } from '../../src-shared/errors';
 import { formatCount, formatDuration, plural } from '../../src-shared/format';
 import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../../src-shared/session';
@@ -60,6 +61,8 @@ export async function summarise(context: Context, engine: Engine, session: Sessi
   say(...(await ruleTallyLines(engine, id)), ...(await auditLines(context, engine, id)));
   if (counts.failed || counts['server-error'])
     say(`To try the failures again, run: ${commandLine(context, `retry ${id}${secrets}`)}`);
+  const earlier = baselineFor(session, await engine.call('listSessions', { projectId: session.projectId }));
+  if (earlier) say(`To see what has changed, run: ${commandLine(context, `compare ${earlier.id} ${id}`)}`);
   say(`To see the pages, run: ${commandLine(context, `report pages --session ${id}`)}`);
 }
 

@@ -2,15 +2,17 @@ import { PROBLEMS, SOUND_RESULTS } from '../../src-shared/compare/migration';
 import { keysOf } from '../../src-shared/compare/model';
 import { isLive } from '../../src-shared/session';
 import { filled } from '../../src-shared/tables/query';
+import { call } from '../app/client';
 import { useRead } from '../app/queries';
 import type { ScreenProps } from '../app/screens';
+import { attempt } from '../app/toasts';
 import { chipsFor, ChipTable, type Chip } from '../compare/ChipTable';
 import { Banner } from '../components/Banner';
 import { LoadFailure, Placeholder } from '../components/Placeholder';
 import { showDetail, WithDetail } from '../detail/WithDetail';
-import { crawlAgain } from '../session/actions';
+import { withSecrets } from '../new-crawl/AskSecrets';
 import { AnalyseButton } from '../session/AnalyseButton';
-import { NewMigration } from './NewMigration';
+import { NewMigration, showMigration } from './NewMigration';
 
 export function MigrationScreen({ session, params }: ScreenProps) {
   const { id: sessionId, status, analysedAt } = session;
@@ -35,6 +37,8 @@ export function MigrationScreen({ session, params }: ScreenProps) {
         };
       }),
   ];
+  const checkAgain = () =>
+    attempt(() => withSecrets(session, (secrets) => call('crawlAgain', { sessionId, secrets }).then(showMigration)));
   const everything = { key: 'all', label: 'All', count: total };
   const sound = chipsFor('result', SOUND_RESULTS, results);
   return (
@@ -59,7 +63,7 @@ export function MigrationScreen({ session, params }: ScreenProps) {
           columns={['url', 'result', 'value', 'detail']}
           empty="No old URL is of this kind."
           onChoose={showDetail}
-          toolsAfter={!isLive(status) && <button onClick={() => crawlAgain(session)}>Check again</button>}
+          toolsAfter={!isLive(status) && <button onClick={checkAgain}>Check again</button>}
         />
       </div>
     </WithDetail>

@@ -30,6 +30,11 @@ async function base64Of(file: File): Promise<string> {
   return (reader.result as string).replace(/^[^,]*,?/, '');
 }
 
+export function showMigration(session: Session): void {
+  noteSession(session.id, session);
+  goTo(hrefOf(session.id, 'migration'));
+}
+
 /** With `earlier`, that crawl gives the old URLs unless a file does. */
 export function NewMigration({ earlier }: { earlier?: Session }) {
   const [chosen, setChosen] = useState<{ name: string; content: string; chosenAt: number }>();
@@ -55,8 +60,7 @@ export function NewMigration({ earlier }: { earlier?: Session }) {
       map: rulesIn(rules),
       secrets,
     });
-    noteSession(session.id, session);
-    goTo(hrefOf(session.id, 'migration'));
+    showMigration(session);
   }
   const start = useMutation({ mutationFn: () => (earlier ? withSecrets(earlier, begin) : begin({})) });
   const choose = (picked: File) =>

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { readRedirectMap } from '../../src-main/analysis/migration/redirect-map';
 import { xlsxChunks } from '../../src-main/export/xlsx';
 import { text } from '../../src-shared/tables/column';
-import { crawl, scratchDatabase, scratchFile, silkmap } from '../support/silkmap';
+import { crawl, query, scratchDatabase, scratchFile, silkmap } from '../support/silkmap';
 import { html, linking, moved, serveSite } from '../support/site';
 
 const read = (content, options) => readRedirectMap({ content: Buffer.from(content).toString('base64'), ...options });
@@ -84,6 +84,7 @@ test('each old URL is followed to its last hop, on any host, the most valuable f
     ['/kept', 'Kept'],
     ['/good', 'Moved'],
   ]);
+  expect(query(database, "SELECT check_id FROM findings WHERE url LIKE '%/retired'")).toEqual([]);
 });
 
 test('an earlier crawl gives the old URLs and their order, and a check can be made again', async () => {

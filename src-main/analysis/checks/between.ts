@@ -1,3 +1,4 @@
+import { RETIRED } from '../../../src-shared/compare/migration';
 import { PROBLEM } from '../../storage/compare/migration';
 import { check, perSite } from '../audit/check';
 import { isExcused } from '../compare/settings';
@@ -9,6 +10,10 @@ export const BECAME_NON_INDEXABLE = 'became-non-indexable';
 
 const between = perSite(({ inputs }) => inputs.between());
 const oldUrls = (site: Site) => !between(site).hasOldUrls && 'This crawl is no migration check.';
+
+/** The map of a migration check says that the URL is meant to be gone. */
+export const isRetired = (url: string, site: Site): boolean =>
+  between(site).hasOldUrls && between(site).oldUrlAt(url)?.expected === RETIRED;
 
 /** The faults that make a URL fail, whose fixes bring it back. */
 const FAILURES = ['internal-4xx', 'internal-5xx', 'internal-no-response', 'redirect-loop', 'redirect-to-error'];

@@ -4,6 +4,7 @@ import { similarity } from '../site/similarity';
 import { isProxyPath, type Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { isHome, pathOf, PERSONAL_PATH } from '../site/url-text';
+import { isRetired } from './between';
 import { linkedFrom, quoted } from './evidence';
 
 const isLinked = (id: number, { urls }: Site) => urls.is(id, IS.linked | IS.start);
@@ -52,11 +53,12 @@ export const RESPONSES = [
     action: 'Restore or redirect missing pages',
     how: 'Bring the page back, redirect it to its nearest equal, or correct the links to it.',
     partOf: ['link-to-broken-internal'],
-    url: ({ id, status }, site) =>
+    url: ({ id, url, status }, site) =>
       site.urls.is(id, IS.broken) &&
       status! >= 400 &&
       status! < 500 &&
       isLinked(id, site) &&
+      !isRetired(url, site) &&
       `Answers ${status}. ${linkedFrom(id, site)}`,
   }),
   check({

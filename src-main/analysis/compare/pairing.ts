@@ -9,19 +9,19 @@ import { seeLinksDifferently } from './settings';
 export const FIELD = bitsOf(FIELDS);
 
 /** What the other crawl knows of a URL. Zero is for a URL that it did not meet and might have missed. */
-export const enum Sight {
-  Unseen,
+export const Sight = {
+  Unseen: 0,
   /** It met the URL, and got no answer to judge. */
-  Unread,
+  Unread: 1,
   /** An answer that hides the page, perhaps only for now. */
-  Failing,
+  Failing: 2,
   /** It would have met the URL, if anything led there. */
-  Absent,
+  Absent: 3,
   /** Not found, or moved. */
-  Gone,
-  Live,
-  Indexable,
-}
+  Gone: 4,
+  Live: 5,
+  Indexable: 6,
+};
 
 export interface Change {
   kind: PageChange | 'unchanged';
@@ -34,7 +34,7 @@ export interface Change {
 const LEAST_SHIFT = 0.2;
 const shifted = (a: number | null, b: number | null) => a !== b && Math.abs(a! - b!) >= LEAST_SHIFT * Math.max(a!, b!);
 
-function sightOf(crawl: AuditedCrawl, page: SeenPage, from: AuditedCrawl): Sight {
+function sightOf(crawl: AuditedCrawl, page: SeenPage, from: AuditedCrawl): number {
   const { status } = page;
   if (!crawl.hasRead(page) || (status === 200 && page.error)) return Sight.Unread;
   if (status! < 300) return page.isIndexable ? Sight.Indexable : Sight.Live;
