@@ -64,7 +64,7 @@ export function exploreApi(scanner: Scanner): Handlers<typeof EXPLORE_CALLS> {
     getPage: (page) => getPage(scanner, page),
     getPageHtml: (page) => getPageHtml(db, page),
     getRendering: (page) => getRendering(db, page),
-    getRawHtml: (page) => getRawHtml(db, page),
+    getRawHtml: (page) => getRawHtml(db, page) ?? getPageHtml(db, page),
     getScreenshot: (page) => getScreenshot(db, page),
     getClickPath: (page) => getClickPath(scanner, packed, page),
     listSitemaps: ({ sessionId }) => listSitemaps(db, sessionId),

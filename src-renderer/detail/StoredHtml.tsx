@@ -12,7 +12,8 @@ const MOST_SHOWN = 300_000;
 export function StoredHtml({ session, pageId, page: { hasHtml } }: PartProps) {
   const page = { sessionId: session.id, pageId };
   const { data: stored, error, refetch, isPlaceholderData } = useRead('getPageHtml', page, hasHtml);
-  const { data: raw } = useRead('getRawHtml', page, hasHtml && session.settings.headless);
+  const served = useRead('getRawHtml', page, hasHtml && session.settings.headless);
+  const raw = !served.isPlaceholderData && served.data !== stored && served.data;
   const [wantsRaw, setWantsRaw] = useState(false);
   const html = (wantsRaw && raw) || stored;
   if (!hasHtml) {

@@ -145,7 +145,7 @@ export const EXPLORE_CALLS = {
   ),
   getRawHtml: returning<string | null>().from(
     onePage,
-    reads('GET sessions/:sessionId/pages/:pageId/raw-html', 'Get a rendered page as it was served, as inert text.', {
+    reads('GET sessions/:sessionId/pages/:pageId/raw-html', 'Get the stored HTML as served, before any rendering.', {
       sends: 'text',
     }),
   ),
