@@ -19,6 +19,9 @@ const TABLES: [table: string, rowsAtOnce: number][] = [
   ['scope_roots', 10_000],
 ];
 
+/** Of the file's pages, which are 4 KiB each. */
+const MOST_PAGES_REWRITTEN = 50_000;
+
 export function markDeleted(db: Db, id: number): void {
   db.run('UPDATE sessions SET is_deleted = 1 WHERE id = ?', id);
 }
@@ -40,6 +43,10 @@ export function* purge(db: Db, id: number): Generator<unknown> {
   db.run('DELETE FROM start_urls WHERE session_id = ?', id);
   db.run('DELETE FROM migration_rows WHERE session_id = ?', id);
   db.run('DELETE FROM sessions WHERE id = ?', id);
+  // An incremental vacuum searches the list of free pages for each one, which takes many minutes once they make up
+  // gigabytes. A whole one costs only what is left, but holds the write lock for all of that.
+  const [unused, all] = [db.value<number>('PRAGMA freelist_count'), db.value<number>('PRAGMA page_count')];
+  if (all - unused < Math.min(unused, MOST_PAGES_REWRITTEN)) db.sqlite.exec('VACUUM');
   for (let free = db.value<number>('PRAGMA freelist_count'); free > 0; free -= 2000) {
     db.sqlite.exec('PRAGMA incremental_vacuum(2000)');
     yield;
