@@ -8,6 +8,7 @@ import { fieldsOf, inputSchemaOf, ROUTES } from '../../src-main/server/routes';
 import { CALLS } from '../../src-shared/contract';
 import { TABLE_NAMES } from '../../src-shared/tables';
 import { basic, exampleOn, startApi } from '../support/api';
+import { RENDERING } from '../support/rendering';
 import { query, scratchDatabase } from '../support/silkmap';
 import { serveHeldTree } from '../support/site';
 import { serveVariedSite, VARIED_SETTINGS } from '../support/varied-site';
@@ -117,7 +118,8 @@ test('the generated schemas, references and example are up to date (npm run refe
 });
 
 test('the OpenAPI document is valid, and every route answers as it says', { timeout: 300_000 }, async () => {
-  const api = await startApi(scratchDatabase(), { args: ['--allow-private'] });
+  const env = { SILKMAP_CRAWLER_BROWSER: RENDERING.browser };
+  const api = await startApi(scratchDatabase(), { args: ['--allow-private'], env });
   const { json: document, text } = await api.send('GET openapi.json', undefined, {});
   expect(await validate(JSON.parse(text))).toMatchObject({ valid: true, warnings: [] });
 
@@ -134,7 +136,12 @@ test('the OpenAPI document is valid, and every route answers as it says', { time
   const file = (await api.send(`GET sessions/${session.id}/export`)).bytes;
   const held = await serveHeldTree(3, 1);
   const running = (await api.send('POST crawl', { urls: [held.home], settings: { timeout: 600_000 } })).json;
-  const special = { importSession: { file } };
+  const settings = { headless: true, renderTimeout: RENDERING.renderTimeout, maxPages: 1, external: false };
+  const rendered = (await api.send('POST crawl', { urls: [site.home], settings })).json;
+  await api.ended(rendered.id);
+  const { sessionId, pageId } = idsOf(api, rendered);
+  const special = { importSession: { file }, getRendering: { sessionId, pageId } };
+  expect((await api.call('getRendering', special.getRendering)).json).not.toBeNull();
   for (const name of ['pauseCrawl', 'stopCrawl', 'resumeCrawl']) special[name] = { sessionId: running.id };
 
   for (const route of IN_ORDER) {
