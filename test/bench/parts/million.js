@@ -18,6 +18,10 @@ function watch(database) {
   return () => {
     clearInterval(timer);
     reader?.close();
+    // With the reader there, the command could not fold its log into the file, which is about to be measured and copied.
+    const writer = new Database(database);
+    writer.pragma('wal_checkpoint(TRUNCATE)');
+    writer.close();
     return seen;
   };
 }
@@ -26,14 +30,16 @@ export async function run(bench) {
   let stop;
   const onStart = ({ spawnargs }) => (stop = watch(spawnargs[spawnargs.indexOf('--db') + 1]));
   const { pages, links, seconds, peakMb, loopDelayMs, database } = await bench.crawlBigShop({ onStart });
+  const endedAt = performance.now() / 1000;
   const { progress, logBytes } = stop();
   const reached = (share) => progress.find(({ fetched }) => fetched >= share * pages) ?? progress.at(-1);
   const rate = (from, to) => (to.fetched - from.fetched) / (to.at - from.at);
   const [first, last] = [rate(progress[0], reached(0.1)), rate(reached(0.9), reached(1))];
   const bytes = sizeOf(database);
+  const crawled = progress.findLast(({ phase }) => phase === 'crawling');
 
   bench.figure('crawled', `${pages} pages, ${links} links, ${seconds.toFixed(0)} s with the analysis`);
-  bench.figure('the analysis', `${(progress.at(-1).at - reached(1).at).toFixed(0)} s`);
+  bench.figure('the analysis', `${(endedAt - (crawled ?? progress[0]).at).toFixed(0)} s`);
   bench.figure('peak memory', `${peakMb.toFixed(0)} MB`);
   bench.figure('disk', `${(bytes / MB).toFixed(0)} MB, ${(bytes / pages).toFixed(0)} bytes a page`);
   bench.figure('first and last tenth', `${first.toFixed(0)} and ${last.toFixed(0)} pages a second`);
