@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3';
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf, SilkmapError } from '../../src-shared/errors';
 import { backUpBeforeMigration } from './copy-database';
 import { MIGRATIONS } from './migrations';
@@ -68,6 +69,7 @@ export class Db {
 
   /** As `write`, for work that lets the thread see to other things on the way. What those write joins the transaction. */
   async writeInTurns(work: () => Promise<void>): Promise<void> {
+    while (this.sqlite.inTransaction) await nextTurn();
     this.run('BEGIN IMMEDIATE');
     try {
       const before = this.#usedBytes();
