@@ -27,6 +27,7 @@ export const EXAMPLES: Record<string, string[]> = {
   report: [
     'report pages --where "status_code>=400"',
     'report pages --where "title empty || h1 empty" --columns url,title,h1',
+    'report pages --preset titles/duplicate',
     'report pages --search blog --sort -response_time_s --output slow.csv',
     'report internal-links --where "target_url starts /shop/" --format jsonl',
   ],

@@ -109,6 +109,7 @@ export function addReportCommands(program: Command, context: () => Context): voi
     .addOption(sessionOption())
     .addOption(format)
     .addOption(output)
+    .option('--preset <NAME>', shape.preset.description)
     .option('--where <CONDITION>', `${shape.where.description} The tests: ${TYPED_TESTS.join(' ')}`, repeatable)
     .option('--search <TEXT>', shape.search.description)
     .option('--sort <COLUMN>', shape.sort.description)

@@ -1,6 +1,7 @@
 import './explorer.css';
 import { FolderTree as FolderIcon, PanelBottomOpen, X } from 'lucide-react';
 import { useState } from 'react';
+import { TABS, tabsOf, type TabKey } from '../../src-shared/explorer/tabs';
 import { isLive } from '../../src-shared/session';
 import type { Row } from '../../src-shared/tables/column';
 import { extractedKeys } from '../../src-shared/tables/extractions';
@@ -16,7 +17,6 @@ import { TablePanel } from '../table/TablePanel';
 import { narrowed, viewInAddress } from '../table/view';
 import { FolderTree } from './FolderTree';
 import { SavedViews } from './SavedViews';
-import { TABS, tabsOf, type TabKey } from './tabs';
 
 const menuFor = (row: Row) => [
   !!(row.page_id ?? row.resource_id) && { label: 'Show details', Icon: PanelBottomOpen, run: () => showDetail(row) },

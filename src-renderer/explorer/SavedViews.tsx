@@ -1,11 +1,11 @@
 import { Bookmark, BookmarkPlus, Trash2 } from 'lucide-react';
+import { TABS, type TabKey } from '../../src-shared/explorer/tabs';
 import type { Preferences } from '../../src-shared/preferences';
 import { changePreferences, usePreferences } from '../app/queries';
 import { goTo, hrefOf, queryString, type Route } from '../app/route';
 import { ask } from '../components/Dialog';
 import { closePopover, MenuList, Popover } from '../components/Menu';
 import { useLayout } from '../table/use-layout';
-import { TABS, type TabKey } from './tabs';
 
 export function openView(sessionId: number, { address, layout }: Preferences['views'][number]): void {
   const params = Object.fromEntries(new URLSearchParams(address));

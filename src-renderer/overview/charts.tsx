@@ -1,3 +1,4 @@
+import type { TabKey } from '../../src-shared/explorer/tabs';
 import { SKIP_REASONS } from '../../src-shared/session';
 import type { Cell } from '../../src-shared/tables/column';
 import { all, empty, filled, is, range, type Condition, type Query } from '../../src-shared/tables/query';
@@ -5,7 +6,7 @@ import { useRead } from '../app/queries';
 import type { Params } from '../app/route';
 import { Chart, type Bar } from '../components/charts';
 import { toneOfStatus, type Tone } from '../components/marks';
-import { rowsHref, type TabKey } from '../explorer/tabs';
+import { rowsHref } from '../explorer/tabs';
 
 type Props = { sessionId: number };
 

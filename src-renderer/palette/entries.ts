@@ -1,3 +1,4 @@
+import { TABS, tabsOf } from '../../src-shared/explorer/tabs';
 import type { Preferences } from '../../src-shared/preferences';
 import type { Session } from '../../src-shared/session';
 import { runCommand } from '../app/commands';
@@ -8,7 +9,7 @@ import { THEMES } from '../appearance/Appearance';
 import { AUDIT_LISTS, clientReportActions } from '../audit/AuditScreen';
 import type { Action, MenuEntry } from '../components/Menu';
 import { openView } from '../explorer/SavedViews';
-import { rowsHref, TABS, tabsOf } from '../explorer/tabs';
+import { rowsHref } from '../explorer/tabs';
 import { importCrawl, reportActions, runControls, sessionMenu, sessionName } from '../session/actions';
 import { startedAt } from '../sidebar/Sidebar';
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { SilkmapError } from '../errors';
+import { TABS } from '../explorer/tabs';
 import { shorten } from '../format';
 import { LIMITS } from '../limits';
 import { bare, nearest } from '../nearest';
@@ -8,6 +9,7 @@ import { all, any, conditionSchema, is, isNot, range, REGEX_TESTS, TEXT_TESTS, t
 
 /** The explorer's filters as they are typed in a flag or an address. */
 export const typedQuerySchema = z.strictObject({
+  preset: z.string().optional().describe('One of the explorer’s preset filters, such as titles/missing.'),
   where: z
     .array(z.string())
     .max(LIMITS.filterConditions)
@@ -80,13 +82,29 @@ function readCondition(table: TableName, typed: string): Filter {
   return data ?? refuse(`has a value that ${error.issues[0]?.message}`);
 }
 
+/** Each preset as TAB/NAME, with the rows that the explorer shows under it. */
+const PRESETS = Object.entries(TABS).flatMap(([tab, { table, filter: ofTab, presets }]) =>
+  Object.entries(presets).map(([key, [, filter]]) => ({ name: `${tab}/${key}`, table, filter: all(ofTab, filter) })),
+);
+
+function presetNamed(table: TableName, typed: string): Filter {
+  const own = PRESETS.filter((preset) => preset.table === table);
+  const preset = own.find(({ name }) => name === typed.trim().toLowerCase());
+  if (preset) return preset.filter;
+  const others = own.length ? `it has ${own.map(({ name }) => name).join(', ')}` : 'it has none';
+  throw new SilkmapError('usage', `The ${table} table has no preset "${shorten(typed, 60)}"; ${others}.`);
+}
+
 /** Narrows a query by what was typed. `columns` is undefined unless some were named. */
 export function narrowed<Base extends Omit<Query, 'sessionId'>>(
   base: Base,
-  { where = [], search, sort, columns }: TypedQuery,
+  { preset, where = [], search, sort, columns }: TypedQuery,
 ): { query: Base; columns: string[] | undefined } {
   const { table } = base;
-  const clauses = where.map((clause) => any(...clause.split(' || ').map((each) => readCondition(table, each.trim()))));
+  const clauses: Filter[] = where.map((clause) =>
+    any(...clause.split(' || ').map((each) => readCondition(table, each.trim()))),
+  );
+  if (preset) clauses.unshift(presetNamed(table, preset));
   return {
     query: {
       ...base,

@@ -46,6 +46,24 @@ test('report takes the explorer’s filters, typed', async () => {
   expect(stdout).toBe(`"Address","H1-1"\r\n"${site.origin}/b","own twin"\r\n"${site.origin}/a","own twin"\r\n`);
 });
 
+test('report takes the explorer’s presets', async () => {
+  const site = await serveVariedSite('own');
+  const { engine } = await crawl(site, VARIED_SETTINGS);
+  const report = (name, ...flags) => silkmap('report', name, ...flags, '--format', 'jsonl', '--db', engine.database);
+  const paths = async (name, preset, column, ...more) =>
+    (await report(name, '--preset', preset, '--columns', column, '--sort', column, ...more)).stdout
+      .match(/^.+$/gm)
+      .map((line) => JSON.parse(line)[column].replace(site.origin, ''));
+
+  expect(await paths('pages', 'Titles/Duplicate', 'url')).toEqual(['/a', '/b']);
+  expect(await paths('pages', 'titles/duplicate', 'url', '--where', 'url ends b')).toEqual(['/b']);
+  expect(await paths('internal-links', 'internal/broken', 'target_url')).toEqual(['/gone']);
+  expect(await report('redirects', '--preset', 'titles/missing')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('it has redirects/chains, redirects/loops'),
+  });
+});
+
 test.each([
   ['titel empty', /nearest is title/],
   ['title', /a column, a test and a value/],

@@ -8,21 +8,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { runnerImport } from 'vite';
 import { MB, sizeOf } from '../bench.js';
 
-// The tabs' module reaches the window's client, which looks for a bridge as it loads.
-globalThis.window = {};
 const source = async (path) => (await runnerImport(resolve(path), { configFile: false })).module;
 const [{ Engine }, { TABS }, { TABLES }, { openColumns }, { all, any, empty, filled, inFolder, is, isNot, range }] =
   await Promise.all(
     [
       'src-main/api/engine.ts',
-      'src-renderer/explorer/tabs.ts',
+      'src-shared/explorer/tabs.ts',
       'src-shared/tables/index.ts',
       'src-shared/tables/column.ts',
       'src-shared/tables/query.ts',
     ].map(source),
   );
-
-delete globalThis.window;
 
 const BLOCK = 100;
 const megabytes = (bytes) => `${Math.round(bytes / MB)} MB`;

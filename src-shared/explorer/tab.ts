@@ -1,5 +1,5 @@
-import type { ColumnKey, TableName } from '../../src-shared/tables';
-import type { Filter } from '../../src-shared/tables/query';
+import type { ColumnKey, TableName } from '../tables';
+import type { Filter } from '../tables/query';
 
 export interface Tab {
   label: string;

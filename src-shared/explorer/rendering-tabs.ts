@@ -1,5 +1,5 @@
-import { VITALS } from '../../src-shared/rendering';
-import { any, empty, filled, is, range } from '../../src-shared/tables/query';
+import { VITALS } from '../rendering';
+import { any, empty, filled, is, range } from '../tables/query';
 import { tab } from './tab';
 
 const some = (column: string) => range(column, { min: 1 });

@@ -1,0 +1,205 @@
+import { SNIPPET } from '../pixels';
+import { PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../session';
+import type { ColumnKey } from '../tables';
+import { all, any, empty, filled, is, isNot, range } from '../tables/query';
+import { RENDERING_TABS } from './rendering-tabs';
+import { tab, type Tab } from './tab';
+
+const HTML = is('content_type', 'text/html', 'application/xhtml+xml');
+const htmlPages = {
+  table: 'pages',
+  filter: all(HTML, is('status_code', 200)),
+  empty: 'No HTML page here answered with status 200.',
+} as const;
+const INDEXABLE = is('indexability', 'Indexable');
+
+const shared = (column: string) => range(`${column}_copies`, { min: 1 });
+
+function snippetPresets(column: string, { least, most }: { least: number; most: number }): Tab['presets'] {
+  return {
+    missing: ['Missing', empty(column)],
+    duplicate: ['Duplicate', shared(column)],
+    long: [`Over ${most} px`, range(`${column}_pixels`, { min: most + 1 })],
+    short: [`Under ${least} px`, range(`${column}_pixels`, { min: 1, below: least })],
+  };
+}
+
+const LINK_PRESETS: Tab['presets'] = {
+  broken: ['Broken', is('verdict', 'Broken')],
+  redirected: ['Redirected', is('verdict', 'Redirected')],
+  unverified: ['Unverified', is('verdict', 'Unverified')],
+  nofollow: ['Not followed', is('follow', 'false')],
+  unnamed: ['No anchor text', empty('anchor_text')],
+  content: ['In content', is('region', 'Content')],
+};
+const LINK_COLUMNS: ColumnKey<'links'>[] = [
+  'source_url',
+  'target_url',
+  'anchor_text',
+  'status_code',
+  'verdict',
+  'region',
+  'follow',
+];
+
+const HEAVY_BYTES = 200 * 1024;
+const reason = (...reasons: string[]) => is('indexability_reason', ...reasons);
+
+export const TABS = {
+  overview: tab({
+    label: 'Overview',
+    table: 'pages',
+    columns: [
+      'url',
+      'status_code',
+      'title',
+      'indexability',
+      'depth',
+      'inbound_count',
+      'pagerank',
+      'word_count',
+      'size_bytes',
+      'response_time_s',
+      'content_type',
+    ],
+    presets: {
+      html: ['HTML', HTML],
+      other: ['Other files', all(filled('content_type'), isNot('content_type', 'text/html', 'application/xhtml+xml'))],
+      indexable: ['Indexable', INDEXABLE],
+      errors: ['Errors', is('outcome', 'client-error', 'server-error', 'failed')],
+      orphans: ['Orphans', is('is_orphan', 'true')],
+    },
+    empty: 'There are no pages here.',
+  }),
+  titles: tab({
+    label: 'Titles',
+    ...htmlPages,
+    columns: ['url', 'title', 'title_length', 'title_pixels', 'title_copies', 'indexability'],
+    presets: snippetPresets('title', SNIPPET.title),
+  }),
+  meta: tab({
+    label: 'Meta',
+    ...htmlPages,
+    columns: [
+      'url',
+      'meta_description',
+      'meta_description_length',
+      'meta_description_pixels',
+      'meta_description_copies',
+      'meta_robots',
+      'language',
+    ],
+    presets: snippetPresets('meta_description', SNIPPET.description),
+  }),
+  headings: tab({
+    label: 'Headings',
+    ...htmlPages,
+    columns: ['url', 'h1', 'h1_length', 'h1_copies', 'second_h1', 'h2', 'second_h2'],
+    presets: {
+      missing: ['No H1', empty('h1')],
+      duplicate: ['Duplicate H1', shared('h1')],
+      several: ['Several H1s', filled('second_h1')],
+      'no-h2': ['No H2', empty('h2')],
+    },
+  }),
+  images: tab({
+    label: 'Images',
+    table: 'images',
+    columns: ['url', 'source_url', 'alt', 'alt_text', 'status_code', 'size_bytes', 'width', 'height'],
+    presets: {
+      'no-alt': ['No alt attribute', is('alt', 'Missing')],
+      'empty-alt': ['Empty alt', is('alt', 'Empty')],
+      broken: ['Broken', is('verdict', 'Broken')],
+      heavy: ['Over 200 KiB', range('size_bytes', { min: HEAVY_BYTES + 1 })],
+      unsized: ['No width or height', any(empty('width'), empty('height'))],
+    },
+    empty: 'No page here has an image.',
+  }),
+  indexability: tab({
+    label: 'Indexability',
+    table: 'pages',
+    columns: [
+      'url',
+      'indexability',
+      'indexability_reason',
+      'status_code',
+      'canonical',
+      'meta_robots',
+      'x_robots_tag',
+      'in_sitemap',
+    ],
+    presets: {
+      indexable: ['Indexable', INDEXABLE],
+      not: ['Not indexable', is('indexability', 'Non-Indexable')],
+      noindex: ['noindex', reason('noindex')],
+      canonicalised: ['Canonicalised', reason('Canonicalised')],
+      blocked: ['Blocked', reason('Blocked by robots.txt')],
+      'no-canonical': ['No canonical', all(INDEXABLE, HTML, empty('canonical'))],
+    },
+    empty: 'There are no pages here.',
+  }),
+  responses: tab({
+    label: 'Response codes',
+    table: 'pages',
+    columns: ['url', 'status_code', 'content_type', 'response_time_s', 'inbound_count', 'redirect_url'],
+    presets: Object.fromEntries(PAGE_OUTCOME_KEYS.map((key) => [key, [PAGE_OUTCOMES[key], is('outcome', key)]])),
+    empty: 'There are no pages here.',
+  }),
+  redirects: tab({
+    label: 'Redirects',
+    table: 'redirects',
+    columns: [
+      'url',
+      'status_code_1',
+      'final_url',
+      'redirect_count',
+      'final_status_code',
+      'verdict',
+      'final_indexability',
+      'source_url',
+    ],
+    presets: {
+      chains: ['Chains', all(range('redirect_count', { min: 2 }), is('is_loop', 'false'))],
+      loops: ['Loops', is('is_loop', 'true')],
+      temporary: ['Temporary', is('has_temporary', 'true')],
+      broken: ['End badly', is('verdict', 'Broken')],
+    },
+    empty: 'No page here redirects.',
+  }),
+  internal: tab({
+    label: 'Internal links',
+    table: 'links',
+    filter: is('is_internal', 1),
+    columns: LINK_COLUMNS,
+    presets: LINK_PRESETS,
+    empty: 'No page here links to another.',
+  }),
+  external: tab({
+    label: 'External links',
+    table: 'links',
+    filter: is('is_internal', 0),
+    columns: LINK_COLUMNS,
+    presets: LINK_PRESETS,
+    empty: 'No page here links to another site.',
+  }),
+  resources: tab({
+    label: 'Resources',
+    table: 'resources',
+    columns: ['url', 'kind', 'status_code', 'size_bytes', 'page_count', 'content_type', 'response_time_s'],
+    presets: {
+      images: ['Images', is('kind', 'Image')],
+      scripts: ['Scripts', is('kind', 'Script')],
+      stylesheets: ['Stylesheets', is('kind', 'Stylesheet')],
+      fonts: ['Fonts', is('kind', 'Font')],
+      broken: ['Broken', is('verdict', 'Broken')],
+      'off-site': ['Off site', is('is_off_site', 'true')],
+    },
+    empty: 'No page here uses an image, script, stylesheet or font.',
+  }),
+  ...RENDERING_TABS,
+};
+
+export type TabKey = keyof typeof TABS;
+
+export const tabsOf = ({ settings }: Session): TabKey[] =>
+  (Object.keys(TABS) as TabKey[]).filter((key) => settings.headless || !(key in RENDERING_TABS));
