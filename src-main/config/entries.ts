@@ -1,4 +1,4 @@
-import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Pair } from 'yaml';
+import { isMap, isScalar, isSeq, LineCounter, parseDocument, visit, type Pair } from 'yaml';
 import { fieldsOf, fileKeyOf, SECTION_NAMES, variableOf, type Section } from '../../src-shared/config';
 import { SilkmapError } from '../../src-shared/errors';
 import { shorten } from '../../src-shared/format';
@@ -60,6 +60,11 @@ export function entriesInFile(text: string, file: string): Entry[] {
   };
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) refuse(place(fault.pos[0]), `this is not valid YAML (${shorten(fault.message.split(':')[0]!, 100)})`);
+  // YAML would take the first word for a label, and leave it out of the value.
+  visit(document, {
+    Scalar: (_, { anchor, range }) =>
+      void (anchor && refuse(place(range?.[0]), 'put quotes around text that starts with "&"')),
+  });
 
   const pairsOf = (node: unknown, where: string, what: string) => {
     if (isUnset(node)) return [];
@@ -70,8 +75,11 @@ export function entriesInFile(text: string, file: string): Entry[] {
       where: place(isScalar(key) ? key.range?.[0] : 0),
     }));
   };
-  const unknown = (where: string, section: Section | undefined, typed: string) =>
-    refuse(where, `there is no key "${shorten(typed, 60)}" here; the nearest is ${nearestPath(section, typed)}`);
+  const unknown = (where: string, section: Section | undefined, typed: string) => {
+    const dotted = KNOWN.find(({ path }) => bare(path) === bare(typed));
+    if (dotted) refuse(where, `write "${fileKeyOf(dotted.key)}:" indented, under a line "${dotted.section}:"`);
+    return refuse(where, `there is no key "${shorten(typed, 60)}" here; the nearest is ${nearestPath(section, typed)}`);
+  };
 
   const seen = new Set<string>();
   return pairsOf(document.contents, place(), 'the file').flatMap((top) => {

@@ -140,7 +140,11 @@ function vet(path: string): void {
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   // SQLite takes a file of one byte for an empty one, and would write over it.
   if (size === 1) throw new SilkmapError('failed', `${path} is not a database; ${USE_ANOTHER}.`);
-  if (!size || !existsSync(`${path}-wal`)) return;
+  if (size && existsSync(`${path}-wal`)) refuseForeign(path);
+}
+
+/** Throws if the file is another program's, or a newer Silkmap's. It only reads. */
+export function refuseForeign(path: string): void {
   const reader = new Database(path, { readonly: true, timeout: OPENING_TIMEOUT_MS });
   try {
     versionOf(reader, path);

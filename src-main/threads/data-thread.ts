@@ -1,6 +1,6 @@
 import { workerData } from 'node:worker_threads';
 import { copyDatabase } from '../storage/copy-database';
-import { explain, openDatabase, type Db } from '../storage/database';
+import { explain, openDatabase, refuseForeign, type Db } from '../storage/database';
 import { MIGRATIONS } from '../storage/migrations';
 import { exportSession } from '../storage/transfer/export';
 import { importSession, type Import } from '../storage/transfer/import';
@@ -21,7 +21,10 @@ async function withDatabase<Result>(work: (db: Db) => Result | Promise<Result>):
 /** Work on whole files. Each job has a thread to itself, since a single statement can take minutes. */
 const api = {
   migrate: () => withDatabase((db) => ({ version: MIGRATIONS.length, backup: db.backupBeforeMigration })),
-  backUp: (path: string) => copyDatabase(database, path),
+  backUp(path: string): void {
+    refuseForeign(database);
+    copyDatabase(database, path);
+  },
   restore: (backup: string) => restoreDatabase(database, backup),
   exportSession: (sessionId: number, path: string) => exportSession(database, sessionId, path),
   importSession: (wanted: Import) => withDatabase((db) => importSession(db, wanted)),

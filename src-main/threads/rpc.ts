@@ -41,7 +41,13 @@ export class Thread<Api extends Handlers, Notice = never> {
         this.#waiting.get(reply.id)?.(reply.outcome);
         this.#waiting.delete(reply.id);
       })
-      .on('error', (error) => this.#died(messageOf(error)))
+      .on('error', (error: NodeJS.ErrnoException) =>
+        this.#died(
+          threadMemory && error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+            ? `it needed more than the ${threadMemory} MB that limits.thread_memory allows`
+            : messageOf(error),
+        ),
+      )
       .on('exit', () => this.#died('it was ended'));
   }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { limitThreads } from '../../src-main/config/thread-limits';
 import { tally, tamperedEngine } from '../support/faults';
 import { crawl, scratchFolder } from '../support/silkmap';
 import { serveSite, treeRoutes } from '../support/site';
@@ -49,4 +50,18 @@ test('a writer that can never start ends the crawl, with the cause', async () =>
     status: 'interrupted',
     message: expect.stringMatching(/keeps failing.*Out of order/),
   });
+});
+
+test('a thread that runs out of memory names the limit', async () => {
+  limitThreads({ threadMemory: 64 });
+  onTestFinished(() => limitThreads({}));
+  const hoard = 'for (const kept = []; ; ) kept.push(new Array(10_000).fill(kept));';
+  const cause = expect.stringContaining('more than the 64 MB that limits.thread_memory allows');
+
+  const parser = await crawlWith({
+    visit: `require('node:worker_threads').parentPort.on('message', (call) => { if (JSON.stringify(call).includes('/20"')) ${hoard} });`,
+  });
+  expect(tally(parser.engine.database)).toEqual({ success: 30, failed: 1 });
+  expect(parser.page('/20').error).toEqual(cause);
+  expect((await crawlWith({ crawl: hoard })).session).toMatchObject({ status: 'interrupted', message: cause });
 });

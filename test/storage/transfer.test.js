@@ -181,10 +181,14 @@ test('a damaged or foreign file is refused, with nothing changed', async () => {
     await expect.soft(files.importSession(changed(file, sql), 'It'), sql).rejects.toThrow(cause);
   expect(readFileSync(database).equals(before)).toBe(true);
   expect(readdirSync(dirname(database))).toEqual(['crawls.db']);
-  expect(await silkmap('restore', file, '--db', foreign)).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('another program'),
-  });
+  for (const words of [
+    ['restore', file],
+    ['backup', `${file}.copy`],
+  ])
+    expect(await silkmap(...words, '--db', foreign)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('another program'),
+    });
 });
 
 test('an import that fails midway leaves no row behind', async () => {
