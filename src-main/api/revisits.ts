@@ -29,6 +29,8 @@ export interface Parts {
 }
 
 const MOST_AT_ONCE = 8;
+/** The secrets that go to the site, and not to a proxy. */
+const LOGIN_KEYS = ['auth', 'header', 'cookie'];
 
 /** The calls that hold a site against an earlier crawl of it. Each comparison and verification has a thread of its own. */
 export class Revisits {
@@ -90,9 +92,14 @@ export class Revisits {
       const from = { ...(given ?? earlier?.settings ?? DEFAULT_SETTINGS), ...secretsIn(secrets) };
       const kept = Object.fromEntries([...MIGRATION_SETTINGS, 'withheld' as const].map((key) => [key, from[key]]));
       const settings: Settings = { ...DEFAULT_SETTINGS, ...kept, mode: 'list', external: false, resources: false };
+      const borrows =
+        source.redirectMap &&
+        !given &&
+        LOGIN_KEYS.some((key) => key in secretsIn(from) && !(key in secretsIn(secrets)));
+      const lender = borrows ? earlier?.id : undefined;
       return parts.start(
         settings,
-        (whole) => parts.store.call('createMigration', source, whole, project ?? earlier?.project),
+        (whole) => parts.store.call('createMigration', source, whole, project ?? earlier?.project, lender),
         caller,
       );
     },

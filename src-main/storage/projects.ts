@@ -12,10 +12,15 @@ const findProject = (db: Db, name: string) =>
 export const projectNamed = (db: Db, name: string): number =>
   findProject(db, name) ?? db.value('INSERT INTO projects (name) VALUES (?) RETURNING id', name);
 
+/** A full key can crawl any site, and must not draw another project's later crawls into its own by that. */
+const LAST_HOME = `SELECT project_id FROM sessions WHERE site = @site AND (
+    project_id NOT IN (SELECT project_id FROM api_keys WHERE access = 'full')
+    OR project_id = (SELECT project_id FROM sessions WHERE site = @site ORDER BY id LIMIT 1)
+  ) ORDER BY id DESC LIMIT 1`;
+
 /** Where the site's last crawl is, or else a project named after the site. */
 export const projectForSite = (db: Db, site: string): number =>
-  db.value<number | undefined>('SELECT project_id FROM sessions WHERE site = ? ORDER BY id DESC LIMIT 1', site) ??
-  projectNamed(db, site);
+  db.value<number | undefined>(LAST_HOME, { site }) ?? projectNamed(db, site);
 
 export function renameProject(db: Db, id: number, name: string): void {
   const holder = findProject(db, name) ?? id;

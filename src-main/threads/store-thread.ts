@@ -141,8 +141,11 @@ const api = {
       return again;
     });
   },
-  async createMigration(source: OldUrlSource, settings: Settings, project?: string): Promise<number> {
-    const urls = await (await import('../analysis/migration/old-urls')).oldUrlsFrom(db, source);
+  /** `lender` is the session whose kept login the settings have. */
+  async createMigration(source: OldUrlSource, settings: Settings, project?: string, lender?: number): Promise<number> {
+    const { oldUrlsFrom, refuseOtherSites } = await import('../analysis/migration/old-urls');
+    const urls = await oldUrlsFrom(db, source);
+    if (lender) refuseOtherSites(db, lender, urls);
     const starts = urls.map(({ url }) => ({ url, schemeGuessed: false }));
     return owners.claim(() => {
       const id = insertSession(db, starts, settings, project);

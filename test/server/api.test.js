@@ -256,3 +256,32 @@ test.runIf(process.platform === 'linux')('it listens on another address only whe
   expect((await fetch(told.link, { redirect: 'manual' })).status).toBe(302);
   await expect(at(await startApi(), '/api/sessions')).rejects.toThrow();
 });
+
+test('a key that crawls another project’s site does not draw its later crawls', async () => {
+  const site = await serveSite({ '/': html() });
+  const { send, keyFor, ended } = await startApi(scratchDatabase(), PRIVATE);
+  const projectOf = async (more, headers) => {
+    const { id, project } = (await send('POST crawl', { urls: [site.home], ...more }, headers)).json;
+    await ended(id);
+    return project;
+  };
+  const [, other] = [await keyFor('Own'), await keyFor('Other')];
+  expect(await projectOf({ project: 'Own' })).toBe('Own');
+  expect(await projectOf({}, other)).toBe('Other');
+  expect(await projectOf({})).toBe('Own');
+});
+
+test('a migration check takes a crawl’s kept login to that site alone', async () => {
+  const [own, other] = [await serveSite({ other: html() }), await serveSite({ other: html() })];
+  const { send, keyFor, ended } = await startApi(scratchDatabase(), PRIVATE);
+  await send('POST crawl', { urls: [own.home], project: 'Own', settings: { auth: 'me:secret' } });
+  await ended(1);
+  const key = await keyFor('Own');
+  const check = ({ origin }) =>
+    send('POST migrations', { baselineSessionId: 1, redirectMap: { content: btoa(`${origin}/old`) } }, key);
+
+  expect(await check(other)).toMatchObject(refusal(400, /of session 1 are not for 127/));
+  await ended((await check(own)).json.id);
+  expect(other.requests).toEqual([]);
+  expect(own.requests.find(({ path }) => path === '/old').headers).toMatchObject(basic('secret', 'me'));
+});

@@ -2,9 +2,11 @@ import type { OldUrl } from '../../../src-shared/compare/migration';
 import { UrlMap } from '../../../src-shared/compare/url-map';
 import type { CheckedInput } from '../../../src-shared/contract';
 import { SilkmapError } from '../../../src-shared/errors';
+import { Scope } from '../../crawl/scope';
 import { originOfCrawl } from '../../storage/compare/lineage';
 import { indexableUrls, pagerankAt } from '../../storage/compare/migration';
 import type { Db } from '../../storage/database';
+import { planOf } from '../../storage/sessions';
 import { readRedirectMap } from './redirect-map';
 
 export type OldUrlSource = Pick<CheckedInput<'startMigration'>, 'baselineSessionId' | 'redirectMap' | 'map'>;
@@ -36,4 +38,16 @@ export async function oldUrlsFrom(
   const [unused] = rules.unused;
   if (unused) throw new SilkmapError('usage', `The rule "${unused}" matches no old URL.`);
   return urls.sort((a, b) => (b.value ?? -Infinity) - (a.value ?? -Infinity) || 0);
+}
+
+/** Every old URL's host is sent the login, and one that Silkmap kept was given for the earlier crawl's site alone. */
+export function refuseOtherSites(db: Db, earlier: number, urls: OldUrl[]): void {
+  const site = new Scope('domain');
+  for (const origin of planOf(db, earlier)?.origins ?? []) site.add(origin);
+  const other = urls.find(({ url }) => !site.hasHostOf(url));
+  if (other)
+    throw new SilkmapError(
+      'usage',
+      `The login, headers and cookies of session ${earlier} are not for ${new URL(other.url).host}. Leave out that site’s URLs, or the earlier crawl.`,
+    );
 }
