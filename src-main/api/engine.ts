@@ -12,32 +12,22 @@ import {
 } from '../../src-shared/contract';
 import { outcomeOf, SilkmapError, type Outcome } from '../../src-shared/errors';
 import { backupFileName, exportFileName } from '../../src-shared/exports';
-import { missingSecrets, secretsIn, type Secrets } from '../../src-shared/secrets';
+import { missingSecrets } from '../../src-shared/secrets';
 import type { Session } from '../../src-shared/session';
-import { PATH_KEYS, type Settings } from '../../src-shared/settings';
 import { parseStartUrl } from '../../src-shared/start-url';
 import type { Download } from '../export/sheet';
-import type { Browser } from '../render/browser';
 import type { Network } from '../threads/network';
 import type { ReadApi } from '../threads/read-thread';
 import { Thread } from '../threads/rpc';
 import type { StoreApi } from '../threads/store-thread';
-import { loadAccess } from './access';
 import { SwitchedApi, type Listener } from './api-switch';
-import { openBrowser } from './browser';
 import { DataFiles, sweepBeside } from './data-files';
 import { Exports, fileSource, threadSource } from './exports';
 import { Revisits } from './revisits';
-import { RunFiles } from './run-files';
 import { Runs, type PageReader } from './runs';
 import { scriptCalls } from './script-calls';
+import { Starter, withWholePaths } from './starter';
 import { Vault, type SecretStore } from './vault';
-
-/** A crawl may be resumed from another folder. */
-function withWholePaths(settings: Settings): Settings {
-  const paths = PATH_KEYS.flatMap((key) => (settings[key] ? [[key, resolve(settings[key] as string)] as const] : []));
-  return { ...settings, ...Object.fromEntries(paths) };
-}
 
 const isRead = (name: CallName): name is keyof typeof READ_CALLS => name in READ_CALLS;
 const isStored = (name: CallName): name is keyof typeof STORE_CALLS => name in STORE_CALLS;
@@ -52,6 +42,7 @@ export class Engine {
   readonly #listeners = new Set<(event: ApiEvent) => void>();
   readonly #store: Thread<StoreApi>;
   readonly #runs: Runs;
+  readonly #starter: Starter;
   /** Started on first use. It has a thread to itself so that a slow query never holds up a pause or a stop. */
   #reader: Thread<ReadApi> | undefined;
   readonly #exports = new Exports((status) => this.#emit({ type: 'export', status }));
@@ -68,6 +59,7 @@ export class Engine {
     this.#runs = new Runs(database, threadsFolder, network, this.#store, (session) =>
       this.#emit({ type: 'session', session }),
     );
+    this.#starter = new Starter(database, network, this.#store, this.#vault, this.#runs, () => this.pageReader);
   }
 
   /** `threadsFolder` holds the built thread files. */
@@ -94,8 +86,8 @@ export class Engine {
     store: this.#store,
     network: this.network,
     threadFor: this.#runs.threadFor,
-    withSecrets: (sessionId, secrets) => this.#withSecrets(sessionId, secrets),
-    start: (settings, own, caller) => this.#run(withWholePaths(settings), true, caller, own),
+    withSecrets: (sessionId, secrets) => this.#starter.withSecrets(sessionId, secrets),
+    start: (settings, own, caller) => this.#starter.run(withWholePaths(settings), true, caller, own),
   }));
 
   readonly #handlers: Handlers<Omit<typeof CALLS, keyof typeof READ_CALLS | keyof typeof STORE_CALLS>, [Caller]> = {
@@ -107,14 +99,16 @@ export class Engine {
         .map(this.#runs.withAnalysis),
     getSession: ({ sessionId }) => this.#store.call('getSession', sessionId).then(this.#runs.withAnalysis),
     startCrawl: ({ urls, settings, project }, caller) =>
-      this.#run(withWholePaths(settings), true, caller, (whole) => this.#store.call('create', urls, whole, project)),
+      this.#starter.run(withWholePaths(settings), true, caller, (whole) =>
+        this.#store.call('create', urls, whole, project),
+      ),
     crawlAgain: async ({ sessionId, secrets, acceptUntrusted, rules }, caller) => {
-      const { settings } = await this.#withSecrets(sessionId, secrets);
+      const { settings } = await this.#starter.withSecrets(sessionId, secrets);
       settings.acceptUntrusted ||= acceptUntrusted === true;
       if (rules) Object.assign(settings, rules, { storeHtml: true });
-      return this.#run(settings, true, caller, () => this.#store.call('createAgain', sessionId, settings));
+      return this.#starter.run(settings, true, caller, () => this.#store.call('createAgain', sessionId, settings));
     },
-    missingSecrets: async ({ sessionId }) => missingSecrets((await this.#withSecrets(sessionId, {})).settings),
+    missingSecrets: async ({ sessionId }) => missingSecrets((await this.#starter.withSecrets(sessionId, {})).settings),
     tryUrl: ({ url, start, settings }) => this.#store.call('tryUrl', settings, url, start),
     setPace: ({ sessionId, pace }) => this.#runs.setPace(sessionId, pace),
     labelSession: async ({ sessionId, ...labels }) => {
@@ -130,8 +124,8 @@ export class Engine {
     resumeCrawl: ({ sessionId, secrets }, caller) =>
       this.#runs.has(sessionId)
         ? this.#runs.setPaused(sessionId, false)
-        : this.#reopen(sessionId, false, secrets, caller),
-    retryFailed: ({ sessionId, secrets }, caller) => this.#reopen(sessionId, true, secrets, caller),
+        : this.#starter.reopen(sessionId, false, secrets, caller),
+    retryFailed: ({ sessionId, secrets }, caller) => this.#starter.reopen(sessionId, true, secrets, caller),
     analyseSession: ({ sessionId }) => this.#runs.analyse(sessionId),
     setPageRules: ({ sessionId, ...rules }) => this.#runs.analyse(sessionId, rules),
     deleteSession: async ({ sessionId }) => {
@@ -256,45 +250,6 @@ export class Engine {
     await this.#reader?.terminate();
     await this.#store.call('close').catch(() => undefined);
     await this.#store.terminate();
-  }
-
-  async #withSecrets(sessionId: number, given: Secrets): Promise<Session> {
-    const session = await this.#store.call('getSession', sessionId);
-    const settings = { ...session.settings, ...(await this.#vault.get(session)), ...secretsIn(given) };
-    return { ...session, settings: { ...settings, proxy: given.proxy ?? settings.proxy } };
-  }
-
-  async #reopen(sessionId: number, retry: boolean, secrets: Secrets, caller: Caller): Promise<Session> {
-    const { settings, status } = await this.#withSecrets(sessionId, secrets);
-    return this.#run(settings, status === 'failed', caller, async () => {
-      await this.#store.call('reopen', sessionId, retry, settings);
-      return sessionId;
-    });
-  }
-
-  /** Whatever can be refused is refused before `own` makes or takes the session. */
-  async #run(
-    settings: Settings,
-    isAfresh: boolean,
-    caller: Caller,
-    own: (settings: Settings) => Promise<number>,
-  ): Promise<Session> {
-    const access = { ...(await loadAccess(settings)), isPublicOnly: !caller.mayReachPrivate };
-    const files = await RunFiles.open(settings, this.database);
-    let session: Session;
-    let browser: Browser | undefined;
-    try {
-      browser = await openBrowser(settings, this.network);
-      session = await this.#store.call('getSession', await own(settings));
-    } catch (error) {
-      await Promise.all([files.close(), browser?.close()]);
-      throw error;
-    }
-    const [started] = await Promise.all([
-      this.#runs.start(session, { access, files, isAfresh, browser, reader: this.pageReader }),
-      this.#vault.set(session, settings),
-    ]);
-    return started;
   }
 
   #handle(name: string, input: unknown, caller: Caller): unknown {
