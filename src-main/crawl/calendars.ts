@@ -4,7 +4,15 @@ const YEARS_AHEAD = 5;
 /** Years of the Persian and Islamic calendars are above this. */
 const FIRST_ARCHIVE_YEAR = 1300;
 
-const MONTH = '(?:0?[1-9]|1[0-2])(?![\\da-z])|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)';
+/** A calendar's views link to one another within this many years. */
+const LONGEST_STEP = 10;
+
+/** Whole words only, or /2345-marble-table would be in March. */
+const MONTH_NAME =
+  'jan(?:uar[yi]?|vier)?|feb(?:ruar[yi]?|rero)?|mar(?:ch|s|zo)?|apr(?:ile?)?|mayo?|jun(?:e|io?)?|jul(?:y|io?)?|' +
+  'aug(?:ust(?:us)?)?|sep(?:t|ti?emb(?:er|re))?|oct(?:ober|[ou]bre)?|(?:nov|dec)(?:i?emb(?:er|re))?';
+/** Nor is /2345-3-seater-sofa. */
+const MONTH = `(?:0[1-9]|1[0-2]|[1-9](?!-[a-z]))(?![\\da-z])|(?:${MONTH_NAME})(?![a-z])`;
 const TIME_KEY = '[?&;][^=&]{0,30}(?:date|datum|day|week|month|time|cal|start|from|ym)[^=&]{0,30}=';
 const CALENDAR_WORD = /[ck]alend|agenda|(?<![a-z])(?:month|week|day)(?:[_-]?offset)?[/=]/i;
 
@@ -34,9 +42,13 @@ export function yearIn(path: string): number | undefined {
   return undefined;
 }
 
+/** What comes before the year, such as `/events/`. */
+const stemOf = (path: string, year: number): string => path.split(String(year))[0]!.replace(/\d+/g, '0');
+
 /**
  * For a page at or past the edge of believable dates: which of its links go on to a year further out. Links within a
- * year are never cut, so ids that look like dates, such as /thread/4512/2, lose nothing.
+ * year are never cut, and nor are leaps to another part of the site, so ids that look like dates, such as
+ * /thread/4512/2, or /product/5123/1 under /category/3001/1, lose nothing.
  */
 export function outwardInTime(
   path: string,
@@ -45,8 +57,15 @@ export function outwardInTime(
 ): ((path: string) => boolean) | undefined {
   const year = yearIn(path);
   if (year === undefined) return undefined;
-  if (year >= thisYear + YEARS_AHEAD) return (target) => (yearIn(target) ?? 0) > year;
+  const onward = (direction: number) => (target: string) => {
+    const other = yearIn(target) ?? year;
+    const step = direction * (other - year);
+    return (
+      step > 0 && (step <= LONGEST_STEP || mentionsCalendar(target) || stemOf(target, other) === stemOf(path, year))
+    );
+  };
+  if (year >= thisYear + YEARS_AHEAD) return onward(1);
   if (year > FIRST_YEAR) return undefined;
   const isArchive = year > FIRST_ARCHIVE_YEAR && linked().some((link) => ENTRY.test(link) && yearIn(link) === year);
-  return isArchive ? undefined : (target) => (yearIn(target) ?? Infinity) < year;
+  return isArchive ? undefined : onward(-1);
 }

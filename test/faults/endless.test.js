@@ -113,6 +113,8 @@ test.each([
   '/events/2040/5',
   '/events/2040-05-06/',
   '/events/2040/may',
+  '/events/2040/September/',
+  '/events/2040/dec06',
   '/events/2040-W07',
   '/termine/06.05.2040',
   '/?tribe-bar-date=2040-05-06',
@@ -132,10 +134,29 @@ test.each([
   '/item?id=2220000000',
   '/page/2040/',
   '/sku/2040-500',
+  '/2040-marble-table.html',
+  '/category/2040/decor',
+  '/p/2040-3-seater-sofa',
 ])('%s holds no date', (path) => expect(yearIn(path)).toBeUndefined());
 
 test('the pages of an id that looks like a year are not cut off', () => {
   expect(outwardInTime('/thread/4512/1', () => [], YEAR)('/thread/4512/2')).toBe(false);
+});
+
+test('a shop whose ids look like dates is crawled whole', async () => {
+  const site = await serveSite({
+    ...OWN_FILES,
+    '/': linking('/2345-decoration', '/category/3001/1', '/category/1500/1'),
+    '/2345-decoration': linking('/5123-marble-vase.html', '/5124-6-candles.html'),
+    '/category/3001/1': linking('/product/5123/1', '/product/4000-12-pack'),
+    '/category/1500/1': linking('/product/1200/1'),
+    other: html(),
+  });
+  expect((await crawl(site)).pairs(byReason)).toEqual({ fetched: 9 });
+});
+
+test.each(['/day/2041/01/01', '/month/2140/01', '/calendar/2090'])('a calendar is cut off at a link to %s', (link) => {
+  expect(outwardInTime('/month/2040/12', () => [], 2030)(link)).toBe(true);
 });
 
 /** Follows `linksOf` from `start` as a crawl would, and gives the URLs that it takes and those that it cuts off. */
