@@ -2,6 +2,7 @@ import { purgeRetiredAudits, retireAudit } from './audit/writer';
 import { purgeComparisons } from './compare/comparisons';
 import type { Db } from './database';
 import { purgeRetiredPacks, retirePacks } from './packed/packs';
+import { hadRoom } from './unsaved';
 
 /** Children first. A page's links and images go with it, as do a sitemap's entries. */
 const TABLES: [table: string, rowsAtOnce: number][] = [
@@ -46,7 +47,9 @@ export function* purge(db: Db, id: number): Generator<unknown> {
   // An incremental vacuum searches the list of free pages for each one, which takes many minutes once they make up
   // gigabytes. A whole one costs only what is left, but holds the write lock for all of that.
   const [unused, all] = [db.value<number>('PRAGMA freelist_count'), db.value<number>('PRAGMA page_count')];
-  if (all - unused < Math.min(unused, MOST_PAGES_REWRITTEN)) db.sqlite.exec('VACUUM');
+  const isMostlyUnused = all - unused < Math.min(unused, MOST_PAGES_REWRITTEN);
+  // It also needs room for a copy, and a full disk is a common reason to delete. A failed one leaves the log filling it.
+  if (isMostlyUnused && !hadRoom(() => db.sqlite.exec('VACUUM'))) db.sqlite.pragma('wal_checkpoint(TRUNCATE)');
   for (let free = db.value<number>('PRAGMA freelist_count'); free > 0; free -= 2000) {
     db.sqlite.exec('PRAGMA incremental_vacuum(2000)');
     yield;

@@ -1,11 +1,12 @@
+import Database from 'better-sqlite3';
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { tally } from '../support/faults';
-import { launch, query, scratchDatabase, scratchFolder, silkmap } from '../support/silkmap';
-import { serveSite, times, treeRoutes } from '../support/site';
+import { crawl, launch, query, scratchDatabase, scratchFolder, silkmap } from '../support/silkmap';
+import { html, serveSite, times, treeRoutes } from '../support/site';
 
 const SIZE = 300;
 const works = (program, ...args) => spawnSync(program, args).status === 0;
@@ -70,6 +71,25 @@ describe.runIf(canMount)('on a full disk', () => {
     expect((await done).stderr).toContain('Session 1 stopped after');
     await expectWhole(database, true);
   });
+});
+
+test.runIf(canMount)('a deletion gives its space back on a disk with no room to rewrite the file', async () => {
+  const site = await serveSite({ '/': html() });
+  const { engine } = await crawl(site);
+  await crawl(site, { engine });
+  await engine.close();
+  const db = new Database(engine.database);
+  const fill = db.prepare('INSERT INTO texts (session_id, text) VALUES (?, hex(randomblob(500000)))');
+  for (const id of [...Array(30).fill(1), ...Array(20).fill(2)]) fill.run(id);
+  db.close();
+  const [disk, kept, before] = [scratchFolder(), scratchFolder(), statSync(engine.database).size];
+  const script = `mount -t tmpfs -o size=${before + (25 << 20)} none "${disk}" && cp "${engine.database}" "${disk}" &&
+    "$@" && cp "${disk}"/crawls.* "${kept}"`;
+  const { done } = launch(['delete', '1', '--db', join(disk, 'crawls.db')], {
+    through: ['unshare', '-rm', 'sh', '-c', script, 'sh'],
+  });
+  expect(await done).toMatchObject({ code: 0 });
+  expect(statSync(join(kept, 'crawls.db')).size).toBeLessThan(before / 2);
 });
 
 test.runIf(works('prlimit', '--version'))('a limit on file size, which no wait mends, ends the crawl', async () => {
