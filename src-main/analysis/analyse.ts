@@ -13,6 +13,8 @@ export interface AnalysisOptions {
   side?: Side;
   /** Packs the tables. That is one long job, which would hold up the `side`'s short ones. */
   packer?: Side;
+  /** The crawl goes on afterwards, so a pack would be out of date at once. */
+  isInterim?: boolean;
   topics?: Record<string, Check[]>;
 }
 
@@ -25,10 +27,10 @@ export async function analyse(db: Db, sessionId: number, options: AnalysisOption
   judgeMigration(db, sessionId);
   const isMeasured = getSession(db, sessionId).status === 'completed';
   const measured = isMeasured ? Promise.resolve(meter('graph', 1)) : ahead(side.call('measureLinks'));
-  const { packer = side } = options;
-  const packed = ahead(measured.then(() => packer.call('packCrawl')));
+  const packer = options.isInterim ? undefined : (options.packer ?? side);
+  const packed = ahead(measured.then(() => packer?.call('packCrawl')));
   await audit(db, sessionId, { meter, side, topics, measured });
   trackFixes(db, sessionId);
   await packed;
-  await packer.call('packFindings');
+  await packer?.call('packFindings');
 }

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { RuleLines } from '../../src-shared/page-rules/lines';
-import { analyse } from '../analysis/analyse';
+import { analyse, type AnalysisOptions } from '../analysis/analyse';
 import type { Db } from '../storage/database';
 import { FEWEST_PAGES } from '../storage/packed/derive';
 import { getSession } from '../storage/sessions';
@@ -11,6 +11,11 @@ import { Thread } from './rpc';
 /** A smaller crawl is analysed before a second thread would have warmed up. */
 const LEAST_PAGES_FOR_A_THREAD = 1000;
 const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+
+interface Wanted extends Pick<AnalysisOptions, 'isInterim'> {
+  /** These are applied first. */
+  rules?: RuleLines;
+}
 
 /** Analyses one session, with more threads where that pays. */
 export class Analyst {
@@ -23,12 +28,12 @@ export class Analyst {
     private readonly threadFile: string,
   ) {}
 
-  /** Applies any `rules` first. Resolves to false if it was cancelled. Whoever asks while one is under way gets that one. */
-  run(rules?: RuleLines): Promise<boolean> {
-    return (this.#running ??= this.#analyse(rules).finally(() => (this.#running = undefined)));
+  /** Resolves to false if it was cancelled. Whoever asks while one is under way gets that one. */
+  run(wanted: Wanted = {}): Promise<boolean> {
+    return (this.#running ??= this.#analyse(wanted).finally(() => (this.#running = undefined)));
   }
 
-  async #analyse(rules: RuleLines | undefined): Promise<boolean> {
+  async #analyse({ rules, isInterim }: Wanted): Promise<boolean> {
     const { db, sessionId, gauge } = this;
     const { fetched } = getSession(db, sessionId).progress;
     const workerData: AnalysisThreadData = { database: db.path, sessionId, gauge: gauge.memory };
@@ -37,12 +42,12 @@ export class Analyst {
       fetched >= pages && availableParallelism() > 1
         ? new Thread<AnalysisApi>(this.threadFile, { workerData, resourceLimits })
         : undefined;
-    const [side, packer] = [threadFrom(LEAST_PAGES_FOR_A_THREAD), threadFrom(FEWEST_PAGES)];
+    const [side, packer] = [threadFrom(LEAST_PAGES_FOR_A_THREAD), isInterim ? undefined : threadFrom(FEWEST_PAGES)];
     try {
       // Loaded only here, since the tree builder would slow every start.
       if (rules)
         (await import('../analysis/stored-rules')).applyRules(db, sessionId, rules, () => gauge.meter('index', 0));
-      await analyse(db, sessionId, { meter: gauge.meter, side, packer });
+      await analyse(db, sessionId, { meter: gauge.meter, side, packer, isInterim });
       return true;
     } catch (error) {
       if (gauge.isCancelled) return false;

@@ -139,7 +139,8 @@ const api = {
     );
   },
   pagesTaken: (count: number) => feed.taken(count),
-  analyse: (rules?: RuleLines) => coordinator?.holding(() => analyst.run()) ?? analyst.run(rules),
+  analyse: (rules?: RuleLines) =>
+    coordinator?.holding(() => analyst.run({ isInterim: true })) ?? analyst.run({ rules }),
   setPaused: (paused: boolean) => coordinator?.setPaused(paused),
   setPace: (pace: Pace) => coordinator?.setPace(pace),
   giveRoutes(origin: string, routes: Route[]): void {

@@ -2,19 +2,20 @@ import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../src-main/storage/database';
 import { decodeInts, encodeInts } from '../../src-main/storage/packed/arrays';
-import { derive, deriveFindings } from '../../src-main/storage/packed/derive';
+import { derive, deriveFindings, FEWEST_PAGES } from '../../src-main/storage/packed/derive';
 import { SPREAD } from '../../src-main/storage/packed/layouts';
 import { PackedReader } from '../../src-main/storage/packed/reader';
 import { rankTexts } from '../../src-main/storage/packed/text-ranks';
 import { getClickPath, getPage } from '../../src-main/storage/page-detail';
+import { storeRules } from '../../src-main/storage/page-rules';
 import { Listing } from '../../src-main/storage/tables/listing';
 import { Scanner } from '../../src-main/storage/tables/scanner';
 import { countRows, countValues, listFolder } from '../../src-main/storage/tables/tallies';
 import { TABLES } from '../../src-shared/tables';
 import { EXTRACTED } from '../../src-shared/tables/extractions';
-import { all, is, range } from '../../src-shared/tables/query';
-import { crawl, query } from '../support/silkmap';
-import { html, linking, moved, serveSite, times, urlset } from '../support/site';
+import { all, filled, is, range } from '../../src-shared/tables/query';
+import { crawl, openEngine, query } from '../support/silkmap';
+import { HANDLED, html, linking, moved, serveSite, times, urlset } from '../support/site';
 
 const WORDS = ['Wool', 'wool', 'ÉTÉ', 'été', 'a\u00a0b', 'A b', '😀', 'ｚ', '100%', ''];
 const PATHS = ['/a/', '/a/1', '/a/b/2', '/a/b/3?x=/y/', '/a-b/4', '/café/5', '/b/6', '/b/c/d/7', '/8', '/b/'];
@@ -256,6 +257,36 @@ test('a pack that is unfinished or out of date is never read, and goes with the 
   await engine.call('deleteSession', { sessionId });
   await engine.deletions();
   expect(packs()).toEqual([]);
+});
+
+test('a large crawl that is analysed while it runs goes on showing its new rows', async () => {
+  const late = Promise.withResolvers();
+  const site = await serveSite({
+    '/': linking('/list', '/late', '/never'),
+    '/list': linking(...times(FEWEST_PAGES, (number) => `/${number}`)),
+    '/late': () => late.promise,
+    '/never': () => HANDLED,
+  });
+  const engine = await openEngine();
+  const settings = { delay: 0, maxDepth: 1, timeout: 100_000 };
+  const { id: sessionId } = await engine.call('startCrawl', { urls: [site.home], settings });
+  const fetched = () => expect.poll(async () => (await engine.call('getSession', { sessionId })).progress.fetched);
+  await fetched().toBe(2);
+  await engine.call('analyseSession', { sessionId });
+  late.resolve(html());
+  await fetched().toBe(3);
+  await engine.call('pauseCrawl', { sessionId });
+  expect((await engine.call('countPages', { sessionId })).success).toBe(3);
+});
+
+test('new extractions never show the values of the old, even if their run is cut short', async () => {
+  const site = await serveSite({ '/': html('<h1>Wool</h1>') });
+  const { engine, session } = await crawl(site, { extract: ['Heading = css: h1'] });
+  const { db, packed } = open(engine.database);
+  const input = { query: { sessionId: session.id, table: 'pages' }, filters: [filled(Object.keys(EXTRACTED)[0])] };
+  expect(await packed.countRows(input)).toMatchObject([{ count: 1 }]);
+  storeRules(db, session.id, { extract: ['Price = css: .price'], test: [] });
+  expect(await packed.countRows(input)).toMatchObject([{ count: 0 }]);
 });
 
 test('whole numbers of any width come back as they were', () => {

@@ -45,8 +45,9 @@ export class Scanner {
 
   /** Differs whenever the session's rows do. */
   stamp(sessionId: number): string {
-    const { status, analysedAt, progress } = getSession(this.db, sessionId);
-    return JSON.stringify([status, analysedAt, progress, usablePacks(this.db, sessionId).map(({ id }) => id)]);
+    const { status, analysedAt, progress, settings } = getSession(this.db, sessionId);
+    const packs = usablePacks(this.db, sessionId).map(({ id }) => id);
+    return JSON.stringify([status, analysedAt, progress, packs, settings.extract, settings.test]);
   }
 
   /** Makes a temporary table, which SQLite keeps on disk once it outgrows its cache. */
