@@ -66,7 +66,10 @@ export const number = <Schema extends z.ZodType>(schema: Schema) =>
 
 function time(min: number, max: number, example: number) {
   const rule = `must be a time with its unit, from ${durationText(min)} to ${durationText(max)}, such as ${durationText(example)}`;
-  return z.number(rule).min(min, rule).max(max, rule);
+  // What a person types is a number by now, if only NaN. Text can only have come from a program's JSON.
+  const error = ({ input }: { input?: unknown }) =>
+    typeof input === 'string' ? `must be a number of milliseconds, such as ${example}` : rule;
+  return z.number({ error }).min(min, rule).max(max, rule);
 }
 
 export const duration = (min: number, max: number, initial: number) =>

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { settingOptions } from '../../src-main/cli/flags';
-import { readSetting } from '../../src-shared/settings';
+import { readSetting, settingsSchema } from '../../src-shared/settings';
 
 test.each([
   ['delay', '0', 0],
@@ -33,4 +33,9 @@ test.each([
 test('the manual names every setting', () => {
   const manual = readFileSync('docs/command-line.md', 'utf8');
   expect(settingOptions().filter(({ long, hidden }) => !hidden && !manual.includes(`| \`${long}`))).toEqual([]);
+});
+
+test('a program that gives a time as text is told to give milliseconds', () => {
+  const { error } = settingsSchema.safeParse({ delay: '2s' });
+  expect(error.issues[0].message).toBe('must be a number of milliseconds, such as 100');
 });
