@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3';
+import { rmSync } from 'node:fs';
 
 /** Each changes one page in so many, by its id. */
 const EDITS = [
@@ -9,9 +10,15 @@ const EDITS = [
 /** A second crawl would take as long as the first, so session 2 is the first one's file, imported, edited and audited. */
 export async function run(bench) {
   const [first, database, file] = [await bench.bigCrawl(), bench.scratch('both.db'), bench.scratch('session.db')];
-  await bench.timed(['backup', database, '--db', first]);
-  await bench.timed(['export', '--session', '1', '--output', file, '--db', database]);
-  await bench.timed(['import', file, '--db', database]);
+  for (const args of [
+    ['backup', database, '--db', first],
+    ['export', '--session', '1', '--output', file, '--db', database],
+    ['import', file, '--db', database],
+  ]) {
+    const { seconds, peakMb } = await bench.timed(args);
+    bench.figure(args[0], `${seconds.toFixed(1)} s, ${Math.round(peakMb)} MB at the peak`);
+  }
+  rmSync(file);
   const db = new Database(database);
   let edited = 0;
   for (const [every, change] of EDITS.toReversed())

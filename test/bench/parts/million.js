@@ -42,8 +42,8 @@ export async function run(bench) {
   bench.figure('the analysis', `${(endedAt - (crawled ?? progress[0]).at).toFixed(0)} s`);
   bench.figure('peak memory', `${peakMb.toFixed(0)} MB`);
   bench.figure('disk', `${(bytes / MB).toFixed(0)} MB, ${(bytes / pages).toFixed(0)} bytes a page`);
-  bench.figure('first and last tenth', `${first.toFixed(0)} and ${last.toFixed(0)} pages a second`);
-  bench.figure('last as a share of first', `${((last / first) * 100).toFixed(0)}%`);
+  const rates = `${first.toFixed(0)} and ${last.toFixed(0)} pages a second, or ${((last / first) * 100).toFixed(0)}%`;
+  bench.figure('first and last tenth', Number.isFinite(last / first) ? rates : 'too short to time');
   bench.figure("main thread's delay", `${loopDelayMs.toFixed(0)} ms at the 99th percentile`);
   bench.figure('largest log', `${(logBytes / MB).toFixed(0)} MB`);
 }
