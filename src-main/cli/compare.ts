@@ -69,6 +69,9 @@ async function gate(engine: Engine, { sessionId, pages, regressions }: Compariso
   if (found) return failGate(plural(found, 'regression'), failOn);
   if (!(pages.changed + pages.unchanged))
     throw new SilkmapError('failed', 'The two crawls have read no page in common, so there is nothing to pass.');
+  const { htmlPages, trust } = (await engine.call('getAudit', { sessionId }))!;
+  if (htmlPages === 1 && pages.unchecked && trust.level === 'full')
+    throw new SilkmapError('failed', `Session ${sessionId} ended after one page, so there is nothing to pass.`);
   await refuseBlindGate(engine, sessionId, failOn);
 }
 

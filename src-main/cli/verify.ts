@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
-import { FIX_STATES, VERDICTS, VERIFY_SAMPLE, type FixState } from '../../src-shared/compare/fix-state';
+import { FIX_STATES, VERDICTS, VERIFY_PAGES, VERIFY_SAMPLE, type FixState } from '../../src-shared/compare/fix-state';
 import { SilkmapError } from '../../src-shared/errors';
-import { plural, printable, readable } from '../../src-shared/format';
+import { printable, readable } from '../../src-shared/format';
 import { SECRET_KEYS } from '../../src-shared/settings';
 import type { Engine } from '../api/engine';
 import { EXIT_GATE } from './audit';
@@ -54,16 +54,16 @@ const verify = (context: Context, name: string, flags: VerifyFlags): Promise<voi
     const { settings } = await engine.call('getSession', { sessionId });
     const secrets = { ...configuredSecrets(context.config.crawler, settings), ...secretsFrom(flags) };
     say(`Fix ${key}: ${summary}`);
-    if (pageCount > VERIFY_SAMPLE && !flags.sample)
+    const upTo = (maxPages: number) => engine.call('verifyFix', { sessionId, key, secrets, maxPages });
+    // A sample answers in seconds. Only all of a wide fix's pages can show that it is gone, and they may take hours.
+    const sample = !flags.sample && pageCount > VERIFY_PAGES ? await upTo(VERIFY_SAMPLE) : undefined;
+    if (sample?.verdict === 'sampled')
       say(
-        `It is on ${plural(pageCount, 'URL')}. If the first ${VERIFY_SAMPLE} are clear, the rest are fetched too; --sample N stops at N.`,
+        `${VERDICTS.sampled}. ${sample.message}`,
+        'Fetching them now, at the crawl’s pace. Ctrl-C stops, and --sample N passes after N pages.',
       );
-    const verification = await engine.call('verifyFix', {
-      sessionId,
-      key,
-      secrets,
-      maxPages: flags.sample ?? Number.MAX_SAFE_INTEGER,
-    });
+    const verification =
+      sample && sample.verdict !== 'sampled' ? sample : await upTo(flags.sample ?? Number.MAX_SAFE_INTEGER);
     const { verdict, message, evidence } = verification;
     const lines = [
       `${VERDICTS[verdict]}. ${message}`,

@@ -209,7 +209,12 @@ test('killed again and again in its analysis, a crawl resumes to the same rows',
 test('another crawl in the file goes on beside it, and can itself be analysed midway', async () => {
   const database = stoppedCopy(UNANALYSED);
   const engine = await openEngine(database);
-  const { id } = await engine.call('startCrawl', { urls: [home], settings: { delay: 0, workers: 16 } });
+  // In one project, whichever audit came first would give its keys to the other.
+  const { id } = await engine.call('startCrawl', {
+    urls: [home],
+    project: 'Other',
+    settings: { delay: 0, workers: 16 },
+  });
   await expect
     .poll(async () => (await engine.call('getSession', { sessionId: id })).progress.fetched, SOON)
     .toBeGreaterThan(100);

@@ -235,6 +235,29 @@ test('staging is held against live by its host and moved folders, as it will be 
   expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([404, 404, 404, 400, 200]);
 });
 
+const LEAVES = times(5, (index) => `/p/${index}`);
+const shop = () => ({ '/': hub(...LEAVES), ...Object.fromEntries(LEAVES.map((path) => [path, hub('/gone')])) });
+
+test('a notice in the site’s place removes no page, mends no fault and passes no gate', async () => {
+  const { engine, summary } = await acrossChange(shop(), { '/': sound({ text: 'We will be back soon.' }) });
+  expect(summary.pages).toMatchObject({ removed: 0, unchecked: 6 });
+  const fixes = await engine.call('listFixStates', { projectId: 1 });
+  expect(fixes.find(({ checkId }) => checkId === 'link-to-broken-internal').state).toBe('open');
+  expect(await silkmap('compare', '--fail-on', 'critical', '--db', engine.database)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('ended after one page'),
+  });
+});
+
+test('a page that now leads to a login is a regression', async () => {
+  const walled = { '/p/0': moved('/login?next=/p/0', 302), '/p/1': moved('/login'), '/login': sound() };
+  const { regressions } = await acrossChange(shop(), { ...walled, '/p/2': moved('/p/3') });
+  expect(regressions.filter((row) => row.startsWith('became'))).toEqual([
+    'became-non-indexable /p/0',
+    'became-non-indexable /p/1',
+  ]);
+});
+
 test('the command gates on regressions alone, saves its rows, and forgets a deleted crawl', async () => {
   const site = await serveSite({ '/': hub('/a', '/old-fault'), '/a': sound() });
   const engine = await openEngine();

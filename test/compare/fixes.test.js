@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { getAudit, listChecks } from '../../src-main/storage/audit/results';
 import { listFixStates, setFixState } from '../../src-main/storage/compare/fix-states';
 import { CHALLENGE, status } from '../audit/cases/case';
 import { auditSite, canonicalTo, DROPPED, links, page, robotsMeta, sharedDatabase, SITE } from '../support/audit';
@@ -87,6 +88,8 @@ test('a broken link is verified by a sample, then by all its pages or by its tar
 
 const untitled = { '/a': page({ title: '' }) };
 const broken = { '/a': page({ main: links('/gone.php') }) };
+const twice = Object.fromEntries(['/a', '/b'].map((path) => [path, page({ footer: links('/gone.php') })]));
+const NOTICE = '<title>Maintenance</title><p>We will be back soon.';
 const twins = {
   '/a': page({ title: '<title>The same title for two boots</title>' }),
   '/b': page({ title: '<title>The same title for two boots</title>' }),
@@ -111,6 +114,26 @@ test.concurrent.for(
     ['link-to-broken-internal', broken, 'throttled at its target', { '/gone.php': status(429) }, 'unknown'],
     ['link-to-broken-internal', broken, 'redirected to an error', { '/gone.php': moved('/nor-this.php') }, 'present'],
     ['link-to-broken-internal', broken, 'on a page that is now empty', { '/a': '' }, 'unknown'],
+    [
+      'link-to-broken-internal',
+      broken,
+      'under a notice',
+      { '/': NOTICE, '/a': NOTICE, '/gone.php': NOTICE },
+      'unknown',
+    ],
+    ['link-to-broken-internal', twice, 'behind a form', { '/a': NOTICE, '/b': NOTICE }, 'unknown'],
+    ['link-to-broken-internal', broken, 'on a page sent to an error', { '/a': moved('/nothing') }, 'unknown'],
+    [
+      'link-to-broken-internal',
+      broken,
+      'sent to a login',
+      { '/gone.php': moved('/login', 302), '/login': page() },
+      'unknown',
+    ],
+    ['link-to-broken-internal', broken, 'moved with its page', { '/a': moved('/a/'), '/a/': broken['/a'] }, 'present'],
+    ['link-to-broken-internal', broken, 'left behind by its page', { '/a': moved('/a/'), '/a/': page() }, 'fixed'],
+    ['title-missing', untitled, 'moved with its page', { '/a': moved('/b'), '/b': untitled['/a'] }, 'present'],
+    ['title-missing', untitled, 'sent to a login for good', { '/a': moved('/login'), '/login': page() }, 'unknown'],
     ['link-to-broken-external', outward, 'answering', { 'https://other.example/x': 'Here' }, 'fixed'],
     ['link-to-broken-external', outward, 'refused', { 'https://other.example/x': status(403) }, 'unknown'],
     ['title-duplicate', twins, 'mended', { '/b': page() }, 'fixed'],
@@ -155,6 +178,34 @@ test.concurrent.for(
 )('$checkId, $how: $verdict', async ({ checkId, routes, changes, verdict }, { expect }) => {
   const audit = await auditSite(routes, { db });
   expect(await audit.verify(fixOf(audit, checkId), changes)).toMatchObject({ verdict });
+});
+
+test('a wide fix is answered from its sample before the rest is fetched', async () => {
+  const paths = times(101, (index) => `/p/${index}`);
+  const leaves = (href) =>
+    Object.fromEntries(
+      paths.map((path) => [path, `<title>${path}</title><p>${path}</p><footer>${links(href)}</footer>`]),
+    );
+  const site = await serveSite({ '/': linking(...paths), ...leaves('/gone') });
+  const { engine } = await crawl(site);
+  const { key } = (await engine.call('listFixes', { sessionId: 1 })).find(
+    ({ checkId }) => checkId === 'link-to-broken-internal',
+  );
+  Object.assign(site.routes, leaves('/'));
+  expect(await silkmap('verify', key, '--db', engine.database)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('none of 20 URLs checked, out of 101'),
+    stdout: 'Fixed. The fault is gone from all 101 URLs checked.\n',
+  });
+});
+
+test('checks for another kind of crawl are told apart from those that this one could not run', async () => {
+  const { session } = await auditSite({}, { db });
+  const reasons = listChecks(db, session.id).flatMap(({ reason }) => reason ?? []);
+  const apart = reasons.filter((reason) => /rendered|earlier crawl|migration/.test(reason)).length;
+  expect(getAudit(db, session.id).trust.notes.find(({ kind }) => kind === 'not-run').text).toBe(
+    `${reasons.length - apart} checks not run. ${apart} others are only for rendered pages, later crawls or migrations.`,
+  );
 });
 
 test('a crawl of part of the site does not narrow what is verified', async () => {

@@ -17,6 +17,7 @@ test('each old URL is followed to its last hop, on any host, the most valuable f
     '/other': html(),
     '/closed': html('', '<meta name="robots" content="noindex">'),
     '/hop': moved('/new'),
+    '/login': html(),
   });
   const to = (path, status) => moved(now.origin + path, status);
   const old = await serveSite({
@@ -29,6 +30,7 @@ test('each old URL is followed to its last hop, on any host, the most valuable f
     '/temporary': to('/hop', 302),
     '/wrong': to('/other'),
     '/home': to('/'),
+    '/walled': to('/login'),
     '/hidden': to('/closed'),
     '/retired': { status: 410 },
     '/busy': { status: 429, headers: { 'retry-after': '0' } },
@@ -43,6 +45,7 @@ test('each old URL is followed to its last hop, on any host, the most valuable f
     temporary: '/new',
     wrong: `${now.origin}/new`,
     home: '',
+    walled: '',
     hidden: '/closed',
     retired: '410',
     busy: '',
@@ -67,13 +70,14 @@ test('each old URL is followed to its last hop, on any host, the most valuable f
   expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining('Use --site') });
 
   const { code, stdout, stderr } = await run('--site', old.origin, '--format', 'json', '--fail-on', 'high');
-  expect([code, stderr]).toEqual([3, expect.stringContaining('Failed: 7 old URLs')]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('Failed: 8 old URLs')]);
   expect(
     JSON.parse(stdout).map(({ url, result, problems }) => [url.slice(old.origin.length), problems ?? result]),
   ).toEqual([
     ['/busy', 'Not checked'],
     ['/retired', 'Retired'],
     ['/hidden', 'Not indexable'],
+    ['/walled', 'Wrong target'],
     ['/home', 'Wrong target'],
     ['/wrong', 'Wrong target'],
     ['/temporary', 'Temporary, Chained'],

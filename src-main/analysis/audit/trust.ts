@@ -1,5 +1,6 @@
 import type { CheckResult, Trust } from '../../../src-shared/audit/model';
 import { plural } from '../../../src-shared/format';
+import { FOR_ANOTHER_CRAWL } from '../checks/needs';
 import type { Site } from '../site/site';
 
 /** By the name of the site's tally: what is counted, what became of it, and whether that leaves the picture incomplete. */
@@ -22,6 +23,19 @@ const GAPS: [kind: string, noun: string, fate: string, isGap: boolean][] = [
 /** With less than this share of its pages seen, a site is not judged fairly. */
 const ENOUGH = 0.5;
 
+/** Counted together, the checks that no ordinary crawl runs would look like a hole in it. */
+function notRun(results: CheckResult[]): Trust['notes'] {
+  const all = results.filter(({ outcome }) => outcome === 'not-run');
+  const apart = all.filter(({ reason }) => Object.values(FOR_ANOTHER_CRAWL).includes(reason!)).length;
+  const own = all.length - apart;
+  const text = [
+    own && `${plural(own, 'check')} not run.`,
+    apart &&
+      `${plural(apart, own ? 'other' : 'check')} ${apart === 1 ? 'is' : 'are'} only for rendered pages, later crawls or migrations.`,
+  ];
+  return all.length ? [{ kind: 'not-run', count: all.length, text: text.filter(Boolean).join(' ') }] : [];
+}
+
 export function trustIn(site: Site, results: CheckResult[]): Trust {
   const { count, settings } = site;
   const outcomes = (wanted: string) => results.filter(({ outcome }) => outcome === wanted).length;
@@ -30,10 +44,10 @@ export function trustIn(site: Site, results: CheckResult[]): Trust {
       ...{ kind, count: count(kind), noun, isGap },
       fate: kind === 'shell' && settings.headless ? 'left empty by the browser' : fate,
     })),
-    { kind: 'not-run', count: outcomes('not-run'), noun: 'check', fate: 'not run', isGap: false },
     { kind: 'errored', count: outcomes('errored'), noun: 'check', fate: 'ended by an error', isGap: true },
   ].filter((gap) => gap.count);
   const notes = gaps.map(({ kind, count, noun, fate }) => ({ kind, count, text: `${plural(count, noun)} ${fate}.` }));
+  notes.push(...notRun(results));
   const isSpider = settings.mode === 'spider';
   if (!isSpider)
     notes.unshift({ kind: 'mode', count: 0, text: 'Only listed URLs were fetched, and no link was followed.' });

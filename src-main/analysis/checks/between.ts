@@ -5,11 +5,12 @@ import { isExcused } from '../compare/settings';
 import type { Site } from '../site/site';
 import { IS } from '../site/url-index';
 import { hiddenBy } from './evidence';
+import { FOR_ANOTHER_CRAWL } from './needs';
 
 export const BECAME_NON_INDEXABLE = 'became-non-indexable';
 
 const between = perSite(({ inputs }) => inputs.between());
-const oldUrls = (site: Site) => !between(site).hasOldUrls && 'This crawl is no migration check.';
+const oldUrls = (site: Site) => !between(site).hasOldUrls && FOR_ANOTHER_CRAWL.migration;
 
 /** The map of a migration check says that the URL is meant to be gone. */
 export const isRetired = (url: string, site: Site): boolean =>
@@ -25,7 +26,7 @@ export const becameNonIndexable = check({
   why: 'It could be found in search at the last crawl, and will now drop out with whatever traffic it had.',
   action: 'Reopen pages that were indexable',
   how: 'Undo the error, the noindex or the robots.txt rule. If the page is meant to go, redirect it or accept this fix.',
-  needs: [(site) => !between(site).earlier && 'The project has no earlier crawl of this site.'],
+  needs: [(site) => !between(site).earlier && FOR_ANOTHER_CRAWL.later],
   partOf: FAILURES,
   url({ id, url, status }, site) {
     const { earlier } = between(site);

@@ -2,6 +2,13 @@ import type { Site } from '../site/site';
 
 /** Reasons why a check cannot run on a crawl. */
 
+/** These say that a check is for another kind of crawl, and not that this one fell short. */
+export const FOR_ANOTHER_CRAWL = {
+  rendered: 'Pages were not rendered.',
+  later: 'The project has no earlier crawl of this site.',
+  migration: 'This crawl is no migration check.',
+};
+
 export function wholeCrawl({ settings, count }: Site): string | undefined {
   if (settings.mode !== 'spider') return 'It needs a crawl that follows links.';
   if (count('queued')) return 'The crawl has not yet seen every link.';

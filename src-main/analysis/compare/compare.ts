@@ -14,6 +14,7 @@ import { ComparisonWriter, getComparison } from '../../storage/compare/compariso
 import type { Db } from '../../storage/database';
 import { Tuning } from '../audit/rules';
 import { BECAME_NON_INDEXABLE, becameNonIndexable } from '../checks/between';
+import { endsAtLogin } from '../site/url-text';
 import { AuditedCrawl, BLOCKED } from './crawl';
 import { FindingsDiff, isGone } from './findings';
 import { FIELD, Pairing, type Change } from './pairing';
@@ -26,6 +27,7 @@ function lossOf({ old, now }: Change): string | undefined {
   if (!old?.isIndexable || !now) return undefined;
   if (now.indexabilityReason === BLOCKED) return 'is disallowed by robots.txt';
   if (now.indexabilityReason === 'noindex') return 'is noindex';
+  if (now.redirectUrl && endsAtLogin(now.url, now.redirectUrl)) return 'redirects to a login';
   return now.status! >= 400 ? `answers ${now.status}` : undefined;
 }
 

@@ -13,9 +13,12 @@ import type { Db } from '../../storage/database';
 import { getSession } from '../../storage/sessions';
 import { SEARCH_BOT } from '../site/site';
 import { Staging } from '../site/staging';
-import { isHome, isVisitorRedirect } from '../site/url-text';
+import { endsAtLogin, isHome, isVisitorRedirect } from '../site/url-text';
 
 export const BLOCKED = 'Blocked by robots.txt';
+
+/** A site that had this many pages has not shrunk to one. */
+const FEWEST_TO_DOUBT = 5;
 
 /** An audited crawl, with what it can and cannot vouch for. */
 export class AuditedCrawl extends CrawlReader {
@@ -23,7 +26,7 @@ export class AuditedCrawl extends CrawlReader {
   readonly audit: Audit;
   readonly origin: string;
   /** Why it may lack URLs that the site has. */
-  readonly gap: string | undefined;
+  gap: string | undefined;
   readonly wasThrottled: boolean;
   /** The checks that ran, by id. */
   readonly results;
@@ -50,6 +53,14 @@ export class AuditedCrawl extends CrawlReader {
     this.staging = new Staging({ url, facts: inputs.facts(this.idOf(url)!) }, !robots.verdict(url, SEARCH_BOT).allowed);
   }
 
+  /** A maintenance notice or a login form answers 200 and links nowhere, so its crawl looks whole. */
+  doubtLonePage(earlier: AuditedCrawl): void {
+    if (this.audit.htmlPages !== 1 || earlier.audit.htmlPages < FEWEST_TO_DOUBT) return;
+    const home = this.idOf(landingUrl(this.db, this.sessionId) ?? '') ?? 0;
+    if (!this.onward(home).some((id) => id !== home && this.page(id)))
+      this.gap ??= 'It read a single page, which may be a notice or a login.';
+  }
+
   /** Whether the page itself answered. */
   hasRead({ id, status }: Pick<SeenPage, 'id' | 'status'>): boolean {
     return status !== null && !(this.wasThrottled && this.isThrottled(id));
@@ -60,6 +71,7 @@ export class AuditedCrawl extends CrawlReader {
    * login or a notice, so it counts only if it leads to an ordinary page that this crawl knows.
    */
   hasLost({ url, status, redirectUrl: to }: SeenPage): boolean {
+    if (to !== null && endsAtLogin(url, to)) return false;
     if ([301, 308, 404, 410].includes(status!)) return true;
     return to !== null && !isHome(to) && !isVisitorRedirect(url, to) && this.pageAt(to)?.isIndexable === 1;
   }

@@ -61,6 +61,7 @@ export class Pairing {
     rules: string[] = [],
     private readonly onPage: (change: Change) => void = () => undefined,
   ) {
+    after.doubtLonePage(before);
     this.map = new UrlMap(rules, [before.origin, after.origin]);
     this.twin = new Uint32Array(after.lastUrlId() + 1);
     this.sight = new Uint8Array(this.twin.length);

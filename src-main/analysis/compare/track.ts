@@ -6,8 +6,8 @@ import { AuditedCrawl } from './crawl';
 import { FindingsDiff, isGone } from './findings';
 import { Pairing } from './pairing';
 
-/** After an audit: marks as regressed the project's fixed faults that it has again, and as fixed those it shows to be gone. */
-export function trackFixes(db: Db, sessionId: number): void {
+/** After an audit: marks as regressed the project's fixed faults that it has again, and as fixed those it shows to be gone. `goOn` throws to cancel it. */
+export function trackFixes(db: Db, sessionId: number, goOn: () => void = () => undefined): void {
   const { projectId, startedAt, startUrl } = getSession(db, sessionId);
   // What was learnt since the crawl began is newer than the crawl.
   const known = knownFixes(db, projectId).filter(({ changedAt, state, verification }) => {
@@ -24,8 +24,11 @@ export function trackFixes(db: Db, sessionId: number): void {
     if (siteOf(before.session.startUrl) !== siteOf(startUrl)) continue;
     const fixes = all.filter(({ checkId }) => after.results.has(checkId));
     if (!fixes.length) continue;
-    const diff = new FindingsDiff(new Pairing(before, after), before);
-    for (const checkId of new Set(fixes.map((fix) => fix.checkId))) diff.compare(checkId);
+    const diff = new FindingsDiff(new Pairing(before, after, [], goOn), before);
+    for (const checkId of new Set(fixes.map((fix) => fix.checkId))) {
+      goOn();
+      diff.compare(checkId);
+    }
     for (const { id, key } of fixes) if (isGone(diff.standings.get(id))) saveFixState(db, projectId, key, 'fixed');
   }
 }

@@ -5,7 +5,7 @@ import { SKIP_REASONS } from '../../../src-shared/session';
 import { CrawlReader } from '../../storage/compare/crawl-reader';
 import { judgeOldUrls, PROBLEM, stepsFrom, type Judged, type Step } from '../../storage/compare/migration';
 import type { Db } from '../../storage/database';
-import { isHome } from '../site/url-text';
+import { endsAtLogin, isHome } from '../site/url-text';
 
 /** The failures that are the site's. Any other may be this computer's, or its proxy's. */
 const SITES_FAULT = new Set<unknown>(['dns', 'refused', 'reset', 'timeout', 'certificate', 'tls']);
@@ -72,6 +72,8 @@ function judge({ url, expected }: OldUrl, steps: Step[], isThrottled: (id: numbe
     if (!isLost) fault('wrongTarget', 'it was meant to be gone');
   } else if (expected) {
     if (!isExpected(last.url, expected)) fault(isLost ? 'lost' : 'wrongTarget', `it should end at ${show(expected)}`);
+  } else if (!isLost && endsAtLogin(url, last.url)) {
+    fault('wrongTarget', 'it ends at a login');
   } else if (!isLost && hasMoved && isHome(last.url) && !isHome(url)) {
     fault('wrongTarget', 'search engines treat a redirect to the home page as not found');
   }
@@ -80,8 +82,11 @@ function judge({ url, expected }: OldUrl, steps: Step[], isThrottled: (id: numbe
   return { ...facts, problems, result: worst ?? (hasMoved ? 'moved' : 'kept'), detail: told(...notes) };
 }
 
-/** Follows each old URL of a migration check through what its crawl stored. Any other crawl has none. */
-export function judgeMigration(db: Db, sessionId: number): void {
+/** Follows each old URL of a migration check through what its crawl stored. Any other crawl has none. `goOn` throws to cancel it. */
+export function judgeMigration(db: Db, sessionId: number, goOn: () => void = () => undefined): void {
   const reader = new CrawlReader(db, sessionId);
-  judgeOldUrls(db, sessionId, (old) => judge(old, stepsFrom(db, sessionId, old.url), (id) => reader.isThrottled(id)));
+  judgeOldUrls(db, sessionId, (old) => {
+    goOn();
+    return judge(old, stepsFrom(db, sessionId, old.url), (id) => reader.isThrottled(id));
+  });
 }

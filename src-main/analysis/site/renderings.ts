@@ -1,6 +1,7 @@
 import type { Rendering } from '../../../src-shared/rendering';
 import { perSite, type Check, type Limits, type Verdict } from '../audit/check';
 import type { Page } from './page';
+import { FOR_ANOTHER_CRAWL } from '../checks/needs';
 import type { Site } from './site';
 
 const countsOf = perSite(({ inputs }) => inputs.renderingCounts());
@@ -14,7 +15,7 @@ export function renderingOf(id: number, site: Site): Rendering | null {
   return last.rendering!;
 }
 
-export const rendersPages = ({ settings }: Site) => !settings.headless && 'Pages were not rendered.';
+export const rendersPages = ({ settings }: Site) => !settings.headless && FOR_ANOTHER_CRAWL.rendered;
 
 /** The `needs` and the test of a check that reads one topic of the pages that were rendered successfully. */
 export function onRendered<Topic extends keyof Rendering, Name extends string = never>(

@@ -37,6 +37,12 @@ export const PERSONAL_PATH = new RegExp(
   'i',
 );
 
+const LOGIN_PATH = /\/(?:log-?(?:in|on)|sign[-_]?in|auth|oauth2?|sso|wp-login|anmelden|connexion)(?:[/.]|$)/i;
+
+/** A page for everyone that now ends at a login. */
+export const endsAtLogin = (from: string, to: string): boolean =>
+  LOGIN_PATH.test(pathOf(to)) && !PERSONAL_PATH.test(requestPath(from));
+
 const INDEX_FILE = /\/(?:index|default)\.(?:html?|php|aspx?|jsp)$/i;
 const LOCALE_ONLY = /^\/[a-z]{2}(?:[-_][a-z]{2,4})?\/?$/i;
 

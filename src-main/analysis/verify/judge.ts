@@ -1,10 +1,12 @@
 import { AuditInputs } from '../../storage/audit/inputs';
 import { landingUrl } from '../../storage/audit/observations';
+import type { SeenPage } from '../../storage/compare/crawl-reader';
 import { stepsFrom } from '../../storage/compare/migration';
 import { statusText } from '../../storage/tables/status';
 import { BECAME_NON_INDEXABLE } from '../checks/between';
 import type { AuditedCrawl } from '../compare/crawl';
 import { isClearAnswer } from '../compare/pairing';
+import { endsAtLogin } from '../site/url-text';
 import type { Fault, Suspect } from './fault';
 import type { Trial } from './trial';
 
@@ -18,12 +20,15 @@ export interface Ruling {
 /** A page that is one of these shows nothing of what it should hold. */
 const EMPTY = ['empty-html', 'soft-404', 'content-needs-javascript', 'render-failed'];
 
+const lookOf = ({ title, contentHash }: SeenPage): string => `${contentHash} ${title}`;
+
 /** Why a crawl has no answer to judge at the end of a URL's redirects, if it has none. */
 function doubtAt(crawl: AuditedCrawl, url: string): string | undefined {
   const last = stepsFrom(crawl.db, crawl.sessionId, url).at(-1);
   const status = last?.status ?? crawl.checkedAt('resources', [url]).get(url)?.status ?? null;
   if (status === null) return statusText(null, last?.error ?? null, last?.skipReason ?? 'unlisted');
   if (last && crawl.isThrottled(last.id)) return 'A rate limit or a bot challenge answered';
+  if (last && endsAtLogin(url, last.url)) return 'It redirects to a login';
   return isClearAnswer(status) ? undefined : `It answers ${status}`;
 }
 
@@ -32,6 +37,8 @@ export class Judge {
   /** Why nothing in this trial can be called clear. */
   readonly #doubt: string | undefined;
   readonly #isSiteIndexable: boolean;
+  /** The trial's pages, by their title and text. */
+  readonly #alike: Map<string, SeenPage[]>;
 
   constructor(
     private readonly fault: Fault,
@@ -43,8 +50,14 @@ export class Judge {
     );
     if (home) fresh.unveil(home);
     this.#isSiteIndexable = home?.isIndexable === 1;
+    this.#alike = Map.groupBy(
+      [...fresh.pages()].flat().filter(({ status, contentHash }) => status === 200 && contentHash),
+      lookOf,
+    );
     const robots = new AuditInputs(fresh.db, fresh.sessionId).robotsFiles();
-    if (wasHome && (!home || !fresh.hasRead(home)))
+    const standIn = home && this.#standInAt(home);
+    if (standIn) this.#doubt = `The site's first page has changed. ${standIn}`;
+    else if (wasHome && (!home || !fresh.hasRead(home)))
       this.#doubt = `The site's first page did not open: ${doubtAt(fresh, trial.startUrl!) ?? 'it answers with an error'}`;
     else if (trial.readsSitemaps && fresh.hasUnreadSitemap()) this.#doubt = 'A sitemap could not be read';
     else if (/robots/.test(fault.fix.checkId) && !robots.every(({ status }) => isClearAnswer(status) && status! < 500))
@@ -83,8 +96,9 @@ export class Judge {
     const { url, isResource } = suspect;
     const { fault, fresh, trial } = this;
     const needs = trial.needs.get(url) ?? [];
-    // A resource that has been replaced hands its fault on to the new one.
-    for (const at of isResource ? [url, ...needs.filter((each) => !fault.crawl.idOf(each))] : [url]) {
+    // A resource that has been replaced, or a page that has moved, hands its fault on to the new one.
+    const heirs = isResource ? needs.filter((each) => !fault.crawl.idOf(each)) : [trial.addressOf(url)];
+    for (const at of new Set([url, ...heirs])) {
       const detail = this.#findingAt(at, fault.fix.checkId, true);
       if (detail !== undefined) return { url: at, outcome: 'present', detail };
     }
@@ -188,9 +202,17 @@ export class Judge {
     const page = fresh.pageAt(url);
     if (!page || !fresh.hasRead(page)) return this.#unless(url, doubtAt(fresh, url) ?? 'It was not read');
     const left = (detail: string): Ruling => ({ url, outcome: 'left', detail });
+    if (page.redirectUrl) {
+      const last = stepsFrom(fresh.db, fresh.sessionId, url).at(-1)!;
+      const fate = last.nextId ? 'a loop' : last.status! >= 400 ? `status ${last.status}` : last.error && 'no answer';
+      if (fate) return this.#unless(url, `It now redirects, and ends in ${fate}`);
+      if (endsAtLogin(url, last.url)) return this.#unless(url, 'It redirects to a login');
+    }
     if (fault.crawl.hasLost(page)) return left(`It answers ${page.status}`);
     if (page.status !== 200 || page.error) return this.#unless(url, page.error ?? `It answers ${page.status}`);
     if (!this.trial.store.isHtml(page.id)) return this.#unless(url, 'It is no longer an HTML page');
+    const standIn = this.#standInAt(page);
+    if (standIn) return this.#unless(url, standIn);
     fresh.unveil(page);
     if (fault.check.indexable && !page.isIndexable)
       return this.#isSiteIndexable
@@ -198,6 +220,16 @@ export class Judge {
         : this.#unless(url, 'Neither it nor the first page is indexable now');
     const isNewly = (checkId: string) => !fault.crawl.findingsAt(fault.crawl.idOf(url)!, checkId).length;
     return this.#unless(url, this.#inPlaceOf(url, [...(fault.check.yieldsTo ?? []), ...EMPTY.filter(isNewly)]));
+  }
+
+  /** A maintenance notice or a login form may answer 200 at every URL, and has none of their faults. */
+  #standInAt(page: SeenPage): string | undefined {
+    const was = ({ url }: SeenPage) => this.fault.crawl.pageAt(url)?.contentHash ?? url;
+    const own = was(page);
+    const twin = own !== page.contentHash && this.#alike.get(lookOf(page))?.find((other) => was(other) !== own);
+    return twin
+      ? `It now has the same title and text as ${this.fresh.show(twin.url)}, as a notice or a login would`
+      : undefined;
   }
 
   /** A check is silent on a page that has a worse fault of the same kind. */

@@ -116,6 +116,12 @@ export class Trial {
     return new AuditedCrawl(db, sessionId);
   }
 
+  /** Where a page is now. One that the stored crawl read as well is another page, with faults of its own. */
+  addressOf(url: string): string {
+    const end = stepsFrom(this.store.db, this.store.sessionId, url).at(-1)?.url ?? url;
+    return this.fault.crawl.pageAt(end)?.status === 200 ? url : end;
+  }
+
   #neededFor({ url, companions, isResource }: Suspect): string[] {
     const { store, fault } = this;
     const { crawl, causes, subjects, fix } = fault;
@@ -131,8 +137,9 @@ export class Trial {
         .map((each) => each.url);
 
     if (isResource) return pick(companions.flatMap(resourcesOn));
-    const id = this.#fresh.idOf(url) ?? 0;
-    if (fault.reach === 'resources') return pick(resourcesOn(url));
+    const page = this.addressOf(url);
+    const id = this.#fresh.idOf(page) ?? 0;
+    if (fault.reach === 'resources') return pick(resourcesOn(page));
     if (fault.reach === 'references') {
       const lists = fix.checkId.startsWith('hreflang')
         ? ['hreflang']

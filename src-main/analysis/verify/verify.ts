@@ -67,7 +67,7 @@ function verdictOn(rulings: Ruling[], left: number, total: number): Pick<Verific
   if (unknown.length)
     return {
       verdict: 'unknown',
-      message: `${formatCount(unknown.length)} of ${checked} could not be judged. ${unknown[0]!.detail}.`,
+      message: `Nothing can be said of ${formatCount(unknown.length)} of ${checked}. ${unknown[0]!.detail}.`,
     };
   const aside = gone.length
     ? ` ${formatCount(gone.length)} of those ${gone.length === 1 ? 'is' : 'are'} now gone, redirected or out of the index.`
