@@ -24,13 +24,13 @@ export interface AnalysisOptions {
  */
 export async function analyse(db: Db, sessionId: number, options: AnalysisOptions = {}): Promise<void> {
   const { meter = () => undefined, side = inThisThread(db, sessionId, meter), topics = TOPICS } = options;
-  judgeMigration(db, sessionId);
+  judgeMigration(db, sessionId, () => meter('index', 0));
   const isMeasured = getSession(db, sessionId).status === 'completed';
   const measured = isMeasured ? Promise.resolve(meter('graph', 1)) : ahead(side.call('measureLinks'));
   const packer = options.isInterim ? undefined : (options.packer ?? side);
   const packed = ahead(measured.then(() => packer?.call('packCrawl')));
   await audit(db, sessionId, { meter, side, topics, measured });
-  trackFixes(db, sessionId);
+  trackFixes(db, sessionId, () => meter('fixes', 1));
   await packed;
   await packer?.call('packFindings');
 }

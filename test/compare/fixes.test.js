@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { analyse } from '../../src-main/analysis/analyse';
 import { getAudit, listChecks } from '../../src-main/storage/audit/results';
+import { saveOldUrls } from '../../src-main/storage/compare/migration';
 import { listFixStates, setFixState } from '../../src-main/storage/compare/fix-states';
 import { CHALLENGE, status } from '../audit/cases/case';
 import { auditSite, canonicalTo, DROPPED, links, page, robotsMeta, sharedDatabase, SITE } from '../support/audit';
@@ -206,6 +208,29 @@ test('checks for another kind of crawl are told apart from those that this one c
   expect(getAudit(db, session.id).trust.notes.find(({ kind }) => kind === 'not-run').text).toBe(
     `${reasons.length - apart} checks not run. ${apart} others are only for rendered pages, later crawls or migrations.`,
   );
+});
+
+test('an analysis can be cancelled while it follows old URLs, and while it looks for mended faults', async () => {
+  const { session } = await auditSite({ '/a': page() }, { db, earlier: { routes: untitled } });
+  const { id, projectId } = session;
+  const cancelled = (isTime) => {
+    const meter = (...told) => {
+      if (isTime(...told)) throw new Error('Cancelled');
+    };
+    return expect(analyse(db, id, { meter })).rejects.toThrow('Cancelled');
+  };
+  const fix = () => listFixStates(db, projectId).find(({ checkId }) => checkId === 'title-missing');
+  setFixState(db, { projectId, key: fix().key, state: 'open' });
+  // The audit itself tells of its end once.
+  let ends = 0;
+  await cancelled((part, share) => part === 'fixes' && share === 1 && ends++);
+  expect(fix().state).toBe('open');
+  await analyse(db, id);
+  expect(fix().state).toBe('fixed');
+
+  saveOldUrls(db, id, [{ url: `${SITE}/a`, expected: null, value: null }]);
+  await cancelled(() => true);
+  expect(db.value('SELECT result FROM migration_rows WHERE session_id = ?', id)).toBe('unchecked');
 });
 
 test('a crawl of part of the site does not narrow what is verified', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { SOURCES } from '../../src-main/storage/tables';
 import { REPORTS } from '../../src-shared/reports';
+import { COMPARISON_LISTS } from '../../src-shared/compare/lists';
 import { TABLES } from '../../src-shared/tables';
 import { inFolder, is } from '../../src-shared/tables/query';
 import { file, html, linking, moved, plain, serveHeldTree, serveSite, urlset } from '../support/site';
@@ -192,6 +193,11 @@ test("a page's detail has its headers, chain, stored HTML and shortest click pat
 test("every column of every table can be read and sorted while a crawl runs, and holds none of another session's rows", async () => {
   const engine = await openEngine();
   await crawlTables(await serveSite({ '/': html('<a href=/x>x</a><img src=/i.png>'), '/x': moved('/') }), { engine });
+  await crawlTables(await serveSite({ '/': html('<a href=/y>y</a>') }), { engine });
+  // Only crawls that have ended can be compared.
+  const pair = { sessionId: 2, baselineSessionId: 1 };
+  await engine.call('compareSessions', pair);
+  const isOfPair = (table) => Object.values(COMPARISON_LISTS).some(({ query }) => query.table === table);
   const site = await serveHeldTree(9, 3);
   const { id } = await engine.call('startCrawl', { urls: [site.home], settings: { delay: 0 } });
   await expect.poll(() => engine.call('countPages', { sessionId: id })).toMatchObject({ success: 3 });
@@ -200,7 +206,11 @@ test("every column of every table can be read and sorted while a crawl runs, and
   for (const [table, { columns }] of Object.entries(TABLES)) {
     expect(Object.keys(SOURCES[table].columns)).toEqual(expect.arrayContaining(Object.keys(columns)));
     for (const column of Object.keys(columns)) {
-      const query = { sessionId: id, table, draft, sort: { column, descending: true } };
+      const query = {
+        ...(isOfPair(table) ? pair : { sessionId: id, draft }),
+        table,
+        sort: { column, descending: true },
+      };
       const { total, rows } = await engine.call('listRows', { query, columns: [column] });
       expect(rows).toHaveLength((totals[table] = total));
     }

@@ -7,7 +7,7 @@ import { FindingsDiff, isGone } from './findings';
 import { Pairing } from './pairing';
 
 /** After an audit: marks as regressed the project's fixed faults that it has again, and as fixed those it shows to be gone. `goOn` throws to cancel it. */
-export function trackFixes(db: Db, sessionId: number, goOn: () => void = () => undefined): void {
+export function trackFixes(db: Db, sessionId: number, goOn: () => void): void {
   const { projectId, startedAt, startUrl } = getSession(db, sessionId);
   // What was learnt since the crawl began is newer than the crawl.
   const known = knownFixes(db, projectId).filter(({ changedAt, state, verification }) => {

@@ -83,7 +83,7 @@ function judge({ url, expected }: OldUrl, steps: Step[], isThrottled: (id: numbe
 }
 
 /** Follows each old URL of a migration check through what its crawl stored. Any other crawl has none. `goOn` throws to cancel it. */
-export function judgeMigration(db: Db, sessionId: number, goOn: () => void = () => undefined): void {
+export function judgeMigration(db: Db, sessionId: number, goOn: () => void): void {
   const reader = new CrawlReader(db, sessionId);
   judgeOldUrls(db, sessionId, (old) => {
     goOn();
