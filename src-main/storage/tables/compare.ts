@@ -54,7 +54,7 @@ const prefixed = <Prefix extends string>(prefix: Prefix, values: Values) =>
 
 function shown(field: Field, values: Values): string {
   if (field === 'status') return `concat_ws(' to ', ${values.status}, ${values.redirect_url})`;
-  if (field === 'content') return `coalesce(${values.words}, 0) || ' words'`;
+  if (field === 'content') return `coalesce(${values.words}, 0) || iif(${values.words} IS 1, ' word', ' words')`;
   const isText = field === 'title' || field === 'description' || field === 'h1';
   return `coalesce(${isText ? `'“' || ${values[field]} || '”'` : values[field]}, 'none')`;
 }
