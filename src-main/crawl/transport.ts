@@ -33,11 +33,14 @@ const FIRST_BACKOFF_MS = 500;
 /** After this many timeouts or refusals in a row, a stranger's host is left in peace. */
 const MOST_REFUSALS = 10;
 /** A URL that has met this many outages may be their cause. */
-const MOST_EXCUSES = 3;
+export const MOST_EXCUSES = 3;
+
+export const backOff = (retry: number): Promise<void> =>
+  sleep(Math.min(FIRST_BACKOFF_MS * 2 ** retry, 30_000) * (1 + Math.random() / 2));
 
 export const wasGivenUp = ({ response }: Visit): boolean => response.failure?.kind === 'given-up';
 
-function deservesRetry({ response: { status, failure, headers }, challenge }: Visit): boolean {
+export function deservesRetry({ response: { status, failure, headers }, challenge }: Visit): boolean {
   if (challenge || (retryAfterOf(headers) ?? 0) > LIMITS.retryAfterMs) return false;
   if (failure && isTransient(failure)) return true;
   return status === 408 || isThrottled(status) || (status !== null && status >= 500 && status < 600 && status !== 501);
@@ -70,7 +73,7 @@ export class Transport {
     // A dead thread takes its innocent neighbours with it, so they get another try whatever the settings.
     if (visit.response.failure?.kind === 'crash') visit = await this.#once(ask, true);
     for (let retry = 0; retry < (ask.retries ?? this.settings.retries) && deservesRetry(visit); retry++) {
-      await sleep(Math.min(FIRST_BACKOFF_MS * 2 ** retry, 30_000) * (1 + Math.random() / 2));
+      await backOff(retry);
       const again = await this.#once({ ...ask, priority: PRIORITY.urgent }, false);
       if (wasGivenUp(again)) break;
       visit = again;

@@ -59,9 +59,7 @@ export class ConsoleLog {
       const thrown = details.exception ? textOf(details.exception).split(/\n\s+at /, 1)[0] : '';
       const text = details.text.includes(thrown!) ? details.text : `${details.text} ${thrown}`;
       const message = this.#add('exception', text, details.stackTrace?.callFrames.find(({ url }) => url) ?? details);
-      if (!message) return;
-      this.#exceptions.set(details.exceptionId, message);
-      if (this.#mayBeOurs(text)) message.after_refusal = true;
+      if (message) this.#exceptions.set(details.exceptionId, message);
     },
     // A rejected promise that was given a handler after all.
     'Runtime.exceptionRevoked': ({ exceptionId }) => {
@@ -87,6 +85,7 @@ export class ConsoleLog {
     const message: ConsoleMessage = { level, text: shorten(text, LONGEST_TEXT) };
     if (at?.url) message.url = shorten(at.url, LIMITS.textLength);
     if (at?.url && at.lineNumber !== undefined) message.line = at.lineNumber + 1;
+    if ((level === 'exception' || level === 'error') && this.#mayBeOurs(text)) message.after_refusal = true;
     this.messages.push(message);
     return message;
   }

@@ -10,7 +10,6 @@ import { Turns } from './turns';
 const PAGES_PER_TAB = 100;
 
 export interface Surroundings {
-  load: Loader;
   isPaused(): boolean;
   /** Resolves at once unless the crawl is paused. */
   unpaused(): Promise<void>;
@@ -32,13 +31,13 @@ export class Renderer {
   }
 
   /** Rejects only if the browser can open no tab, which is no fault of the page. */
-  render(page: Served): Promise<Shown> {
+  render(page: Served, load: Loader): Promise<Shown> {
     return this.#turns.take(async () => {
       const { measure, measureEvery } = this.settings;
       const isMeasured = measure && this.#rendered++ % measureEvery === 0;
       for (let mayRetry = true; ;) {
         await this.crawl.unpaused();
-        const shown = await this.#show(page, isMeasured, mayRetry);
+        const shown = await this.#show(page, load, isMeasured, mayRetry);
         // A pause holds back robots.txt files, and with them the requests that the page was waiting for.
         if (shown.diagnostics.ended_by === 'deadline' && this.crawl.isPaused()) continue;
         if (!shown.isBlameless || !mayRetry) return shown;
@@ -47,13 +46,13 @@ export class Renderer {
     });
   }
 
-  async #show(page: Served, isMeasured: boolean, mayReuse: boolean): Promise<Shown> {
+  async #show(page: Served, load: Loader, isMeasured: boolean, mayReuse: boolean): Promise<Shown> {
     let tab = this.#idle.pop();
     if (!tab || tab.isSpent || !mayReuse) {
       tab?.close();
       tab = await this.#open();
     }
-    const showing = new Showing(tab, page, this.settings, isMeasured, this.crawl.load);
+    const showing = new Showing(tab, page, this.settings, isMeasured, load);
     this.#showing.add(showing);
     if (this.#showing.size > 1) for (const each of this.#showing) each.isUnderLoad = true;
     const shown = await showing.run();

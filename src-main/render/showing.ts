@@ -211,7 +211,7 @@ export class Showing {
     }
     const isStretched = watchesScrolling && (await this.#stretch(world, deadline));
 
-    const dom = await tab.evaluate<Dom | null>(calling(read, 'read', LIMITS.pageBytes), world);
+    const dom = await tab.evaluate<Dom | null>(calling(read, 'read', LIMITS.pageBytes, page.url), world);
     if (!dom) throw new Error(`Its DOM is over the limit of ${formatBytes(LIMITS.pageBytes)}`);
     this.#dom = dom;
     if (measuring) {

@@ -4,8 +4,8 @@ import { SETTINGS } from '../../src-shared/settings';
 import { isDesktop, signIn } from '../app/client';
 import { changeForm, form } from './draft';
 
-/** A crawl that followed such a link would end the session that it came in with. */
-const SIGNS_OUT = '(?i:(?:log|sign)[-_]?(?:out|off))';
+/** A crawl that followed such a link would end the session that it came in with. "blog-outline" is none. */
+const SIGNS_OUT = '(?i:(?:log|sign)[-_]?(?:out|off))(?![a-z])';
 
 /** The switch for rendering, and the desktop app's way through a login form. */
 export function BrowserChoices({ url }: { url: string }) {

@@ -224,7 +224,7 @@ test('theme, accent and logo are kept, and the palette and shortcuts lead everyw
 });
 
 test('the same window crawls and exports over the desktop bridge', async () => {
-  const site = await serveSite({ '/': linking('/a'), '/a': html() });
+  const site = await serveSite({ '/': linking('/a', '/blog-outline', '/log-out', '/LogoutServlet'), other: html() });
   const desktop = await startDesktop(scratchDatabase());
   const [{ silkmap, url }] = desktop.windows;
   const { page, button, shows, choose } = windowOn(await newPage());
@@ -246,6 +246,7 @@ test('the same window crawls and exports over the desktop bridge', async () => {
     window.silkmap = {
       call: relay('call'),
       save: relay('save'),
+      signIn: relay('signIn'),
       subscribe: (listener) => ((window.hear = listener), () => undefined),
     };
   });
@@ -253,8 +254,16 @@ test('the same window crawls and exports over the desktop bridge', async () => {
   const unsubscribe = silkmap.subscribe((event) => void page.evaluate((each) => window.hear(each), event));
 
   await page.getByLabel('Start URL').fill(site.home);
+  await button('Sign in first…').click();
+  await shows('Sign in, then close that window.');
+  await expect.poll(() => desktop.windows[1]?.url).toBe(site.home);
+  desktop.windows[1].webContents.session.jar = [{ name: 'session', value: 'abc', domain: '127.0.0.1', hostOnly: true }];
+  desktop.windows[1].close();
+  await shows('The crawl will send 1 cookie, and leave sign-out links alone.');
   await button('Start crawl').click();
   await shows('Completed');
+  expect(site.hits('/blog-outline')[0].headers.cookie).toBe('session=abc');
+  expect([...site.hits('/log-out'), ...site.hits('/LogoutServlet')]).toEqual([]);
   desktop.savePath = scratchFile('links.csv', '');
   await page.evaluate(() => window.hear({ type: 'command', command: 'export' }));
   await choose(undefined, 'Internal links');

@@ -1,5 +1,5 @@
-import { getDomain } from 'tldts';
 import { formatCount, plural, shorten } from '../../../src-shared/format';
+import { isFirstParty } from '../../extract/parties';
 import { check } from '../audit/check';
 import { onRendered, renderingOf, rendersPages } from '../site/renderings';
 import { isTracker } from './robots';
@@ -11,8 +11,6 @@ const NOT_FOUND_WORDS = 100;
 const FEWEST_ADDED_WORDS = 20;
 const METADATA = { title: 'title', meta_description: 'description', h1: 'H1' } as const;
 
-const siteOf = (url: string) => getDomain(url, { allowPrivateDomains: true }) ?? URL.parse(url)?.host;
-const isFirstParty = (url: string, pageUrl: string): boolean => siteOf(url) === siteOf(pageUrl);
 /** Without a count of unread messages, such as "(3) Inbox". */
 const uncounted = (text: string | null): string => (text ?? '').replace(/[([]\d+\+?[)\]]/g, '').trim();
 

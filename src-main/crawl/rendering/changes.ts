@@ -53,7 +53,6 @@ const OF_THE_BYTES = [
   'charset_declared',
   'undecodable',
   'non_ascii',
-  'head_closed_by',
   'head_noscript_element',
   'sniffed_type',
 ] as const;
@@ -62,6 +61,8 @@ const OF_THE_BYTES = [
 export function merged(raw: Document, rendered: Document, redirectUrl: string | undefined): Document {
   const [before, after] = [factsOf(raw), factsOf(rendered)];
   Object.assign(after, Object.fromEntries(OF_THE_BYTES.map((key) => [key, before[key]])));
+  // A script can put a stray element in the head too.
+  after.head_closed_by = before.head_closed_by ?? after.head_closed_by;
   // Google may not render a page that is served with noindex, so a script cannot be relied on to lift it.
   if (raw.noindex && !rendered.noindex) Object.assign(after, { noindex: true, robots: before.robots });
   return {

@@ -6,6 +6,7 @@ import { headerValues } from '../../fetch/headers';
 import type { Browser } from '../../render/browser';
 import { userAgentOf } from '../../render/devices';
 import { Renderer } from '../../render/renderer';
+import type { Loader } from '../../render/requests';
 import { Turns } from '../../render/turns';
 import type { Hop } from '../requester';
 import type { Visitor } from '../transport';
@@ -13,6 +14,7 @@ import type { Visit } from '../visit';
 import { compare, matters, merged } from './changes';
 import { createLoader, jobFor, type Policies } from './loader';
 import { Sampler } from './sampler';
+import { despiteSetbacks } from './setbacks';
 
 const PAUSE_POLL_MS = 100;
 
@@ -31,6 +33,7 @@ export function forRendering(visitor: Visitor, settings: Settings): Visitor {
 /** Takes each fetched page through the browser, and gives the crawl what its scripts made of it. */
 export class PageRendering {
   readonly #renderer: Renderer;
+  readonly #load: Loader;
   readonly #sampler: Sampler | undefined;
   readonly #rules: PageRule[];
   /** Fetching is far quicker than rendering, and would pile up bodies if it were let run ahead. */
@@ -45,7 +48,8 @@ export class PageRendering {
     const unpaused = async () => {
       while (isPaused()) await sleep(PAUSE_POLL_MS, undefined, { ref: false });
     };
-    this.#renderer = new Renderer(browser, settings, { load: createLoader(policies), isPaused, unpaused });
+    this.#renderer = new Renderer(browser, settings, { isPaused, unpaused });
+    this.#load = createLoader(policies);
     this.#sampler = settings.renderMode === 'auto' ? new Sampler() : undefined;
     this.#rules = rulesIn(settings);
     this.#inHand = new Turns(settings.workers + settings.tabs);
@@ -63,7 +67,8 @@ export class PageRendering {
   async #render(raw: Hop): Promise<{ hop: Hop; matters: boolean }> {
     const { url, response } = raw;
     const before = raw.document!;
-    const { dom, screenshot, ...shown } = await this.#renderer.render({ url, response, body: raw.body! });
+    const render = (load: Loader) => this.#renderer.render({ url, response, body: raw.body! }, load);
+    const { dom, screenshot, ...shown } = await despiteSetbacks(this.policies, url, this.#load, render);
     const { error, console, diagnostics, measurements } = shown;
     const security = SECURITY_HEADERS.map((name) => [name, headerValues(response.headers, name).join(', ') || null]);
     const rendering: Rendering = {

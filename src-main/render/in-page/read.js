@@ -3,8 +3,9 @@
 /**
  * Serialises the page as it stands.
  * @param {number} mostCharacters
+ * @param {string} servedUrl
  */
-function read(mostCharacters) {
+function read(mostCharacters, servedUrl) {
   const WIDGET_WORDS = ['cookie', 'consent', 'gdpr', 'onetrust', 'didomi', 'usercentrics', 'cmp', 'chat', 'intercom'];
   const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
   const WIDGET = WIDGET_WORDS.map((word) => `body [id*=${word} i], body [class*=${word} i]`).join();
@@ -24,17 +25,25 @@ function read(mostCharacters) {
       const holder = (from instanceof Element && from.shadowRoot) || from;
       for (const child of assigned.length ? assigned : holder.childNodes) {
         if (leftOut.has(child)) continue;
+        const twin = to.appendChild(inert.importNode(child));
         // A document without scripts would write a noscript's text with its tags escaped.
-        if (child instanceof Element && child.localName === 'noscript') continue;
-        open.push([child, to.appendChild(inert.importNode(child))]);
+        if (twin instanceof Element && twin.localName === 'noscript')
+          twin.innerHTML = /** @type {Element} */ (child).innerHTML;
+        else open.push([child, twin]);
       }
     }
     return copy.outerHTML;
   }
 
-  // The copy is UTF-8, but a query in a link takes the encoding of its page.
-  if (document.characterSet !== 'UTF-8')
-    for (const link of document.links) if (/\?.*[^ -~]/.test(link.getAttribute('href') ?? '')) link.href += '';
+  // The copy is read as UTF-8, at the address that was served. But a query in a link takes the encoding of its page,
+  // and a router may have given the page another path.
+  const isLegacy = document.characterSet !== 'UTF-8';
+  const hasMoved = location.pathname !== new URL(servedUrl).pathname;
+  if (isLegacy || hasMoved)
+    for (const link of document.links) {
+      const href = link.getAttribute('href') ?? '';
+      if ((isLegacy && /\?.*[^ -~]/.test(href)) || (hasMoved && /^(?![/#]|[\w+.-]+:)\S/.test(href))) link.href += '';
+    }
 
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '';
   const hasShadows = Array.prototype.some.call(document.querySelectorAll('*'), (element) => element.shadowRoot);
