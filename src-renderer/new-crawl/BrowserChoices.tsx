@@ -9,19 +9,19 @@ const SIGNS_OUT = '(?i:(?:log|sign)[-_]?(?:out|off))(?![a-z])';
 
 /** The switch for rendering, and the desktop app's way through a login form. */
 export function BrowserChoices({ url }: { url: string }) {
-  const { draft } = form.useValue();
+  const { draft, signedInAt } = form.useValue();
   const signingIn = useMutation({
     mutationFn: signIn,
-    onSuccess(cookies) {
+    onSuccess(cookies, at) {
       if (!cookies.length) return;
       const { draft: now } = form.get();
       const excluded = new Set([...String(now.exclude ?? '').split('\n'), SIGNS_OUT].filter(Boolean));
-      changeForm({ draft: { ...now, cookie: cookies.join('\n'), exclude: [...excluded].join('\n') } });
+      changeForm({ signedInAt: at, draft: { ...now, cookie: cookies.join('\n'), exclude: [...excluded].join('\n') } });
     },
   });
   const { data: cookies, error, isPending } = signingIn;
   const outcome = cookies?.length
-    ? `The crawl will send ${plural(cookies.length, 'cookie')}, and leave sign-out links alone.`
+    ? signedInAt && `The crawl will send ${plural(cookies.length, 'cookie')}, and leave sign-out links alone.`
     : cookies && 'The site set no cookie.';
   return (
     <div className="browser-choices">

@@ -53,12 +53,21 @@ interface Form {
   file: { name: string; text: string } | undefined;
   project: string;
   draft: Draft;
+  /** The URL at which the draft's cookies were got by signing in. */
+  signedInAt?: string;
 }
 
 /** The form for a new crawl, which keeps what was typed while the user looks at other screens. */
 export const form = createStore<Form>({ url: '', pasted: '', file: undefined, project: '', draft: {} });
 
-export const changeForm = (changes: Partial<Form>): void => form.set({ ...form.get(), ...changes });
+const hostOf = (typed: string) => URL.parse(typed.trim().replace(/^(?:https?:\/\/)?/i, 'https://'))?.host;
+
+export function changeForm(changes: Partial<Form>): void {
+  const next = { ...form.get(), ...changes };
+  // Cookies go to whichever site is crawled, so one site's login must not stay behind for another.
+  const hasLeft = next.signedInAt && hostOf(next.signedInAt) !== hostOf(next.url);
+  form.set(hasLeft ? { ...next, signedInAt: undefined, draft: { ...next.draft, cookie: undefined } } : next);
+}
 
 export const takeListFile = (file: Form['file']): void =>
   changeForm({ file, draft: { ...form.get().draft, mode: 'list' } });

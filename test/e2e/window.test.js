@@ -254,12 +254,24 @@ test('the same window crawls and exports over the desktop bridge', async () => {
   const unsubscribe = silkmap.subscribe((event) => void page.evaluate((each) => window.hear(each), event));
 
   await page.getByLabel('Start URL').fill(site.home);
-  await button('Sign in first…').click();
-  await shows('Sign in, then close that window.');
-  await expect.poll(() => desktop.windows[1]?.url).toBe(site.home);
-  desktop.windows[1].webContents.session.jar = [{ name: 'session', value: 'abc', domain: '127.0.0.1', hostOnly: true }];
-  desktop.windows[1].close();
-  await shows('The crawl will send 1 cookie, and leave sign-out links alone.');
+  const SIGNED_IN = 'The crawl will send 1 cookie, and leave sign-out links alone.';
+  async function signIn() {
+    await button('Sign in first…').click();
+    await shows('Sign in, then close that window.');
+    await expect.poll(() => desktop.windows[1]?.url).toBe(site.home);
+    desktop.windows[1].webContents.session.jar = [
+      { name: 'session', value: 'abc', domain: '127.0.0.1', hostOnly: true },
+    ];
+    desktop.windows[1].close();
+    await shows(SIGNED_IN);
+  }
+  await signIn();
+  // Another site does not inherit the login, and only the exclusion is left.
+  await page.getByLabel('Start URL').fill('other.example');
+  await button('Settings (1 changed)').waitFor();
+  expect(await page.getByText(SIGNED_IN).count()).toBe(0);
+  await page.getByLabel('Start URL').fill(site.home);
+  await signIn();
   await button('Start crawl').click();
   await shows('Completed');
   expect(site.hits('/blog-outline')[0].headers.cookie).toBe('session=abc');
