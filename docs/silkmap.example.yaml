@@ -24,8 +24,8 @@ limits:
   # The most threads that fetch and parse for one crawl. By default, one fewer than the cores, from 2 to 8.
   #threads:
 
-  # The most MB of JavaScript heap for each thread. By default, 1,024 for those that parse, and Node’s own limit
-  # for the others.
+  # The most MB of JavaScript heap for each thread. By default, 1,024 for those that parse, and 2,000 for the
+  # others.
   #thread_memory:
 
 crawler:

@@ -40,7 +40,7 @@ export const LIMIT_SETTINGS = {
   },
   threadMemory: {
     label: 'Memory',
-    help: 'The most MB of JavaScript heap for each thread. By default, 1,024 for those that parse, and Node’s own limit for the others.',
+    help: 'The most MB of JavaScript heap for each thread. By default, 1,024 for those that parse, and 2,000 for the others.',
     ...number(wholeNumber(64, 65_536).optional()),
     placeholder: 'MB',
   },

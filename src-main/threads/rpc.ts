@@ -25,6 +25,9 @@ export function notify(notice: unknown): void {
   parentPort!.postMessage({ notice });
 }
 
+/** With a limit of 2,048 MB or more, V8 lets a heap grow to four times what is alive in it. Below that, to twice. */
+const HEAP_MB = 2000;
+
 /** A worker thread with typed calls. If it dies, every call that is waiting on it rejects. */
 export class Thread<Api extends Handlers, Notice = never> {
   readonly #worker: Worker;
@@ -33,8 +36,8 @@ export class Thread<Api extends Handlers, Notice = never> {
   #death: string | undefined;
 
   constructor(file: string, options: WorkerOptions = {}, onNotice?: (notice: Notice) => void) {
-    const { threadMemory } = threadLimits();
-    const resourceLimits = { ...options.resourceLimits, ...(threadMemory && { maxOldGenerationSizeMb: threadMemory }) };
+    const heapMb = threadLimits().threadMemory ?? options.resourceLimits?.maxOldGenerationSizeMb ?? HEAP_MB;
+    const resourceLimits = { ...options.resourceLimits, maxOldGenerationSizeMb: heapMb };
     this.#worker = new Worker(file, { ...options, resourceLimits })
       .on('message', (reply: Reply<Notice>) => {
         if ('notice' in reply) return onNotice?.(reply.notice);
@@ -43,8 +46,8 @@ export class Thread<Api extends Handlers, Notice = never> {
       })
       .on('error', (error: NodeJS.ErrnoException) =>
         this.#died(
-          threadMemory && error.code === 'ERR_WORKER_OUT_OF_MEMORY'
-            ? `it needed more than the ${threadMemory} MB that limits.thread_memory allows`
+          error.code === 'ERR_WORKER_OUT_OF_MEMORY'
+            ? `it needed more than the ${heapMb} MB that limits.thread_memory allows`
             : messageOf(error),
         ),
       )
