@@ -11,8 +11,8 @@ import { ahead, inThisThread, type Side } from './side-jobs';
 export interface AnalysisOptions {
   meter?: Meter;
   side?: Side;
-  /** Packs the tables. That is one long job, which would hold up the `side`'s short ones. */
-  packer?: Side;
+  /** Packs the crawl's tables. That is one long job, which would hold up the `side`'s short ones. */
+  pack?: () => Promise<void>;
   /** The crawl goes on afterwards, so a pack would be out of date at once. */
   isInterim?: boolean;
   topics?: Record<string, Check[]>;
@@ -27,10 +27,10 @@ export async function analyse(db: Db, sessionId: number, options: AnalysisOption
   judgeMigration(db, sessionId, () => meter('index', 0));
   const isMeasured = getSession(db, sessionId).status === 'completed';
   const measured = isMeasured ? Promise.resolve(meter('graph', 1)) : ahead(side.call('measureLinks'));
-  const packer = options.isInterim ? undefined : (options.packer ?? side);
-  const packed = ahead(measured.then(() => packer?.call('packCrawl')));
+  const { isInterim, pack = () => side.call('packCrawl') } = options;
+  const packed = isInterim ? undefined : ahead(measured.then(pack));
   await audit(db, sessionId, { meter, side, topics, measured });
   trackFixes(db, sessionId, () => meter('fixes', 1));
   await packed;
-  await packer?.call('packFindings');
+  if (!isInterim) await side.call('packFindings');
 }

@@ -17,6 +17,11 @@ interface Wanted extends Pick<AnalysisOptions, 'isInterim'> {
   rules?: RuleLines;
 }
 
+async function close(thread: Thread<AnalysisApi>): Promise<void> {
+  await thread.call('close').catch(() => undefined);
+  await thread.terminate();
+}
+
 /** Analyses one session, with more threads where that pays. */
 export class Analyst {
   #running: Promise<boolean> | undefined;
@@ -43,11 +48,13 @@ export class Analyst {
         ? new Thread<AnalysisApi>(this.threadFile, { workerData, resourceLimits })
         : undefined;
     const [side, packer] = [threadFrom(LEAST_PAGES_FOR_A_THREAD), isInterim ? undefined : threadFrom(FEWEST_PAGES)];
+    // Its memory goes back to the system before the findings are packed.
+    const pack = packer && (() => packer.call('packCrawl').then(() => close(packer)));
     try {
       // Loaded only here, since the tree builder would slow every start.
       if (rules)
         (await import('../analysis/stored-rules')).applyRules(db, sessionId, rules, () => gauge.meter('index', 0));
-      await analyse(db, sessionId, { meter: gauge.meter, side, packer, isInterim });
+      await analyse(db, sessionId, { meter: gauge.meter, side, pack, isInterim });
       return true;
     } catch (error) {
       if (gauge.isCancelled) return false;
@@ -55,10 +62,7 @@ export class Analyst {
     } finally {
       // This also ends whatever the other threads have in hand, so that they can close between two transactions.
       gauge.end();
-      for (const thread of [side, packer]) {
-        await thread?.call('close').catch(() => undefined);
-        await thread?.terminate();
-      }
+      for (const thread of [side, packer]) if (thread) await close(thread);
     }
   }
 }
