@@ -1,7 +1,17 @@
 import Database from 'better-sqlite3';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { open } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -116,6 +126,15 @@ export class Bench {
     const { db } = this.options;
     if (db && existsSync(db)) this.#bigCrawl ??= db;
     return this.#bigCrawl ?? (await this.crawlBigShop()).database;
+  }
+
+  /** The copy is on the disk before any clock starts, or the system would write its gigabytes meanwhile. */
+  async copyOfBigCrawl() {
+    const copy = this.scratch('crawls.db');
+    copyFileSync(await this.bigCrawl(), copy);
+    const file = await open(copy, 'r+');
+    await file.sync().finally(() => file.close());
+    return copy;
   }
 
   close() {

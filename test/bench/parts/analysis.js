@@ -1,6 +1,6 @@
 /** The whole analysis of the large crawl, as at its end: link graph, checks, fixes and packed tables. It works on a copy. */
 import Database from 'better-sqlite3';
-import { copyFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { MB, sizeOf } from '../bench.js';
 
 const RESULTS = [
@@ -33,8 +33,7 @@ async function cancelAfter(bench, database, seconds) {
 }
 
 export async function run(bench) {
-  const database = bench.scratch('crawls.db');
-  copyFileSync(await bench.bigCrawl(), database);
+  const database = await bench.copyOfBigCrawl();
   forgetAnalysis(database);
 
   let logBytes = 0;

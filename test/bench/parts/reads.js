@@ -2,7 +2,7 @@
  * Reading a large crawl, through the engine's calls as the window makes them. One engine serves it all, and nothing is
  * asked twice, so every request is the first of its kind. It works on a copy, which it ends by deleting the session from.
  */
-import { copyFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runnerImport } from 'vite';
@@ -231,8 +231,7 @@ function report(bench, times) {
 }
 
 export async function run(bench) {
-  const copy = bench.scratch('crawls.db');
-  copyFileSync(await bench.bigCrawl(), copy);
+  const copy = await bench.copyOfBigCrawl();
   const engine = await Engine.open(copy, resolve('out/main'));
   try {
     // The window opens on its list of sessions, and the user takes a moment to choose one.
