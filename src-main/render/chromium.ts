@@ -114,6 +114,9 @@ class Process {
     const pipe = this.#pipe;
     const { browserContextId } = await pipe.send<{ browserContextId: string }>('Target.createBrowserContext');
     await pipe.send('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId });
+    // Left to its prompt, this one is refused only after a second or two, by when the page may have been read.
+    const permission = { name: 'notifications' };
+    await pipe.send('Browser.setPermission', { permission, setting: 'denied', browserContextId });
     const target = await pipe.send<object>('Target.createTarget', { url: 'about:blank', browserContextId });
     const { sessionId } = await pipe.send<{ sessionId: string }>('Target.attachToTarget', { ...target, flatten: true });
     this.#listeners.set(sessionId, listener);

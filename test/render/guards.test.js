@@ -38,7 +38,6 @@ test('with --no-external, a page reaches no other host by any means, and obeys r
       open('${away}/popup');
       alert('Hello');
       Object.assign(document.createElement('a'), { href: 'data:,x', download: 'x.txt' }).click();
-      Notification.requestPermission().then((answer) => (document.title = answer));
       if (window.RTCPeerConnection) {
         const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${udp.address().port}' }] });
         peer.createDataChannel('x');
@@ -61,7 +60,18 @@ test('with --no-external, a page reaches no other host by any means, and obeys r
     [`${away}/bounced`]: 'no-external',
   });
   expect(diagnostics).toMatchObject({ dialog_count: 1, popup_count: 1 });
-  expect(crawled.page('/').title).toBe('denied');
+});
+
+test('a page that waits for permissions is refused them before it is read', async () => {
+  const site = await serveSite({
+    '/': scripted(`Promise.all([
+      Notification.requestPermission(),
+      new Promise((resolve) => navigator.geolocation.getCurrentPosition(resolve, ({ code }) => resolve(code))),
+      navigator.clipboard.readText().catch(({ name }) => name),
+    ]).then((answers) => (document.title = answers.join()))`),
+  });
+  const crawled = await render(site, { quietTime: 800 });
+  expect(crawled.page('/').title).toBe('denied,1,NotAllowedError');
 });
 
 test('a login goes with a page’s requests to the site, and to no other host', async () => {
