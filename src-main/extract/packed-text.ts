@@ -14,7 +14,9 @@ export const packText = ({ lines, ...facts }: PageText): PackedText => ({
   zstd: new Uint8Array(zstdCompressSync(lines)),
 });
 
+export const unpackText = (zstd: Uint8Array): string => zstdDecompressSync(zstd).toString();
+
 export function unpackLines(zstd: Uint8Array): string[] {
-  const lines = zstdDecompressSync(zstd).toString();
+  const lines = unpackText(zstd);
   return lines ? lines.split('\n') : [];
 }

@@ -43,6 +43,13 @@ export const isAside = (line: string): boolean => line[0] === BLOCK_KINDS.aside;
 export const textOfLine = (line: string): string => line.slice(1).replace(ANY_MARK, '');
 export const textOfLines = (lines: string[]): string => lines.map(textOfLine).join('\n');
 
+/** All of a page's stored blocks as one line. It is quicker than joining them one by one. */
+export const runningText = (stored: string): string =>
+  stored
+    .slice(1)
+    .replace(/\n.|\u00a0/g, ' ')
+    .replace(ANY_MARK, '');
+
 export function blockOf(line: string): Block {
   const links: LinkSpan[] = [];
   const code: Span[] = [];

@@ -122,15 +122,32 @@ test('pages compete if they answer the same search, and anchors are counted by r
   ]);
 });
 
-test('a name that is linked as code is not suggested as a plain word', async () => {
-  const using = (markup) => page({ main: `<p>You can always work ${markup} the file that is open.</p>` });
+const using = (markup) => page({ main: `<p>You can always use ${markup} on the file that is open.</p>` });
+
+test('a name is suggested only in the style in which it is linked, and never as a part of a longer name', async () => {
   const { rows } = await analysed({
-    '/statement': page({ main: '<p>The with statement closes a file.</p>' }),
-    '/linked': using('<a href="/statement"><code>with</code></a>'),
-    '/code': using('<code>with</code>'),
-    '/plain': using('with'),
+    '/statement': page({ main: '<p>The SHOW statement prints a setting, and os.path joins names.</p>' }),
+    '/linked': using('<a href="/statement">SHOW</a> or <a href="/statement"><code>os.path</code></a>'),
+    '/linked-too': using('<a href="/statement">SHOW</a> and <a href="/statement"><code>os.path</code></a>'),
+    '/capitals': using('SHOW'),
+    '/code': using('<code>show</code>'),
+    '/plain': using('show'),
+    '/option': using('--SHOW'),
+    '/module': using('<code>os.path</code>'),
+    '/member': using('<code>os.path.join</code>'),
   });
   expect(await rows('link-suggestions', 'source_url', 'target_url', 'anchor_text')).toEqual([
-    '/code | /statement | with',
+    '/capitals | /statement | SHOW',
+    '/module | /statement | os.path',
   ]);
+});
+
+test('one link is enough to teach a coined name, but not an ordinary word in code', async () => {
+  const { rows } = await analysed({
+    '/streams': page({ main: '<p>A stream has the methods read and read_exactly.</p>' }),
+    '/linked': using('<a href="/streams"><code>read</code></a> or <a href="/streams"><code>read_exactly</code></a>'),
+    '/ordinary': using('<code>read</code>'),
+    '/coined': using('<code>read_exactly</code>'),
+  });
+  expect(await rows('link-suggestions', 'source_url', 'anchor_text')).toEqual(['/coined | read_exactly']);
 });

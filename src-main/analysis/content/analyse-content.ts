@@ -8,6 +8,7 @@ import { decoded, pathOf } from '../site/url-text';
 import { Corpus } from './corpus';
 import { readTextFromHtml } from './from-html';
 import { Indexer } from './indexer';
+import { LinkScorer } from './link-score';
 import { Names } from './names';
 import { OverlapFinder } from './overlap';
 import { Phrases } from './phrases';
@@ -63,7 +64,8 @@ class ContentAnalyser {
     const writer = this.#writer;
     for (const page of this.#everyPage('Indexing the text')) this.#indexer.add(page);
     this.#describe();
-    const suggester = new Suggester(this.#corpus, this.#phrases, this.#texts, this.#titles);
+    const scorer = new LinkScorer(this.#corpus.vocabulary, this.#phrases, this.#texts, this.#titles);
+    const suggester = new Suggester(this.#corpus, this.#phrases, scorer);
     for (const page of this.#everyPage('Learning the names of the pages'))
       if (this.#corpus.isSource(page)) suggester.countUnlinked(page);
     await indexed;

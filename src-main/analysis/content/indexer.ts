@@ -3,14 +3,10 @@ import { linksOf, regionOfPlace, textWithId } from '../../storage/content/inputs
 import { memoised } from '../site/collections';
 import type { Corpus } from './corpus';
 import { EVIDENCE, type Anchor } from './names';
-import { addTokens, WORD_BITS } from './tokens';
+import { addTokens, namesItsPage, WORD_BITS } from './tokens';
 
 /** A page with more than this share of its text in links is an index or a table of contents. */
 const MOST_LINKED = 0.6;
-
-/** A heading that is a link names another page, unless the link is only a sign such as "#". */
-const namesItsPage = ({ kind, links }: Block): boolean =>
-  (kind === 'heading' || kind === 'term') && links.every(({ start, end }) => end - start <= 2);
 
 /** The first reading of each page: it numbers the words, and finds the links that stand in main text. */
 export class Indexer {
@@ -67,7 +63,7 @@ export class Indexer {
     const counted = new Map<number, Set<number> | undefined>();
     for (let at = 0; at < links.length; at += 3) {
       const linked = corpus.numberOf(links[at]!);
-      if (linked === undefined || linked === page) continue;
+      if (linked === undefined) continue;
       const target = corpus.pageBehind(links[at]!)!;
       if (!counted.has(target)) counted.set(target, undefined);
       const anchorId = links[at + 1]!;
@@ -75,7 +71,8 @@ export class Indexer {
       const text = this.#anchorText(anchorId);
       const isCode = inMainText.get(text);
       if (isCode === undefined) continue;
-      this.contentInlinks[linked]!++;
+      // A link to a section of its own page is no inlink, but shows what its words mean there.
+      if (linked !== page) this.contentInlinks[linked]!++;
 
       const anchorIds = counted.get(target) ?? new Set();
       if (anchorIds.has(anchorId)) continue;

@@ -2,7 +2,7 @@ import type { Block } from '../../../src-shared/content/blocks';
 import { topQueriesOf } from '../../storage/content/inputs';
 import type { Corpus } from './corpus';
 import type { Phrases } from './phrases';
-import { looksSpecial } from './tokens';
+import { styleOf } from './tokens';
 
 /** How much each kind of name says that its words mean a page. A link in a list usually repeats the title. */
 export const EVIDENCE = {
@@ -51,14 +51,14 @@ export class Names {
   /** `isOnPage` tells whether a word is in the page's own text. */
   addAnchor(page: number, { text, evidence, isCode }: Anchor, isOnPage: (word: number) => boolean): void {
     const words = isName(text) ? this.corpus.numbersOfWords(text) : [];
-    this.phrases.add(words, page, evidence * (words.every(isOnPage) ? 1 : STRAY), isCode || looksSpecial(text));
+    this.phrases.add(words, page, evidence * (words.every(isOnPage) ? 1 : STRAY), styleOf(text, isCode));
   }
 
   addTitleAndQueries(page: number): void {
     const { corpus, phrases } = this;
     const { id, h1 } = corpus.pages[page]!;
     const titles = new Map([corpus.subjectOf(page), h1 ?? ''].map((text) => [this.#wordsOf(text).join(), text]));
-    for (const text of titles.values()) phrases.add(this.#wordsOf(text), page, EVIDENCE.title, looksSpecial(text));
+    for (const text of titles.values()) phrases.add(this.#wordsOf(text), page, EVIDENCE.title, styleOf(text));
     for (const query of topQueriesOf(corpus.db, id)) phrases.add(this.#wordsOf(query), page, EVIDENCE.query);
   }
 
@@ -75,20 +75,19 @@ export class Names {
         const share = weightOf(part) / whole;
         const hasCommonEdge = spread(part[0]!) > COMMON || spread(part.at(-1)!) > COMMON;
         if (part.length < words.length && share >= LEAST_SHARE_OF_TITLE && !hasCommonEdge)
-          this.phrases.add(part, page, EVIDENCE.partOfTitle * share, looksSpecial(subject));
+          this.phrases.add(part, page, EVIDENCE.partOfTitle * share, styleOf(subject));
       }
   }
 
   /** A term that the page defines, such as an entry of a glossary or the name of a setting. */
   addTerm(page: number, { text, code }: Block): void {
     const words = this.#wordsOf(text);
-    if (this.#isParticular(words))
-      this.phrases.add(words, page, EVIDENCE.term, code[0]?.start === 0 || looksSpecial(text));
+    if (this.#isParticular(words)) this.phrases.add(words, page, EVIDENCE.term, styleOf(text, code[0]?.start === 0));
   }
 
   addHeading(page: number, text: string, isTopic: (word: number) => boolean): void {
     const words = this.#wordsOf(text);
     if (words.some(isTopic) && this.#isParticular(words))
-      this.phrases.add(words, page, EVIDENCE.heading, looksSpecial(text));
+      this.phrases.add(words, page, EVIDENCE.heading, styleOf(text));
   }
 }

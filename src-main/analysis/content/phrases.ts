@@ -1,5 +1,16 @@
 import { PairTable } from './pair-table';
-import { CAN_BE_LINKED, ENDS_IN_HYPHEN, IS_SPECIAL, IS_JOINED, STARTS_BLOCK, STARTS_CLAUSE, WORD_BITS } from './tokens';
+import {
+  CAN_BE_LINKED,
+  IS_JOINED,
+  RUNS_ON,
+  STARTS_BLOCK,
+  STARTS_CLAUSE,
+  STYLE_COUNT,
+  styleOfToken,
+  STYLES,
+  WORD_BITS,
+  type Style,
+} from './tokens';
 import { MOST_WORDS, UNKNOWN_WORD } from './vocabulary';
 
 export const LONGEST_PHRASE = 10;
@@ -13,11 +24,8 @@ export interface Phrase {
   targets: number[];
   /** The evidence for all pages, also for those that `targets` has no room for. */
   evidence: number;
-  /** The part of that which is in capitals or is code. */
-  specialEvidence: number;
-  /** The pages whose prose has the words, and that have no link to the page which they name best. */
-  unlinkedCount: number;
-  unlinkedSpecialCount: number;
+  /** Its node in the tree. */
+  node: number;
 }
 
 /** A phrase where it stands in a page's tokens, from `start` up to `end`. */
@@ -25,7 +33,7 @@ export interface Mention {
   phrase: Phrase;
   start: number;
   end: number;
-  isSpecial: boolean;
+  style: Style;
 }
 
 /** The phrases that name a site's pages, as a tree of words in which each is found in one pass over a text. */
@@ -38,12 +46,23 @@ export class Phrases {
   /** Whether a word is in any phrase other than at its start. Most are not, which saves looking them up. */
   readonly #followsAWord = new Uint8Array(MOST_WORDS);
 
+  /** By node and then by style, the evidence, and the pages that have the words in their prose but do not link them. */
+  readonly #evidence = new Float32Array(STYLE_COUNT * MOST_NODES);
+  readonly #unlinked = new Uint32Array(STYLE_COUNT * MOST_NODES);
+
+  evidenceIn = (style: Style, { node }: Phrase): number => this.#evidence[STYLE_COUNT * node + style]!;
+  unlinkedIn = (style: Style, { node }: Phrase): number => this.#unlinked[STYLE_COUNT * node + style]!;
+
+  countUnlinked({ phrase, style }: Mention): void {
+    this.#unlinked[STYLE_COUNT * phrase.node + style]!++;
+  }
+
   #next(node: number, word: number): number {
     if (!node) return this.#firstWords[word]!;
     return this.#followsAWord[word] ? this.#nextNodes.get(node, word) : 0;
   }
 
-  add(words: number[], page: number, evidence: number, isSpecial = false): void {
+  add(words: number[], page: number, evidence: number, style: Style = STYLES.plain): void {
     if (!words.length || words.length > LONGEST_PHRASE || words.includes(UNKNOWN_WORD)) return;
     let node = 0;
     for (const word of words) {
@@ -58,18 +77,9 @@ export class Phrases {
       node = next;
     }
     const phrase = this.#phrases[node];
-    const specialEvidence = isSpecial ? evidence : 0;
-    if (phrase) {
-      strengthen(phrase, page, evidence);
-      phrase.specialEvidence += specialEvidence;
-    } else
-      this.#phrases[node] = {
-        targets: [page, evidence],
-        evidence,
-        specialEvidence,
-        unlinkedCount: 0,
-        unlinkedSpecialCount: 0,
-      };
+    if (phrase) strengthen(phrase, page, evidence);
+    else this.#phrases[node] = { targets: [page, evidence], evidence, node };
+    this.#evidence[STYLE_COUNT * node + style]! += evidence;
   }
 
   /**
@@ -82,21 +92,21 @@ export class Phrases {
     for (let start = 0; start < tokens.length; start++) {
       if ((tokens[start]! & (CAN_BE_LINKED | IS_JOINED)) !== CAN_BE_LINKED) continue;
       const firstHere = mentions.length;
-      let isSpecial = true;
+      let style = styleOfToken(tokens[start]!);
       let node = this.#firstWords[tokens[start]! & WORD_BITS]!;
       for (let end = start + 1; node; end++) {
         const last = tokens[end - 1]!;
         const phrase = this.#phrases[node];
         const next = end < tokens.length ? tokens[end]! : STARTS_BLOCK;
-        isSpecial &&= (last & IS_SPECIAL) !== 0;
+        style = Math.min(style, styleOfToken(last)) as Style;
         // Words that fill their block are a label, and stand in no sentence.
         const isLabel = tokens[start]! & next & STARTS_BLOCK;
-        if (phrase && end > endOfName && !(last & ENDS_IN_HYPHEN)) {
+        if (phrase && end > endOfName && !(last & RUNS_ON)) {
           if (phrase.evidence >= leastEvidence) {
             mentions.length = firstHere;
             endOfName = end;
           }
-          if (!isLabel) mentions.push({ phrase, start, end, isSpecial });
+          if (!isLabel) mentions.push({ phrase, start, end, style });
         }
         const goesOn = (next & (CAN_BE_LINKED | STARTS_BLOCK | STARTS_CLAUSE)) === CAN_BE_LINKED;
         node = goesOn ? this.#next(node, next & WORD_BITS) : 0;

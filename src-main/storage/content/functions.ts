@@ -1,10 +1,10 @@
-import { textOfLine, textOfLines } from '../../../src-shared/content/blocks';
+import { runningText, textOfLine } from '../../../src-shared/content/blocks';
 import { describeChanges } from '../../../src-shared/content/diff';
 import { placeOfTerm, searchTerms, splitWords, wordsOf } from '../../../src-shared/content/words';
 import type { Condition } from '../../../src-shared/tables/query';
 import { userRegex } from '../../../src-shared/text/user-regex';
 import { memoisedLast } from '../recent';
-import { unpackLines } from '../../extract/packed-text';
+import { unpackLines, unpackText } from '../../extract/packed-text';
 import { countWords, RepeatedBlocks } from './texts';
 
 type TextCondition = Extract<Condition, { text: string }>;
@@ -38,7 +38,7 @@ export function textFunctions() {
   const repeatedBlocks = memoisedLast(RepeatedBlocks.fromJson);
   const termsOf = memoisedLast(searchTerms);
   return {
-    page_text: (zstd: Buffer | null) => zstd && textOfLines(unpackLines(zstd)).replace(/[\n\u00a0]/g, ' '),
+    page_text: (zstd: Buffer | null) => zstd && runningText(unpackText(zstd)),
     main_word_count: (zstd: Buffer | null, repeated: string | null) =>
       zstd && countWords(repeatedBlocks(repeated).mainLines(unpackLines(zstd))),
     has_words(typed: string, text: string | number | null): number {
