@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { SEVERITIES, type Severity } from '../../src-shared/audit/model';
-import { baselineFor, COMPARISON_LISTS } from '../../src-shared/compare/lists';
+import { baselineFor, COMPARISON_LISTS, currentCrawlOf } from '../../src-shared/compare/lists';
 import {
   countFrom,
   FIELDS,
@@ -111,8 +111,9 @@ function compare(context: Context, ids: (number | undefined)[], flags: CompareFl
   formatOf(flags);
   return withEngine(context, 'existing', async (engine) => {
     const [first, second] = ids;
-    const session = await chosenSession(engine, second);
-    const baselineSessionId = first ?? baselineFor(session, await engine.call('listSessions', {}))?.id;
+    const sessions = await engine.call('listSessions', {});
+    const session = await chosenSession(engine, second ?? currentCrawlOf(sessions)?.id);
+    const baselineSessionId = first ?? baselineFor(session, sessions)?.id;
     if (!baselineSessionId)
       throw new SilkmapError(
         'not-found',

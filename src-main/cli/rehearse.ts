@@ -54,7 +54,11 @@ async function readPlan(engine: Engine, { origin }: Session, path: string): Prom
     const content = (await readInput(resolve(dirname(path), plan.redirects), refuseLargeMap)).toString('base64');
     plan.redirects = await engine.call('listMapRedirects', { redirectMap: { content, site: origin } });
   }
-  return checked(planSchema, plan);
+  try {
+    return checked(planSchema, plan);
+  } catch (error) {
+    throw new SilkmapError('usage', `${path} is no valid plan. ${messageOf(error)}`);
+  }
 }
 
 async function planNamed(engine: Engine, session: Session, name: string): Promise<Plan> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { CallInput, CallName, CallOutput } from '../../src-shared/calls/contract';
+import { currentCrawlOf } from '../../src-shared/compare/lists';
 import { isLive, type Session } from '../../src-shared/crawl/session';
 import { SilkmapError } from '../../src-shared/errors';
 import type { Query } from '../../src-shared/tables/query';
@@ -29,8 +30,10 @@ export interface Paging {
 
 export async function crawlOf(call: Call, id: number | undefined): Promise<Session> {
   if (id) return call('getSession', { sessionId: id });
-  const newest = (await call('listSessions', {})).find(
-    ({ analysedAt, status, isMigration }) => analysedAt && !isLive(status) && !isMigration,
+  const newest = currentCrawlOf(
+    (await call('listSessions', {})).filter(
+      ({ analysedAt, status, isMigration }) => analysedAt && !isLive(status) && !isMigration,
+    ),
   );
   if (!newest) throw new SilkmapError('not-found', 'There is no audited crawl yet.');
   return newest;

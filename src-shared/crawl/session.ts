@@ -48,6 +48,8 @@ export interface Session {
   site: string;
   /** It follows a list of old URLs, and so is no crawl of the site. */
   isMigration: boolean;
+  /** It was made from another crawler's export, which may be of any age. */
+  isImported: boolean;
   /** The schedule that made it, if one did. */
   scheduleId: number | null;
   /** No schedule removes it. */

@@ -3,9 +3,11 @@ import { compareCrawls } from '../../src-main/analysis/compare/compare';
 import { mapRedirects } from '../../src-main/analysis/redirects/map-redirects';
 import { UrlMap } from '../../src-shared/compare/url-map';
 import { verdictOf } from '../../src-shared/compare/verdict';
-import { finishedSite, links, page, prose, sharedDatabase, SITE } from '../support/audit';
+import { canonicalTo, finishedSite, links, page, prose, robotsMeta, sharedDatabase, SITE } from '../support/audit';
 import { readerOf } from '../support/reader';
-import { moved, plain, urlset } from '../support/site';
+import { html, linking, moved, plain, serveSite, urlset } from '../support/site';
+import { crawl, openEngine } from '../support/silkmap';
+import { openDatabase } from '../../src-main/storage/database';
 
 const db = sharedDatabase();
 const read = readerOf(db);
@@ -68,6 +70,77 @@ test('pages are paired by redirect, by the map and by content, and a dead old UR
     ]),
   );
   expect(await rowsOf('regressions', 'url', 'detail')).toContain('/2 It was indexable, and now returns 404');
+});
+
+test('a canonical and a broken relative link that move with their page have not changed', async () => {
+  const under = (folder) => ({
+    '/': home(`${folder}post/`, `${folder}post/print`),
+    [`${folder}post/`]: page({
+      title: '<title>A post about walking boots</title>',
+      h1: '<h1>Walking boots</h1>',
+      text: prose(1),
+      main: '<a href="www.example.org">The list</a>',
+    }),
+    [`${folder}post/print`]: page({
+      title: '<title>The post, for printing on paper</title>',
+      h1: '<h1>For printing</h1>',
+      head: robotsMeta('noindex'),
+      text: prose(2),
+      canonical: canonicalTo(`${folder}post/`),
+    }),
+  });
+  const before = await finishedSite(under('/2022/'), { db, project: 'Carried' });
+  const after = await finishedSite(under('/blog/'), { db, project: 'Carried' });
+  const { pages, fields } = compareCrawls(db, before.sessionId, after.sessionId, []);
+  expect(pages).toMatchObject({ moved: 3, added: 0, removed: 0 });
+  expect(fields.canonical).toBe(0);
+  const query = { sessionId: after.sessionId, baselineSessionId: before.sessionId, table: 'fix-changes' };
+  const { rows } = await read('listRows', { query, columns: ['check_id', 'change', 'state'], limit: 50 });
+  expect(rows.filter(({ check_id: id }) => id === 'link-to-broken-internal')).toMatchObject([
+    { change: 'Lasting', state: 'Open' },
+  ]);
+});
+
+test('a comparison learns what became of the old URLs from a later migration check', async () => {
+  const article = (seed) => html(`<p>${prose(seed)}</p>`, `<title>${prose(seed, 5)}</title>`);
+  const engine = await openEngine();
+  const site = await serveSite({
+    '/': linking('/1', '/2', '/3'),
+    '/1': article(1),
+    '/2': article(2),
+    '/3': article(3),
+  });
+  await crawl(site, { engine });
+  Object.assign(site.routes, {
+    '/': linking('/new/1', '/new/2', '/new/3'),
+    '/1': moved('/new/1'),
+    '/2': moved('/new/2', 302),
+    '/3': undefined,
+    '/new/1': article(11),
+    '/new/2': article(2),
+    '/new/3': article(3),
+  });
+  await crawl(site, { engine });
+  const pair = { sessionId: 2, baselineSessionId: 1 };
+  // A crawl requests only so many of the last one's pages, and these stand for the rest.
+  const db = openDatabase(engine.database);
+  db.run('DELETE FROM probe_rows');
+  db.close();
+  expect(await engine.call('compareSessions', pair)).toMatchObject({ unrequested: 3, pages: { moved: 2 } });
+
+  await engine.ended((await engine.call('startMigration', { baselineSessionId: 1 })).id);
+  expect(await engine.call('getComparison', pair)).toBeNull();
+  expect(await engine.call('compareSessions', pair)).toMatchObject({
+    unrequested: 0,
+    pages: { moved: 3, added: 0, removed: 0 },
+    notes: [expect.stringContaining('found a temporary redirect at 1 old URL')],
+  });
+  const detailsOf = async (table) =>
+    (await engine.call('listRows', { query: { ...pair, table }, columns: ['url', 'detail'], limit: 50 })).rows.map(
+      ({ url, detail }) => `${url} ${detail}`.replaceAll(site.origin, ''),
+    );
+  expect(await detailsOf('changes')).toContain('/new/2 From /2, which returns 302');
+  expect(await detailsOf('regressions')).toContain('/3 It was indexable, and now returns 404');
 });
 
 test('a map rule may be a regular expression', () => {

@@ -154,7 +154,10 @@ test('the summary names what would be lost, orphaned, broken, looped and chained
     '/closed': 'Never fetched',
     '/news/a': 'Redirected',
   });
-  const { brokenLinks, caveats } = await read('rehearse', { sessionId, plan });
+  const { brokenLinks, caveats, winners, losers } = await read('rehearse', { sessionId, plan });
   expect(brokenLinks).toBe(3);
+  // The PageRank of /news/a would go to a page of which nothing is known.
+  expect([...winners, ...losers]).toEqual([]);
+  expect((await read('rehearse', { sessionId, plan: { redirects: redirects.slice(1, 2) } })).winners).not.toEqual([]);
   expect(caveats.join(' ')).toMatch(/matches \/typo.*never met \/blog\/a.*allows 1 URL/);
 });

@@ -137,3 +137,11 @@ test('it is a baseline for a comparison and a redirect map, in what it knows', a
   // The old address of the boots now returns 404.
   expect(regressions.high).toBe(1);
 });
+
+test('an export that is imported after a crawl is that crawl’s baseline, and not the other way round', async () => {
+  const site = await serveSite({ '/': html('<h1>Shop</h1>') });
+  const engine = await openEngine();
+  await crawl(site, { engine });
+  await imported(engine, csv(PAGES, { origin: site.origin }));
+  expect((await silkmap('compare', '--db', engine.database)).stdout).toContain('Session 2 → 1.');
+});

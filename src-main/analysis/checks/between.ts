@@ -44,6 +44,27 @@ export const becameNonIndexable = check({
   },
 });
 
+export const formerPageMissing = check({
+  id: 'former-page-missing',
+  severity: 'high',
+  title: 'Former page returns 404',
+  why: 'It was indexable in an earlier crawl. Nothing links to it now, but search results and other sites still do, and its rankings are lost without a redirect.',
+  action: 'Redirect {urls} former pages that now return 404',
+  actionForOne: 'Redirect the former page {pages}, which now returns 404',
+  how: 'Send a 301 to the page that replaces it. If there is none, return 410 to show that it was removed on purpose.',
+  task: 'redirect',
+  source: SOURCES.siteMoves,
+  losesPages: true,
+  dependsOn: ['whole-crawl', 'earlier-indexability'],
+  needs: [(site) => !between(site).earlier && FOR_ANOTHER_CRAWL.later, wholeCrawl],
+  site: ({ probes, show }) =>
+    probes.map(({ kind, url, finalUrl, status, indexableAt }) => {
+      if (kind !== 'former-page' || status !== 404) return undefined;
+      const fate = url === finalUrl ? 'returns 404' : `redirects to ${show(finalUrl)}, which returns 404`;
+      return { url, detail: `It was indexable on ${indexableAt!.slice(0, 10)}, and now ${fate}` };
+    }),
+});
+
 const having =
   (problems: number) =>
   ({ url }: { url: string }, site: Site) => {
@@ -53,26 +74,7 @@ const having =
 
 export const BETWEEN = [
   becameNonIndexable,
-  check({
-    id: 'former-page-missing',
-    severity: 'high',
-    title: 'Former page returns 404',
-    why: 'It was indexable in an earlier crawl. Nothing links to it now, but search results and other sites still do, and its rankings are lost without a redirect.',
-    action: 'Redirect {urls} former pages that now return 404',
-    actionForOne: 'Redirect the former page {pages}, which now returns 404',
-    how: 'Send a 301 to the page that replaces it. If there is none, return 410 to show that it was removed on purpose.',
-    task: 'redirect',
-    source: SOURCES.siteMoves,
-    losesPages: true,
-    dependsOn: ['whole-crawl', 'earlier-indexability'],
-    needs: [(site) => !between(site).earlier && FOR_ANOTHER_CRAWL.later, wholeCrawl],
-    site: ({ probes, show }) =>
-      probes.map(({ kind, url, finalUrl, status, indexableAt }) => {
-        if (kind !== 'former-page' || status !== 404) return undefined;
-        const fate = url === finalUrl ? 'returns 404' : `redirects to ${show(finalUrl)}, which returns 404`;
-        return { url, detail: `It was indexable on ${indexableAt!.slice(0, 10)}, and now ${fate}` };
-      }),
-  }),
+  formerPageMissing,
   check({
     id: 'migration-url-lost',
     severity: 'critical',

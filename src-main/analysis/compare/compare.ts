@@ -17,14 +17,16 @@ import type { SeenPage } from '../../storage/compare/crawl-reader';
 import { wasMeantToGo } from '../../storage/compare/former-pages';
 import { signatureOf } from '../../storage/compare/lineage';
 import type { Db } from '../../storage/database';
+import type { Check } from '../audit/check';
 import { CheckRules } from '../audit/rules';
-import { becameNonIndexable } from '../checks/between';
+import { becameNonIndexable, formerPageMissing } from '../checks/between';
 import { AuditedCrawl } from './crawl';
 import { fileChanges } from './file-changes';
 import { FindingsDiff, stateAfterMatch } from './findings';
 import { lossOf } from './losses';
-import { FIELD, Pairing } from './pairing';
+import { FIELD, Pairing, type Change } from './pairing';
 import { differingSettings, mayBeDueToSettings, seeLinksDifferently } from './settings';
+import { UnmetUrls } from './unmet-urls';
 
 const FIELD_KEYS = keysOf(FIELDS);
 
@@ -110,10 +112,17 @@ export function compareCrawls(db: Db, baselineSessionId: number, sessionId: numb
 
   // The audit compared this crawl with the one before it, which may not be this baseline. So that check is repeated here.
   const checkRules = new CheckRules(becameNonIndexable, after.rules());
-  const pairing = new Pairing(before, after, rules, (change) => {
-    const { kind, old, now, atOldUrl, fields } = change;
+  const formerPageRules = new CheckRules(formerPageMissing, after.rules());
+  const unmet = new UnmetUrls(before, after);
+  function regress({ id, severity }: Check, at: number | string, loss: string): void {
+    summary.regressions[severity]++;
+    writer.regression(id, severity, at, `It was indexable, and now ${loss}`);
+  }
+  function onPage({ kind, old, now, atOldUrl, fields }: Change): void {
     const isUnmet = old?.isIndexable && (kind === 'removed' || (kind === 'moved' && !atOldUrl));
-    if (isUnmet && !after.probedStatus(old.url)) summary.unrequested++;
+    const failure = isUnmet && unmet.add(old.url);
+    if (failure && !formerPageRules.mutes(old.url) && !wasMeantToGo(db, old.id))
+      regress(formerPageMissing, old.url, failure);
     summary.pages[kind]++;
     if (kind === 'unchanged') return;
     writer.page(kind, old?.id, now?.id, fields);
@@ -126,9 +135,9 @@ export function compareCrawls(db: Db, baselineSessionId: number, sessionId: numb
     if (!page || !loss || checkRules.mutes(page.url) || mayBeDueToSettings(page.status, settingsBefore, settingsAfter))
       return;
     if (becameNonIndexable.excusedOn!.includes(after.typeOf(page.id)!) || wasMeantToGo(db, old!.id)) return;
-    summary.regressions[becameNonIndexable.severity]++;
-    writer.regression(becameNonIndexable.id, becameNonIndexable.severity, page.id, `It was indexable, and now ${loss}`);
-  });
+    regress(becameNonIndexable, page.id, loss);
+  }
+  const pairing = new Pairing(before, after, rules, onPage, unmet.check);
 
   const earlier = new FindingsDiff(pairing, before);
   const later = new FindingsDiff(pairing, after, (cause, at) => {
@@ -148,7 +157,8 @@ export function compareCrawls(db: Db, baselineSessionId: number, sessionId: numb
     map: lines,
     impliedRule: implied,
     fileChanges: fileChanges(pairing),
-    notes: notesOn(pairing, summary, later.doubtfulTimings),
+    unrequested: unmet.unrequested,
+    notes: notesOn(pairing, summary, later.doubtfulTimings).concat(unmet.note ?? []),
   });
   return getComparison(db, { sessionId, baselineSessionId })!;
 }

@@ -10,6 +10,7 @@ import { mappedInTime } from './map-in-time';
 import { Moves } from './moves';
 import { placeholdersAmong } from './placeholders';
 import { seeLinksDifferently } from './settings';
+import type { LaterCheck } from '../../storage/compare/later-check';
 
 export const FIELD = bitsOf(FIELDS);
 
@@ -67,6 +68,7 @@ export class Pairing {
     readonly after: AuditedCrawl,
     rules: string[] = [],
     private readonly onPage: (change: Change) => void = () => undefined,
+    check?: LaterCheck,
   ) {
     after.markIncompleteIfOnePage(before);
     this.map = new UrlMap(rules, [before.origin, after.origin]);
@@ -79,7 +81,7 @@ export class Pairing {
       [before, after].every(({ incompleteReason, wasThrottled }) => !incompleteReason && !wasThrottled);
 
     for (const kind of ['resources', 'links'] as const) this.#pairNonPageUrls(kind);
-    const moves = new Moves(before, after);
+    const moves = new Moves(before, after, check);
     /** Whether such a page has changed or moved is known only once every page has been seen. */
     const mayHaveMoved: number[] = [];
     for (const pages of before.pages()) {
@@ -101,6 +103,10 @@ export class Pairing {
     const isInMove = new Set(successors.flat());
     this.#classifyUnpaired(after, before, isInMove);
     this.#classifyUnpaired(before, after, isInMove);
+    for (const [oldId, newId] of successors) {
+      this.moved[oldId] = newId;
+      this.moved[newId] = oldId;
+    }
     for (const [oldId, newId] of successors) this.#follow(before.page(oldId)!, after.page(newId)!);
     for (const id of mayHaveMoved.filter((each) => !isInMove.has(each))) this.#report(...this.#livePair(id));
   }
@@ -126,12 +132,11 @@ export class Pairing {
     const { before, after, moved, knowledge } = this;
     before.treatAsLive(old);
     after.treatAsLive(successor);
-    moved[old.id] = successor.id;
-    moved[successor.id] = old.id;
     knowledge[old.id] = knowledgeOf(after, successor, before);
     knowledge[successor.id] = knowledgeOf(before, old, after);
-    // A canonical that names the page itself has moved with it.
-    const carried = { ...old, canonical: old.canonical === old.url ? successor.url : old.canonical };
+    // A canonical that follows the page that it names to its new URL has not changed.
+    const movedCanonical = old.canonical !== successor.canonical && moved[before.idOf(old.canonical ?? '') ?? 0];
+    const carried = { ...old, canonical: movedCanonical ? after.url(movedCanonical) : old.canonical };
     const fields = this.#differences(carried, successor) | this.#indexabilityChange(old, successor);
     const atOldUrl = this.counterpart[old.id] ? this.#livePair(old.id)[1] : undefined;
     this.onPage({ kind: 'moved', old, now: successor, atOldUrl, fields });

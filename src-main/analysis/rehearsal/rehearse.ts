@@ -28,6 +28,8 @@ const MOST_HOPS = 50;
 const MOST_NAMED = 5;
 /** A smaller change of PageRank, on its scale up to 100, makes no winner or loser. */
 const LEAST_CHANGE = 0.005;
+/** If pages with more than this share of all PageRank redirect to unknown URLs, the rest rises and falls for no real reason. */
+const MOST_RANK_UNKNOWN = 0.05;
 const ignore = () => undefined;
 
 type Answer = Pick<ChangedPage, 'status' | 'hopId' | 'isIndexable'>;
@@ -64,12 +66,13 @@ export class Rehearsal implements RehearsedPages {
     this.#effects = Uint8Array.from(site.pages, (_, page) => this.#effectsOn(page));
     const brokenLinks = this.#markBrokenTargets(graph);
     release(graph.edges);
+    const isRankKnown = this.#shareOfRankSentAway() <= MOST_RANK_UNKNOWN;
     this.summary = {
       effects: this.#tally(),
       brokenLinks,
-      ...this.#winnersAndLosers(),
+      ...(isRankKnown ? this.#winnersAndLosers() : { winners: [], losers: [] }),
       unmatched: unmatchedEntries(patterns, plan),
-      caveats: this.#caveats(patterns, plan),
+      caveats: this.#caveats(patterns, plan, isRankKnown),
     };
   }
 
@@ -187,6 +190,21 @@ export class Rehearsal implements RehearsedPages {
     return Object.fromEntries(tallies) as RehearsalSummary['effects'];
   }
 
+  /** The share of today's PageRank that is held by pages which would redirect to a URL of the site that the crawl never met. */
+  #shareOfRankSentAway(): number {
+    const { pages, newUrls } = this.#site;
+    const unknownIds = new Set(
+      [...newUrls].flatMap(([url, id]) => (url.startsWith(`${this.session.origin}/`) ? id : [])),
+    );
+    let sent = 0;
+    let whole = 0;
+    for (const { today, hopId } of pages) {
+      whole += today.pagerank ?? 0;
+      if (hopId && unknownIds.has(hopId)) sent += today.pagerank ?? 0;
+    }
+    return whole && sent / whole;
+  }
+
   #winnersAndLosers(): Pick<RehearsalSummary, 'winners' | 'losers'> {
     const { pages } = this.#site;
     const changeOf = (page: number) => this.#ranks[page]! - (pages[page]!.today.pagerank ?? 0);
@@ -211,7 +229,7 @@ export class Rehearsal implements RehearsedPages {
     };
   }
 
-  #caveats({ unmatched }: Patterns, { robots }: Plan): string[] {
+  #caveats({ unmatched }: Patterns, { robots }: Plan, isRankKnown: boolean): string[] {
     const { id, origin } = this.session;
     const some = (names: string[]) =>
       names
@@ -226,6 +244,8 @@ export class Rehearsal implements RehearsedPages {
       unmatched.size && `Nothing in the crawl matches ${some([...unmatched])}.`,
       newUrls.length &&
         `The crawl never met ${some(newUrls)}. What is there, and where it links, is unknown, so the PageRank that goes there is lost.`,
+      !isRankKnown &&
+        'That is too much of the site to name any winners or losers. Crawl the new pages, as on a staging site, and compare.',
       unknown &&
         `The plan allows ${plural(unknown, 'URL')} that robots.txt kept the crawl from. What is there, and where it links, is unknown.`,
       robots !== undefined && 'The sitemaps are taken to stay as they are, whichever the new robots.txt names.',

@@ -2,14 +2,18 @@ import type { Severity } from '../../../src-shared/audit/model';
 import type { Comparison, ComparisonSummary, FixChange, PageChange } from '../../../src-shared/compare/model';
 import type { Db } from '../database';
 import type { CrawlReader, StoredCause } from './crawl-reader';
+import { LATER_CHECK } from './later-check';
 
 const ROWS_AT_ONCE = 5000;
 
 const isCurrentAudit = (column: string) => `(SELECT is_current FROM audits WHERE id = comparisons.${column}) IS 1`;
 const AUDITS_ARE_CURRENT = `${isCurrentAudit('audit_id')} AND ${isCurrentAudit('baseline_audit_id')}`;
 
+const KNOWS_LATER_CHECK = `compared_at >= coalesce((SELECT finished_at FROM sessions WHERE id = ${LATER_CHECK}), '')`;
+
 export const CURRENT_COMPARISON = `(SELECT max(id) FROM comparisons
-  WHERE session_id = @sessionId AND baseline_id = @baselineSessionId AND summary IS NOT NULL AND ${AUDITS_ARE_CURRENT})`;
+  WHERE session_id = @sessionId AND baseline_id = @baselineSessionId AND summary IS NOT NULL
+    AND ${AUDITS_ARE_CURRENT} AND ${KNOWS_LATER_CHECK})`;
 
 export function getComparison(db: Db, pair: { sessionId: number; baselineSessionId: number }): Comparison | null {
   const { sessionId, baselineSessionId } = pair;
@@ -84,15 +88,18 @@ export class ComparisonWriter {
     );
   }
 
-  regression(checkId: string, severity: Severity, urlId: number, detail: string): void {
-    this.#add(
-      `INSERT INTO regression_rows (comparison_id, check_id, severity, url_id, url, detail)
-     VALUES (?, ?, ?, ?, NULL, ?)`,
-      checkId,
-      severity,
+  /** `at` is the id of one of the later crawl's URLs, or a URL that it lacks. The audit's fix for it, if any, is its cause. */
+  regression(checkId: string, severity: Severity, at: number | string, detail: string): void {
+    const [urlId, url] = typeof at === 'number' ? [at, null] : [null, at];
+    const causes = urlId ? 'finding_rows CROSS JOIN cause_rows c ON c.id = cause_id AND url_id = @urlId' : 'cause_rows';
+    const fixId = this.#db.value(`SELECT fix_id FROM ${causes} WHERE audit_id = @auditId AND check_id = @checkId`, {
       urlId,
-      detail,
-    );
+      auditId: this.after.auditId,
+      checkId,
+    });
+    const sql = `INSERT INTO regression_rows (comparison_id, check_id, severity, url_id, url, detail, fix_id)
+      VALUES (?, ?, ?, ?, ?, ?, ?)`;
+    this.#add(sql, checkId, severity, urlId, url, detail, fixId);
   }
 
   /** Copies a cause's finding at a URL, given by its id or else itself. */

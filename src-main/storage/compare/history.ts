@@ -8,7 +8,8 @@ export const isWhole = (summary: string): string => `NOT EXISTS (SELECT 1 FROM j
   WHERE value ->> 'kind' IN ('${[...CUT_SHORT].join("', '")}'))`;
 
 /** A project's audited crawls. A migration check is no crawl of the site. */
-export const auditedCrawls = (projectId: string): string => `SELECT s.id, started_at, start_url, site, config, summary
+export const auditedCrawls = (projectId: string): string => `SELECT s.id, started_at, start_url, site, config, summary,
+    plan -> 'importedFacts' IS NOT NULL AS is_imported
   FROM sessions s CROSS JOIN audits a ON a.session_id = s.id AND a.is_current = 1
   WHERE project_id = ${projectId} AND NOT is_deleted AND NOT EXISTS (SELECT 1 FROM migration_rows WHERE session_id = s.id)`;
 
@@ -49,11 +50,12 @@ export function listHistory(db: Db, projectId: number): HistoryEntry[] {
     });
 }
 
-/** The last audited crawl of the same site, in the same project and mode, before this one. */
+/** The last audited crawl of the same site, in the same project and mode, before this one. Another crawler's export counts as the oldest. */
 export function crawlBefore(db: Db, sessionId: number): number | undefined {
   const sql = `SELECT c.id FROM sessions own, (${auditedCrawls('(SELECT project_id FROM sessions WHERE id = @sessionId)')}) c
     WHERE own.id = @sessionId AND c.id < own.id AND c.site = own.site AND c.config ->> 'mode' = own.config ->> 'mode'
-      AND c.summary ->> 'htmlPages' > 0 ORDER BY c.id DESC`;
+      AND c.summary ->> 'htmlPages' > 0 AND (c.is_imported OR own.plan -> 'importedFacts' IS NULL)
+    ORDER BY c.is_imported, c.id DESC`;
   return db.value(sql, { sessionId });
 }
 

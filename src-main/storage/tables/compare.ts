@@ -12,6 +12,7 @@ import { isForWholeSite, SEVERITY_RANK } from './audit';
 import { byPage, figureOf, hasFigures, literal, mapped, urlOf, type TableSql } from './table-sql';
 import { trafficColumns } from './traffic';
 import { suggestedFor } from './planning';
+import { LATER_CHECK } from '../compare/later-check';
 
 const compared = (table: string) => ({
   drivingTable: `(SELECT *, @sessionId AS session_id FROM ${table})`,
@@ -71,8 +72,9 @@ const DIFFERENCES = Object.entries(FIELDS).map(([field, label]) => {
   return `'${label}: ' || ${field === 'content' ? `coalesce(${TEXT_CHANGES}, ${values})` : values}`;
 });
 
-const FATE_OF_OLD_URL = `coalesce((SELECT ', which returns ' || status_code FROM urls u JOIN page_rows USING (id)
-  WHERE u.session_id = @sessionId AND url = ${urlOf('p.old_id')}), '')`;
+const FATE_OF_OLD_URL = `coalesce(', which returns ' || coalesce(
+  (SELECT status_code FROM urls u JOIN page_rows USING (id) WHERE u.session_id = @sessionId AND url = ${urlOf('p.old_id')}),
+  (SELECT status_code FROM migration_rows WHERE session_id = ${LATER_CHECK} AND url = ${urlOf('p.old_id')})), '')`;
 
 export const changes: TableSql<ColumnKey<'changes'>> = {
   ...compared('change_rows'),
@@ -85,7 +87,7 @@ export const changes: TableSql<ColumnKey<'changes'>> = {
     fields: forBits('p.fields', Object.values(FIELDS).map(literal)),
     detail: `CASE p.kind WHEN 'changed' THEN ${forBits('p.fields', DIFFERENCES, '; ')}
       WHEN 'moved' THEN concat_ws('; ', 'From ' || ${urlOf('p.old_id')} || ${FATE_OF_OLD_URL}, nullif(${forBits('p.fields', DIFFERENCES, '; ')}, ''))
-      WHEN 'added' THEN concat_ws(': ', ${responseOf('n')}, n.title) WHEN 'removed' THEN 'No longer linked or listed'
+      WHEN 'added' THEN concat_ws(': ', ${responseOf('n')}, n.title) WHEN 'removed' THEN 'No longer linked or listed' || replace(${FATE_OF_OLD_URL}, ', which', ', and it')
       ELSE ${responseOf('o')} || ' → ' || ${responseOf('n')} END`,
     old_url: urlOf('p.old_id'),
     ...prefixed('old', OLD),

@@ -24,19 +24,23 @@ const ofData = (field: string) =>
 
 const SELECT = `SELECT id, name, project_id AS projectId, (SELECT name FROM projects WHERE id = project_id) AS project,
   site, EXISTS (SELECT 1 FROM migration_rows WHERE session_id = sessions.id) AS isMigration,
-  is_pinned AS isPinned, (SELECT schedule_id FROM schedule_runs WHERE session_id = sessions.id) AS scheduleId,
+  plan -> 'importedFacts' IS NOT NULL AS isImported, is_pinned AS isPinned, (SELECT schedule_id FROM schedule_runs WHERE session_id = sessions.id) AS scheduleId,
   status, start_url AS startUrl, start_url_count AS startUrlCount, config AS settings,
   coalesce(${START_URL_END}, plan ->> '$.homes[0]', start_url) AS origin,
   started_at AS startedAt, finished_at AS finishedAt, analysed_at AS analysedAt, message, progress, size_bytes AS sizeBytes,
   ${ofData('kinds')} AS dataKinds, ${ofData('columns')} AS dataColumns
   FROM sessions WHERE NOT is_deleted`;
 
-type SessionRow = Omit<Session, 'settings' | 'progress' | 'isMigration' | 'isPinned' | 'dataKinds' | 'dataColumns'> & {
+type SessionRow = Omit<
+  Session,
+  'settings' | 'progress' | 'isMigration' | 'isImported' | 'isPinned' | 'dataKinds' | 'dataColumns'
+> & {
   dataKinds: string;
   dataColumns: string;
   settings: string;
   progress: string;
   isMigration: number;
+  isImported: number;
   isPinned: number;
 };
 
@@ -44,6 +48,7 @@ const toSession = (row: SessionRow): Session => ({
   ...row,
   origin: new URL(row.origin).origin,
   isMigration: row.isMigration === 1,
+  isImported: row.isImported === 1,
   isPinned: row.isPinned === 1,
   dataKinds: JSON.parse(row.dataKinds) as Session['dataKinds'],
   dataColumns: JSON.parse(row.dataColumns) as Session['dataColumns'],

@@ -8,6 +8,7 @@ import { SearchBox } from '../../parts/components/controls';
 import { StatusMark } from '../../parts/components/marks';
 import { closePopover, MenuList, Popover } from '../../parts/components/Menu';
 import { renameProject } from '../../parts/session/projects';
+import { currentCrawlOf } from '../../../src-shared/compare/lists';
 
 const when = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short', hour: 'numeric', minute: '2-digit' });
 const whenLongAgo = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
@@ -75,7 +76,7 @@ const screenIn = ({ sessionId, screen }: Route): string => (sessionId ? screen :
 /** Choosing a project opens its newest crawl. */
 export function ProjectPicker({ sessions, current, route }: Props) {
   const entries = [...Map.groupBy(sessions, ({ projectId }) => projectId)].map(([projectId, crawls]): PickerEntry => {
-    const newest = crawls[0]!;
+    const newest = currentCrawlOf(crawls)!;
     return {
       href: hrefOf(newest.id, screenIn(route), { segment: undefined }),
       title: newest.project,
