@@ -16,6 +16,7 @@ import { xlsxChunks } from '../export/xlsx';
 import { getSession } from '../storage/workspace/sessions';
 import { sitemapWarning } from '../storage/site/sitemap-gaps';
 import { listablePages } from '../storage/site/sitemaps';
+import { wholeListingReader } from '../storage/packed';
 import { refuseIncomplete } from '../storage/tables';
 import { Catalogue } from '../storage/tables/catalogue';
 import { Listing } from '../storage/tables/listing';
@@ -53,7 +54,7 @@ function tableDownload(
 
   async function* batches() {
     const listing = await Listing.of(scanner, query);
-    const read = listing.reader(keys);
+    const read = wholeListingReader(scanner, listing, query, keys);
     progress.total = listing.total;
     do {
       const rows = read(progress.rows, BATCH_ROWS);

@@ -8,6 +8,7 @@ import {
   FEWEST_PAGES,
   PackedReader,
   packWithLookups,
+  wholeListingReader,
 } from '../../src-main/storage/packed';
 import { INVERTED } from '../../src-main/storage/packed/layouts';
 import { rankTexts } from '../../src-main/storage/packed/text-ranks';
@@ -323,4 +324,20 @@ test('texts are ranked in the order of their bytes', () => {
       expect([...steps.next().value]).toEqual(texts.map((each) => order.indexOf(each) + 1));
     }),
   );
+});
+
+test('an export of packed pages has the values of a scan, also once the pack is gone', async () => {
+  const { db, scanner, plain, sessionId } = await packedSite();
+  const wanted = { sessionId, table: 'pages', filter: range('status_code', { min: 200 }) };
+  const columns = columnsOf('pages');
+  const expected = (await Listing.of(plain, wanted)).reader(columns)(0, 1000);
+  const readPacked = wholeListingReader(scanner, await Listing.of(scanner, wanted), wanted, columns);
+  // No analysis follows, so only a reader of the pack still has the titles.
+  const titles = db.all('SELECT id, title FROM page_rows');
+  db.run('UPDATE page_rows SET title = NULL');
+  expect([...readPacked(0, 5), ...readPacked(5, 1000)]).toEqual(expected);
+  for (const row of titles) db.run('UPDATE page_rows SET title = @title WHERE id = @id', row);
+  db.run('UPDATE packs SET contents = NULL');
+  db.run('DELETE FROM packed_parts');
+  expect(readPacked(0, 1000)).toEqual(expected);
 });

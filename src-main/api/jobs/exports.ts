@@ -72,13 +72,16 @@ class Export {
   async *chunks(jobDone: Promise<void>): AsyncGenerator<string | Uint8Array> {
     clearTimeout(this.#expiry);
     try {
-      for (;;) {
-        const { chunk, ...progress } = await this.#source.next();
+      for (let next = this.#source.next(); ;) {
+        const { chunk, ...progress } = await next;
         // A source that was ended by a cancellation can look as if it had finished.
         this.#throwIfCancelled();
         Object.assign(this.status, progress);
         if (chunk === undefined) return this.#end('done');
         this.#job.report({ type: 'export', status: { ...this.status } });
+        // The source makes the next chunk while the door writes this one. Its error is met when that chunk is awaited.
+        next = this.#source.next();
+        next.catch(() => undefined);
         yield chunk;
       }
     } catch (error) {

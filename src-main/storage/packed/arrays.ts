@@ -24,6 +24,10 @@ export function decodeInts(bytes: Buffer): Uint32Array {
   return values;
 }
 
+/** One number of those that `encodeInts` stored. */
+export const intAt = (bytes: Buffer, at: number): number =>
+  bytes.readUIntLE(at * bytes[bytes.length - 1]!, bytes[bytes.length - 1]!);
+
 const FLOAT_BYTES = 8;
 
 /** Uses `encodeInts` if that loses nothing. Otherwise it stores the 8-byte floats, followed by one byte that says so. */

@@ -4,3 +4,4 @@
 export { buildCrawlPack, buildAuditPack, buildTrafficPack, FEWEST_PAGES } from './build';
 export { packWithLookups, purgeRetiredPacks, retirePacks } from './packs';
 export { PackedReader } from './reader';
+export { wholeListingReader } from './page-rows';

@@ -24,7 +24,9 @@ export function statusColumns({ page, nonPage }: { page?: string; nonPage?: stri
   const skip = `iif(${either('id')} IS NULL, 'unlisted', ${either('skip_reason')})`;
   return {
     status_code: either('status_code'),
-    status: `status_text(${either('status_code')}, ${either('error')}, ${skip})`,
+    // Calling a function for each of a million working links would take a second.
+    status: `iif(${either('status_code')} IS 200 AND ${either('error')} IS NULL, 'OK',
+      status_text(${either('status_code')}, ${either('error')}, ${skip}))`,
     outcome: `coalesce(${page ? `${page}.outcome` : 'NULL'}, ${nonPage ? nonPageOutcome(nonPage) : "'skipped'"})`,
   };
 }
