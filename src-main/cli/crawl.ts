@@ -123,12 +123,12 @@ export async function crawl(context: Context, typed: string[], flags: CrawlFlags
   );
 }
 
-/** A crawl that a site has shut out may get further at a slower pace. What the flags do not name stays as it was. */
+/** A crawl that a site has shut out may get further at a slower pace. What the flags do not name stays as it was, unless a new speed sets it. */
 async function changePace(engine: Engine, { id, settings }: Session, flags: ResumeFlags): Promise<void> {
   const changes = paceFrom(flags);
-  const { workers, delay, rate, burst } = settings;
-  if (Object.keys(changes).length)
-    await engine.call('setPace', { sessionId: id, pace: { workers, delay, rate, burst, ...changes } });
+  const { speed, workers, delay, rate, burst } = settings;
+  const kept = changes.speed ? { rate, burst } : { speed, workers, delay, rate, burst };
+  if (Object.keys(changes).length) await engine.call('setPace', { sessionId: id, pace: { ...kept, ...changes } });
 }
 
 export const resume = (context: Context, sessionId: number | undefined, flags: ResumeFlags): Promise<void> =>

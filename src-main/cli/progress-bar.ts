@@ -1,6 +1,6 @@
 import { describeAnalysis } from '../../src-shared/crawl/analysis';
 import { formatCount, formatDuration, plural, printable } from '../../src-shared/text/format';
-import { shareDone, type Progress } from '../../src-shared/crawl/session';
+import { shareDone, timeLeftMs, type Progress } from '../../src-shared/crawl/session';
 import { say } from './terminal';
 
 const BAR_WIDTH = 20;
@@ -17,9 +17,9 @@ function describe(progress: Progress): string {
     `${formatCount(queued)} queued`,
     unchecked && `${formatCount(unchecked)} to check`,
   ];
-  return [...parts, `${formatCount(Math.round(rate))}/s`, formatDuration(elapsedMs), slowedBy]
-    .filter(Boolean)
-    .join(', ');
+  const left = timeLeftMs(progress);
+  const time = `${formatDuration(elapsedMs)}${left ? ` and ${formatDuration(left)} to go` : ''}`;
+  return [...parts, `${formatCount(Math.round(rate))}/s`, time, slowedBy].filter(Boolean).join(', ');
 }
 
 /** Shows progress as a bar on a terminal, or as a line every few seconds when standard error is redirected. */

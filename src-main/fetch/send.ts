@@ -43,6 +43,8 @@ export interface Response {
   connectMs: number;
   firstByteMs: number | null;
   totalMs: number;
+  /** How much of `firstByteMs` may be due to the crawl's own load. The crawl sets it. */
+  loadDelayMs?: number;
   /** What kept it from being read the usual way, if anything did. */
   faults?: HttpFault[];
 }

@@ -86,6 +86,11 @@ export function shareDone({ fetched, queued, checked, unchecked, analysis }: Pro
   return analysis?.share ?? (fetched + checked) / (fetched + checked + queued + unchecked || 1);
 }
 
+/** How long what is queued so far will take at the present rate, in whole seconds. Undefined if that cannot be told. */
+export function timeLeftMs({ queued, unchecked, rate }: Progress): number | undefined {
+  return rate && queued + unchecked ? Math.ceil((queued + unchecked) / rate) * 1000 : undefined;
+}
+
 /** What became of a page. Each row of `pages` has exactly one. */
 export const PAGE_OUTCOMES = {
   success: 'Success',

@@ -8,6 +8,7 @@ import { durationText, UNITS, type Field, type Setting } from './groups/kinds';
 import { RENDER_SETTINGS } from './groups/rendering';
 import { STREAM_SETTINGS } from './groups/streams';
 import { URL_SETTINGS } from './groups/urls';
+import { SPEEDS, withSpeed, type Speed } from './speeds';
 
 export { GROUPS, pattern, type Setting } from './groups/kinds';
 
@@ -35,20 +36,34 @@ export const SECRET_KEYS = SETTING_KEYS.filter(isSecret);
 export const flagOf = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 type Shape = { [Key in SettingKey]: (typeof SETTINGS)[Key]['schema'] };
-export const settingsSchema = z.strictObject({
+/** Each setting with the default that it has by itself. */
+export const SETTINGS_SHAPE = {
   ...(Object.fromEntries(SETTING_KEYS.map((key) => [key, SETTINGS[key].schema])) as Shape),
   /** The secrets that were taken out of these settings before they were stored. No crawl runs without them. */
   withheld: z.array(z.enum(SECRET_KEYS)).default([]),
-});
+};
+
+/** These two get their defaults from the speed, once the whole object is read. */
+const SET_BY_SPEED = {
+  workers: SETTINGS.workers.schema.unwrap().optional(),
+  delay: SETTINGS.delay.schema.unwrap().optional(),
+} as unknown as Pick<Shape, 'workers' | 'delay'>;
+
+const givenSettings = z.strictObject({ ...SETTINGS_SHAPE, ...SET_BY_SPEED });
+export const settingsSchema = givenSettings.overwrite(withSpeed);
 
 /** Times are in milliseconds. */
 export type Settings = z.output<typeof settingsSchema>;
 /** The settings that can change while a crawl runs. */
-export const paceSchema = settingsSchema.pick({ workers: true, delay: true, rate: true, burst: true });
+export const paceSchema = givenSettings
+  .pick({ speed: true, workers: true, delay: true, rate: true, burst: true })
+  .overwrite(withSpeed);
 export type Pace = z.output<typeof paceSchema>;
 export const PACE_KEYS = paceSchema.keyof().options;
 
 export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({});
+
+export const defaultsAt = (speed: Speed): Settings => ({ ...DEFAULT_SETTINGS, speed, ...SPEEDS[speed] });
 
 /** A setting as typed in a flag or a form field. */
 export type RawValue = string | string[] | boolean;
@@ -88,5 +103,3 @@ export function initialText({ kind, schema }: Field): string {
   if (value === undefined) return '';
   return kind === 'duration' ? durationText(value as number) : String(value);
 }
-
-export const defaultText = (key: SettingKey): string => initialText(SETTINGS[key]);

@@ -47,8 +47,14 @@ export const SPEED = [
     dependsOn: [],
     timing: 'first-byte',
     thresholds: { milliseconds: { label: 'Longest wait for the first byte (ms)', value: 800 } },
-    page: ({ firstByteMs }, _, limits) =>
-      firstByteMs! > limits.milliseconds && `The first byte came after ${formatDuration(firstByteMs!)}`,
+    page({ firstByteMs, loadDelayMs }, _, limits) {
+      if (!(firstByteMs! > limits.milliseconds)) return undefined;
+      const isOwnLoad = firstByteMs! - (loadDelayMs ?? 0) <= limits.milliseconds;
+      return {
+        detail: `The first byte came after ${formatDuration(firstByteMs!)}`,
+        excuse: isOwnLoad ? 'It may have waited behind the crawl’s other requests' : undefined,
+      };
+    },
   }),
   check({
     id: 'text-uncompressed',

@@ -1,5 +1,7 @@
 import type { Pace } from '../../../src-shared/settings';
+import { SPEEDS } from '../../../src-shared/settings/speeds';
 import type { Response } from '../../fetch/send';
+import { ConcurrencyLimit } from './concurrency-limit';
 import { HostPace } from './host-pace';
 import { TokenBucket } from './token-bucket';
 
@@ -21,7 +23,8 @@ export interface Ticket {
    * To be called when the request is written. It is present only if the host's next request is timed from that moment.
    */
   onSent?: () => void;
-  done(response: Response): void;
+  /** Returns how many milliseconds of the response's wait may be due to the crawl's own load. */
+  done(response: Response): number;
 }
 
 interface Waiter extends Admission {
@@ -33,6 +36,10 @@ interface Host {
   pace: HostPace;
   queues: [Waiter[], Waiter[], Waiter[]];
   sending: boolean;
+  offSite: boolean;
+  inFlight: number;
+  /** For the fast speed. Files often come from a quicker server than pages do, so each kind has its own. */
+  limits?: { pages: ConcurrencyLimit; files: ConcurrencyLimit };
 }
 
 const MAX_IDLE_HOSTS = 5000;
@@ -57,7 +64,7 @@ export class Scheduler {
   setPace(settings: Pace): void {
     this.settings = settings;
     this.#bucket = new TokenBucket(settings.rate ?? Infinity, settings.burst);
-    for (const { pace } of this.#hosts.values()) pace.delay = settings.delay;
+    for (const host of this.#hosts.values()) host.pace.delay = this.#delayFor(host);
     this.#admitWaiting();
   }
 
@@ -90,6 +97,8 @@ export class Scheduler {
 
   enter(admission: Admission): Promise<Ticket | undefined> {
     const host = this.#host(admission.host);
+    host.offSite = admission.offSite;
+    host.pace.delay = this.#delayFor(host);
     host.pace.crawlDelay = admission.crawlDelay ?? host.pace.crawlDelay;
     return new Promise((admit) => {
       host.queues[admission.priority].push({ ...admission, admit });
@@ -99,16 +108,37 @@ export class Scheduler {
     });
   }
 
+  /** The fast speed is for the user's own site, so other hosts keep the normal one. */
+  #delayFor({ offSite }: Host): number {
+    const { speed, delay } = this.settings;
+    return speed === 'fast' && offSite ? Math.max(delay, SPEEDS.normal.delay) : delay;
+  }
+
+  #limitFor(host: Host, { priority }: Admission): ConcurrencyLimit | undefined {
+    if (this.settings.speed !== 'fast' || host.offSite) return undefined;
+    host.limits ??= { pages: new ConcurrencyLimit(), files: new ConcurrencyLimit() };
+    return priority === PRIORITY.nonPage ? host.limits.files : host.limits.pages;
+  }
+
+  #hasRoom(host: Host, waiter: Waiter): boolean {
+    const { speed, workers } = this.settings;
+    if (!waiter.offSite) return host.inFlight < (this.#limitFor(host, waiter)?.limit ?? Infinity);
+    const most = speed === 'fast' ? Math.min(workers, SPEEDS.normal.workers) : workers;
+    // Slow external hosts may hold half of the workers at most while the site itself has work waiting.
+    return this.#offSiteInFlight < (this.needsWork ? most : most / 2);
+  }
+
   #host(name: string): Host {
     const known = this.#hosts.get(name);
     if (known) return known;
     if (this.#hosts.size >= MAX_IDLE_HOSTS + this.#waiting.size) {
       const longAgo = performance.now() - 1000;
       for (const host of this.#hosts.values()) {
-        if (!this.#waiting.has(host) && !host.sending && host.pace.readyAt < longAgo) this.#hosts.delete(host.name);
+        if (!this.#waiting.has(host) && !host.inFlight && host.pace.readyAt < longAgo) this.#hosts.delete(host.name);
       }
     }
-    const host: Host = { name, pace: new HostPace(this.settings.delay), queues: [[], [], []], sending: false };
+    const pace = new HostPace(this.settings.delay);
+    const host: Host = { name, pace, queues: [[], [], []], sending: false, offSite: false, inFlight: 0 };
     this.#hosts.set(name, host);
     return host;
   }
@@ -125,8 +155,7 @@ export class Scheduler {
       const waiter = queue[0]!;
       const withdrawn = waiter.withdrawn?.();
       if (!withdrawn) {
-        // Slow external hosts may hold half of the workers at most while the site itself has work waiting.
-        if (host.sending || (waiter.offSite && !this.needsWork && this.#offSiteInFlight >= workers / 2)) continue;
+        if (host.sending || !this.#hasRoom(host, waiter)) continue;
         const readyAt = Math.max(host.pace.readyAt, this.#bucket.readyAt);
         if (readyAt > now) {
           wakeAt = Math.min(wakeAt, readyAt);
@@ -137,12 +166,17 @@ export class Scheduler {
       if (!waiter.offSite) this.#onSiteWaiting--;
       this.#waiting.delete(host);
       if (host.queues.some((each) => each.length)) this.#waiting.add(host);
-      waiter.admit(withdrawn ? undefined : this.#issueTicket(host, waiter.offSite, now));
+      waiter.admit(withdrawn ? undefined : this.#issueTicket(host, waiter, now));
     }
     if (wakeAt < Infinity) this.#timer = setTimeout(() => this.#admitWaiting(), Math.ceil(wakeAt - now));
   }
 
-  #issueTicket(host: Host, offSite: boolean, now: number): Ticket {
+  #issueTicket(host: Host, admission: Admission, now: number): Ticket {
+    const { offSite, priority } = admission;
+    const limit = this.#limitFor(host, admission);
+    const request = { sentAt: now, inFlight: ++host.inFlight };
+    // A robots.txt, a sitemap or a probe is no sample of how long the site's pages take.
+    if (priority !== PRIORITY.urgent) limit?.sent(request);
     this.#bucket.take(now);
     this.requestsSent++;
     this.#inFlight++;
@@ -164,8 +198,12 @@ export class Scheduler {
       done: (response) => {
         this.#inFlight--;
         this.#offSiteInFlight -= Number(offSite);
+        host.inFlight--;
         host.pace.observe(response, now, performance.now());
+        const delayByLoad = limit?.delayByLoad(request, response.firstByteMs ?? 0) ?? 0;
+        limit?.observe(request, response, performance.now());
         onSent();
+        return delayByLoad;
       },
     };
   }

@@ -153,7 +153,7 @@ export class Transport {
     if (hold) this.onHold?.(host, Date.now() + hold);
     if (offSite && visit.response.status !== null) this.#countRefusal(host, visit.response);
     if (visit.inspection) this.onInspection?.(visit.inspection);
-    ticket.done(visit.response);
+    visit.response.loadDelayMs = ticket.done(visit.response);
     return { visit, sentAt };
   }
 

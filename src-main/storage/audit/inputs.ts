@@ -62,6 +62,7 @@ export interface PageRow extends UrlRow {
   wordCount: number | null;
   contentHash: string | null;
   firstByteMs: number | null;
+  loadDelayMs: number | null;
   facts: Facts;
 }
 
@@ -106,7 +107,8 @@ const URL_ROW = `${ANSWER}, transferred_bytes AS transferred, common_headers_id 
   http_faults AS httpFaults`;
 const PAGE_ROW = `${URL_ROW}, is_start AS isStart, is_indexable AS isIndexable, redirect_id AS redirectId,
   indexability_reason AS indexabilityReason, refresh_id AS refreshId, hop_id AS hopId, title, meta_description AS description,
-  h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs, facts`;
+  h1, canonical, word_count AS wordCount, content_hash AS contentHash, first_byte_ms AS firstByteMs,
+  load_delay_ms AS loadDelayMs, facts`;
 const MEASURES = `depth, inbound_count AS inboundCount, pagerank, ${isOrphanSql('m')} AS isOrphan,
   ${isIsolatedSql('p', 'm')} AS isIsolated`;
 const PAGES = 'page_rows p CROSS JOIN urls u ON u.id = p.id LEFT JOIN page_details d ON d.id = p.id';

@@ -93,13 +93,14 @@ export class PageWriter {
     if (status === null) return;
     this.db.run(
       `INSERT INTO page_details
-         (id, http_version, http_faults, connect_ms, first_byte_ms, signature, common_headers_id, own_headers, facts)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         (id, http_version, http_faults, connect_ms, first_byte_ms, load_delay_ms, signature, common_headers_id, own_headers, facts)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       id,
       response.httpVersion,
       response.faults?.join(' '),
       rounded(response.connectMs),
       rounded(response.firstByteMs),
+      Math.round(response.loadDelayMs ?? 0) || null,
       markup?.content.signature,
       ...this.dictionary.headers(headers),
       document?.facts,

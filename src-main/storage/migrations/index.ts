@@ -15,6 +15,7 @@ import invalidEntries from './002-invalid-entries.sql?raw';
 import fixStates from './002-fix-states.sql?raw';
 import httpFaults from './002-http-faults.sql?raw';
 import nonPageUrls from './002-non-page-urls.sql?raw';
+import ownLoad from './002-own-load.sql?raw';
 import planning from './002-planning.sql?raw';
 import report from './002-report.sql?raw';
 import revisions from './002-revisions.sql?raw';
@@ -57,6 +58,8 @@ const FORMAT_2: Step[] = [
   planning,
   // Stores schedules with their runs and alerts, and how each site answers AI crawlers.
   watch,
+  // Records how much a fast crawl slowed each page's response itself.
+  ownLoad,
 ];
 
 /** The steps at index n take a file from format n to format n + 1. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SECRET_KEYS, settingsSchema, type Settings } from '../../../src-shared/settings';
+import { SECRET_KEYS, SETTINGS_SHAPE, type Settings } from '../../../src-shared/settings';
 
 // What users type is refused for an unknown key, which is usually a typing mistake. In stored settings such a key is one
 // that has been retired, so it is passed over.
@@ -7,7 +7,7 @@ import { SECRET_KEYS, settingsSchema, type Settings } from '../../../src-shared/
 const isKnownSecret = (key: string): boolean => (SECRET_KEYS as string[]).includes(key);
 
 const storedSettingsSchema = z.object({
-  ...settingsSchema.shape,
+  ...SETTINGS_SHAPE,
   withheld: z
     .array(z.string())
     .default([])

@@ -1,12 +1,14 @@
 import './fields.css';
 import { useId } from 'react';
-import { defaultText, SETTINGS, type Setting, type SettingKey } from '../../../src-shared/settings';
-import type { Draft, ReadDraft } from './draft';
+import { SETTINGS, type Setting, type SettingKey } from '../../../src-shared/settings';
+import { defaultsBeside, typedForm, withChange, type Draft, type ReadDraft } from './draft';
 import { USER_AGENTS } from './user-agents';
 
 interface FieldProps {
   name: SettingKey;
   value: string | boolean | undefined;
+  /** The default, as a user would type it. */
+  initial: string;
   problem: string | undefined;
   onChange: (value: string | boolean) => void;
 }
@@ -37,10 +39,9 @@ function UserAgentPresets({ value, onChange }: { value: string; onChange: (value
   );
 }
 
-function Field({ name, value, problem, onChange }: FieldProps) {
+function Field({ name, value, initial, problem, onChange }: FieldProps) {
   const id = useId();
   const setting: Setting = SETTINGS[name];
-  const initial = defaultText(name);
   const common = { id, 'aria-describedby': `${id}-help`, 'aria-invalid': problem !== undefined };
   const typing = {
     ...common,
@@ -106,13 +107,15 @@ interface FieldsProps {
 }
 
 export function Fields({ keys, draft, problems, onChange }: FieldsProps) {
+  const defaults = defaultsBeside(draft);
   return keys.map((key) => (
     <Field
       key={key}
       name={key}
       value={draft[key]}
+      initial={String(typedForm(key, defaults[key]))}
       problem={problems[key]}
-      onChange={(value) => onChange({ ...draft, [key]: value })}
+      onChange={(value) => onChange(withChange(draft, key, value))}
     />
   ));
 }

@@ -1,16 +1,19 @@
 import { useState } from 'react';
 import { SETTINGS, type SettingKey } from '../../../src-shared/settings';
+import { SPEEDS, type Speed } from '../../../src-shared/settings/speeds';
 import { Select } from '../../parts/components/controls';
-import type { Draft, ReadDraft } from '../../parts/settings/draft';
+import { withChange, type Draft, type ReadDraft } from '../../parts/settings/draft';
 import { Fields } from '../../parts/settings/Fields';
 import { changeForm, form } from '../../parts/settings/new-crawl-form';
 import { SignIn } from './SignIn';
 
-/** Each is a pair of the settings Workers and Delay. */
-const SPEEDS = {
-  gentle: { label: 'Gentle: 2 URLs a second', workers: '2', delay: '500ms' },
-  normal: { label: 'Normal: 10 URLs a second', workers: undefined, delay: undefined },
-  fast: { label: 'Fast: 50 URLs a second', workers: '20', delay: '20ms' },
+/** The time for 1,000 URLs, if the server keeps up. */
+const timeAt = (speed: Speed): string => `${Math.round((1000 * SPEEDS[speed].delay) / 60_000)} min for 1,000 URLs`;
+
+const SPEED_OPTIONS: Record<Speed, string> = {
+  gentle: `Gentle: ${timeAt('gentle')}`,
+  normal: `Normal: ${timeAt('normal')}`,
+  fast: 'Fast: all your server can take',
 };
 const LOGIN_KEYS: SettingKey[] = ['auth', 'cookie'];
 
@@ -47,22 +50,14 @@ export function QuickChoices({
   const change = (changes: Draft) => changeForm({ draft: { ...draft, ...changes } });
   const [wantsLogin, setWantsLogin] = useState(false);
   const hasLogin = wantsLogin || LOGIN_KEYS.some((key) => draft[key]);
-  const speeds = Object.entries(SPEEDS);
-  const speed = speeds.find(
-    ([, { workers, delay }]) => (draft.workers || undefined) === workers && (draft.delay || undefined) === delay,
-  )?.[0];
-  const options = {
-    ...Object.fromEntries(speeds.map(([key, { label }]) => [key, label])),
-    ...(!speed && { custom: 'As in the settings' }),
-  };
-  function chooseSpeed(key: string) {
-    const { workers, delay } = SPEEDS[key as keyof typeof SPEEDS];
-    change({ workers, delay });
-  }
+  const isCustom = Boolean(draft.workers || draft.delay);
+  const speed = isCustom ? 'custom' : String(draft.speed ?? 'normal');
+  const options = { ...SPEED_OPTIONS, ...(isCustom && { custom: 'As in the settings' }) };
+  const chooseSpeed = (chosen: string) => change(withChange(draft, 'speed', chosen));
   return (
     <>
       <div className="quick-choices" role="group" aria-label="Common settings">
-        <Select name="Speed" showsName options={options} value={speed ?? 'custom'} onChange={chooseSpeed} />
+        <Select name="Speed" showsName options={options} value={speed} onChange={chooseSpeed} />
         <Switch
           label="JavaScript"
           help={SETTINGS.headless.help}

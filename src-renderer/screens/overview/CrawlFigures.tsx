@@ -1,4 +1,4 @@
-import { isLive, PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, type Session } from '../../../src-shared/crawl/session';
+import { isLive, PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, timeLeftMs, type Session } from '../../../src-shared/crawl/session';
 import { formatBytes, formatCount, formatDuration } from '../../../src-shared/text/format';
 import { useRead } from '../../app/queries';
 import { useSegment } from '../../app/route';
@@ -11,12 +11,13 @@ function figures({
   id,
   status,
   progress,
+  settings,
   sizeBytes,
 }: Session): { label: string; value: string; note: string; href?: string }[] {
   const { fetched, queued, checked, unchecked, rate, elapsedMs, slowedBy, waitingFor } = progress;
-  const waiting = queued + unchecked;
+  const timeLeft = timeLeftMs(progress);
   const isRunning = status === 'running';
-  let rateNote = 'requests, lately';
+  let rateNote = `requests, at the ${settings.speed} speed`;
   if (waitingFor) rateNote = 'paused for now';
   else if (slowedBy) rateNote = 'slowed by the site';
   const shownRate = isRunning ? rate : (fetched + checked) / (elapsedMs / 1000 || Infinity);
@@ -37,7 +38,7 @@ function figures({
     isLive(status)
       ? {
           label: 'Time left',
-          value: isRunning && rate && waiting ? seconds((waiting / rate) * 1000) : '–',
+          value: isRunning && timeLeft ? seconds(timeLeft) : '–',
           note: 'for what is queued so far',
         }
       : { label: 'Time taken', value: seconds(elapsedMs), note: 'without pauses' },

@@ -1,7 +1,7 @@
 import { Ellipsis, FileDown, Gauge } from 'lucide-react';
 import { describeAnalysis } from '../../../src-shared/crawl/analysis';
-import { formatCount, plural } from '../../../src-shared/text/format';
-import { canResume, shareDone, type Session } from '../../../src-shared/crawl/session';
+import { formatCount, formatDuration, plural } from '../../../src-shared/text/format';
+import { canResume, shareDone, timeLeftMs, type Session } from '../../../src-shared/crawl/session';
 import { HelpLink } from '../../parts/components/HelpLink';
 import { StatusMark } from '../../parts/components/marks';
 import { Menu, Popover } from '../../parts/components/Menu';
@@ -10,12 +10,14 @@ import { pendingActions, reportActions, runControls, sessionMenu, sessionName } 
 import { SegmentPicker } from '../../parts/segments/SegmentPicker';
 import { PaceForm } from './PaceForm';
 
-function summaryOf({ status, progress }: Session, isAnalysing: boolean): string {
+function summaryOf({ status, progress, settings }: Session, isAnalysing: boolean): string {
   const { phase, slowedBy, fetched, queued, analysis } = progress;
   if (analysis) return `Analysing: ${describeAnalysis(analysis)}`;
   if (isAnalysing || (status === 'running' && phase === 'analysing')) return 'Analysing…';
   if (status === 'running' && slowedBy) return `Slowed down: ${slowedBy}`;
-  return `${plural(fetched, 'page')} fetched${queued ? `, ${formatCount(queued)} queued` : ''}`;
+  const counts = `${plural(fetched, 'page')} fetched${queued ? `, ${formatCount(queued)} queued` : ''}`;
+  const timeLeft = status === 'running' && timeLeftMs(progress);
+  return timeLeft ? `${counts}: ${formatDuration(timeLeft)} at the ${settings.speed} speed` : counts;
 }
 
 export function SessionHeader({ session, help }: { session: Session; help: string }) {

@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { CRAWLERS } from '../../crawl/crawlers';
 import { ROBOTS_TOKEN } from '../../crawl/robots';
 import { choice, duration, number, timeLimit, toggle, wholeNumber, type Setting } from './kinds';
+import { SPEED_LABELS, SPEEDS } from '../speeds';
 
 const IMITATED = CRAWLERS.flatMap(({ token, userAgent }) => (userAgent ? [[token.toLowerCase(), token] as const] : []));
 const rateRule = 'must be a number of requests a second, from 0.01 to 100,000';
@@ -62,17 +63,23 @@ export const CRAWL_SETTINGS = {
     help: 'Audit it as if it were live, passing over whatever closes the whole site to search engines.',
     ...toggle(false),
   },
+  speed: {
+    group: 'Pace',
+    label: 'Speed',
+    help: 'It sets the workers and the delay, unless you do. Fast finds what the server can take, so use it only on your own site.',
+    ...choice(SPEED_LABELS, 'normal'),
+  },
   workers: {
     group: 'Pace',
     label: 'Workers',
     help: 'The most requests in flight at once.',
-    ...number(wholeNumber(1, 500).default(10)),
+    ...number(wholeNumber(1, 500).default(SPEEDS.normal.workers)),
   },
   delay: {
     group: 'Pace',
     label: 'Delay',
     help: 'The least gap between two requests to one host; 0 lifts it.',
-    ...duration(0, 600_000, 100),
+    ...duration(0, 600_000, SPEEDS.normal.delay),
   },
   rate: {
     group: 'Pace',
