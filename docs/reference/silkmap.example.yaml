@@ -14,7 +14,8 @@ server:
   # The password of the user admin. Without it, one is made and shown at the first start.
   #password:
 
-  # Let API callers crawl loopback and private addresses, and choose a proxy, host overrides or a local address.
+  # Let API callers crawl loopback and private addresses, and choose a proxy, a queue, host overrides or a local
+  # address.
   #allow_private: false
 
   # The API starts no more crawls while this many are running.
@@ -57,6 +58,10 @@ crawler:
   # Audit it as if it were live, passing over whatever closes the whole site to search engines.
   #staging: false
 
+  # It sets the workers and the delay, unless you do. Fast finds what the server can take, so use it only on your
+  # own site. One of: gentle | normal | fast.
+  #speed: normal
+
   # The most requests in flight at once.
   #workers: 10
 
@@ -68,6 +73,10 @@ crawler:
 
   # How many requests may leave at once before the rate applies.
   #burst: 1
+
+  # A Redis or Valkey server, through which workers on other machines fetch and render the pages. For example:
+  # redis://:password@queue.example.com:6379
+  #queue:
 
   # The time allowed for a whole request, from connecting to the last byte.
   #timeout: 30s

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import type { Caller } from '../../src-shared/calls/call';
 import { secretsIn, type Secrets } from '../../src-shared/settings/secrets';
 import type { Session } from '../../src-shared/crawl/session';
-import { PATH_KEYS, type Settings } from '../../src-shared/settings';
+import { SilkmapError } from '../../src-shared/errors';
+import { flagOf, PATH_KEYS, SETTINGS, type Settings } from '../../src-shared/settings';
 import type { Browser } from '../render/browser';
 import type { Network } from '../threads/network';
 import type { ReopenPurpose } from '../threads/store-thread';
@@ -20,6 +21,18 @@ export function withAbsolutePaths(settings: Settings): Settings {
   return { ...settings, ...Object.fromEntries(paths) };
 }
 
+/** The settings that name something on this machine, or a way around a worker's private-address guard. */
+const LOCAL_ONLY = ['save', 'localAddress', 'proxy', 'browser', 'builtInBrowser'] as const;
+
+function refuseLocalOnlySettings(settings: Settings): void {
+  const key = settings.queue && LOCAL_ONLY.find((each) => settings[each]);
+  if (key)
+    throw new SilkmapError(
+      'usage',
+      `"${SETTINGS[key].label}" (--${flagOf(key)}) cannot be used with a queue, because the workers make the requests on their own machines.`,
+    );
+}
+
 /** Gathers what a crawl needs, from its secrets to its files and its browser, and starts it. */
 export class CrawlStarter {
   constructor(
@@ -34,7 +47,10 @@ export class CrawlStarter {
   async withSecrets(sessionId: number, given: Secrets): Promise<Session> {
     const session = await this.store.call('getSession', sessionId);
     const settings = { ...session.settings, ...(await this.vault.get(session)), ...secretsIn(given) };
-    return { ...session, settings: { ...settings, proxy: given.proxy ?? settings.proxy } };
+    return {
+      ...session,
+      settings: { ...settings, proxy: given.proxy ?? settings.proxy, queue: given.queue ?? settings.queue },
+    };
   }
 
   /** Crawls the new session that `create` makes. */
@@ -62,12 +78,14 @@ export class CrawlStarter {
     caller: Caller,
     takeSession: () => Promise<number>,
   ): Promise<Session> {
+    refuseLocalOnlySettings(settings);
     const access = { ...(await loadAccess(settings)), isPublicOnly: !caller.mayReachPrivate };
     const files = await RunFiles.open(settings, this.database);
     let session: Session;
     let browser: Browser | undefined;
     try {
-      browser = await openBrowser(settings, this.network);
+      // With a queue, each worker has a browser of its own.
+      if (!(settings.queue && settings.headless)) browser = await openBrowser(settings, this.network);
       session = await this.store.call('getSession', await takeSession());
       const forgetLogin = () => this.vault.forgetLogin(session);
       await this.crawls.start(session, { access, files, isFromStart, browser, reader: this.pageReader(), forgetLogin });

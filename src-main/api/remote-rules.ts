@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SilkmapError } from '../../src-shared/errors';
 import { PATH_KEYS, type SettingKey, type Settings } from '../../src-shared/settings';
-import { withoutLogin, type Secrets } from '../../src-shared/settings/secrets';
+import { isServerKey, SERVER_KEYS, withoutLogin, type Secrets } from '../../src-shared/settings/secrets';
 import { parseStartUrl } from '../../src-shared/urls/start-url';
 import { mayBePrivate, resolverWithOverrides } from '../fetch/address-guard';
 
 /** Each of these chooses where a connection goes, or where from, in a way that the private-address guard cannot see. */
-const ROUTING_KEYS: SettingKey[] = ['proxy', 'resolve', 'localAddress'];
+const ROUTING_KEYS: SettingKey[] = ['proxy', 'queue', 'resolve', 'localAddress'];
 /** A remote caller chooses the site, which would be sent these, so the operator's are never used for them. */
 const LOGIN_KEYS = ['auth', 'header', 'cookie', 'cookiesFile'];
 const HOSTS_TO_TRY = 20;
@@ -20,8 +20,8 @@ export function refuseLocalSettings(settings: Partial<Settings>, own: Partial<Se
   const isForeign = (key: SettingKey) => {
     const value = settings[key];
     if (value === undefined || (Array.isArray(value) && !value.length)) return false;
-    // A stored proxy has lost its login.
-    return !isDeepStrictEqual(value, own[key]) && !(key === 'proxy' && own.proxy && value === withoutLogin(own.proxy));
+    // A stored proxy or queue has lost its login.
+    return !isDeepStrictEqual(value, own[key]) && !(isServerKey(key) && own[key] && value === withoutLogin(own[key]));
   };
   const path = PATH_KEYS.find(isForeign);
   if (path)
@@ -30,10 +30,10 @@ export function refuseLocalSettings(settings: Partial<Settings>, own: Partial<Se
   if (routing) throw new SilkmapError('forbidden', `The API cannot use the setting ${routing} ${UNLESS_ALLOWED}.`);
 }
 
-/** The server may still hold a crawl's secrets, and a proxy of the caller's would be sent them. */
+/** The server may still hold a crawl's secrets, and a proxy or a queue of the caller's would be sent them. */
 export function refuseOtherProxy(secrets: Secrets, stored: Settings): void {
-  if (secrets.proxy && withoutLogin(secrets.proxy) !== stored.proxy)
-    throw new SilkmapError('forbidden', 'A crawl keeps its proxy; only the login for it can be given again.');
+  const key = SERVER_KEYS.find((each) => secrets[each] && withoutLogin(secrets[each]) !== stored[each]);
+  if (key) throw new SilkmapError('forbidden', `A crawl keeps its ${key}; only the login for it can be given again.`);
 }
 
 /**

@@ -41,10 +41,10 @@ export class Vault {
     await this.store?.set(key, secrets);
   }
 
-  /** Keeps only the proxy's login, after the site would not take its own. */
+  /** Keeps only the logins of the proxy and the queue, after the site would not take its own. */
   async forgetLogin(session: Session): Promise<void> {
-    const { proxy } = await this.get(session);
-    await this.set(session, { proxy });
+    const { proxy, queue } = await this.get(session);
+    await this.set(session, { proxy, queue });
   }
 
   async delete(session: Session): Promise<void> {

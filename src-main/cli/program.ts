@@ -33,6 +33,7 @@ import { addTrafficCommands } from './traffic';
 import { addContentCommands } from './content';
 import { addMapRedirectsCommand } from './map-redirects';
 import { addRehearseCommand } from './rehearse';
+import { addWorkerCommand } from './worker';
 
 const sessionId = wholeNumber('A session id', 1);
 
@@ -124,6 +125,7 @@ export function createProgram(buildFolder: string): Command {
   addExtractCommand(program, context);
   addAiCrawlersCommand(program, context);
   addScheduleCommands(program, context);
+  addWorkerCommand(program, context);
 
   command('robots', 'Test URLs against a robots.txt file.')
     .argument('<URL...>', 'URLs or paths')

@@ -7,7 +7,7 @@ const BAR_WIDTH = 20;
 const LOG_EVERY_MS = 10_000;
 
 function describe(progress: Progress): string {
-  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy, waitingFor, analysis } = progress;
+  const { phase, fetched, queued, unchecked, rate, elapsedMs, slowedBy, waitingFor, analysis, workers } = progress;
   if (waitingFor) return `${plural(fetched, 'page')}, waiting for ${waitingFor}`;
   if (analysis) return `Analysing ${plural(fetched, 'page')}: ${describeAnalysis(analysis)}`;
   if (phase === 'starting') return 'Starting';
@@ -16,6 +16,7 @@ function describe(progress: Progress): string {
     plural(fetched, 'page'),
     `${formatCount(queued)} queued`,
     unchecked && `${formatCount(unchecked)} to check`,
+    workers && plural(workers.filter(({ refusal }) => !refusal).length, 'worker'),
   ];
   const left = timeLeftMs(progress);
   const time = `${formatDuration(elapsedMs)}${left ? ` and ${formatDuration(left)} to go` : ''}`;
@@ -27,10 +28,12 @@ export class ProgressBar {
   #loggedAt = performance.now();
   /** What the crawl last waited for, and how many pages it had by then. */
   #wait: Pick<Progress, 'waitingFor' | 'fetched'> | undefined;
+  readonly #refused = new Set<string>();
 
   show(progress: Progress): void {
     const { stderr } = process;
     this.#announceWait(progress);
+    this.#announceRefusals(progress);
     if (stderr.isTTY) {
       const filled = Math.round(shareDone(progress) * BAR_WIDTH);
       const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${printable(describe(progress))}`;
@@ -51,6 +54,14 @@ export class ProgressBar {
     } else if (wait && fetched > wait.fetched) {
       this.#wait = undefined;
       this.#announce('The wait is over.');
+    }
+  }
+
+  #announceRefusals({ workers = [] }: Progress): void {
+    for (const { name, refusal } of workers) {
+      if (!refusal || this.#refused.has(name)) continue;
+      this.#refused.add(name);
+      this.#announce(`The worker ${name} gets no work, because it ${refusal}.`);
     }
   }
 

@@ -9,7 +9,7 @@ import { saveInspection } from '../storage/audit/observations';
 import type { Db } from '../storage/database';
 import { freshRobots, saveRobots } from '../storage/site/robots';
 import { urlsOnlyInData } from '../storage/traffic/match-urls';
-import { getSession, planOf, saveProgress } from '../storage/workspace/sessions';
+import { getSession, planOf } from '../storage/workspace/sessions';
 import type { ShutOutError } from './blocks/blocks';
 import { copyRules } from './copying';
 import { Credentials, type Access } from './requests/credentials';
@@ -22,7 +22,9 @@ import { ResultRecorder } from './queue/result-recorder';
 import { Retractions } from './queue/retractions';
 import { makeRunners } from './runners';
 import { actionLinksFor } from './signed-in';
-import { Stopwatch } from './stopwatch';
+import { ProgressKeeper } from './progress-keeper';
+import type { RemoteWorkers } from './remote-workers';
+import { LocalRenderer } from './rendering/render-task';
 import type { PageFeed } from './page-feed';
 import { makePlan, restorePlan, type CrawlContext, type OriginalCrawl } from './plan';
 import { probe } from './requests/probes';
@@ -43,6 +45,8 @@ export interface RunOptions {
   feed?: PageFeed;
   /** If a browser is given, pages are rendered in it. */
   browser?: Browser;
+  /** These render the pages, if the settings ask for that. */
+  workers?: RemoteWorkers;
   original?: OriginalCrawl;
 }
 
@@ -59,7 +63,7 @@ export class Coordinator {
   readonly #frontier: Frontier;
   readonly #transport: Transport;
   readonly #requester: Requester;
-  readonly #stopwatch: Stopwatch;
+  readonly #progress: ProgressKeeper;
   readonly #waits: Waits;
   readonly #context: CrawlContext;
   readonly #rendering: PageRendering | undefined;
@@ -80,7 +84,10 @@ export class Coordinator {
     private readonly options: RunOptions = {},
   ) {
     const { id, settings } = session;
-    if (options.browser) visitor = forRendering(visitor, settings);
+    const { browser, workers } = options;
+    const isPaused = () => this.#scheduler.paused;
+    if (workers) workers.isPaused = isPaused;
+    if (browser || (workers && settings.headless)) visitor = forRendering(visitor, settings);
     const scope = new Scope(settings.scope);
     const credentials = new Credentials(options.access ?? {}, scope);
     const rules = new UrlRules(settings, scope, actionLinksFor(db, session, credentials, options.original));
@@ -111,10 +118,10 @@ export class Coordinator {
     const requester = new Requester(settings, scope, rules, robots, transport);
     this.#requester = requester;
     this.#context = { db, session, scope, rules, transport, robots, requester, recorder: this.#recorder };
-    const context = { settings, scope, rules, robots, transport, visitor };
-    this.#rendering = options.browser && new PageRendering(options.browser, context, () => this.#scheduler.paused);
+    const renderer = browser ? new LocalRenderer(browser, settings, visitor, isPaused) : settings.headless && workers;
+    if (renderer) this.#rendering = new PageRendering(renderer, { settings, scope, rules, robots, transport });
     this.#waits = new Waits(db, session, this.#transport, this.#batchWriter, {
-      isPaused: () => this.#scheduler.paused,
+      isPaused,
       original: options.original,
       retract: (responses, bystanders) => this.#retractions.retract(responses, bystanders),
       stop: (error) => {
@@ -122,7 +129,14 @@ export class Coordinator {
         this.stop();
       },
     });
-    this.#stopwatch = new Stopwatch(session.progress.elapsedMs);
+    this.#progress = new ProgressKeeper(db, session, {
+      recorder: this.#recorder,
+      frontier: this.#frontier,
+      scheduler: this.#scheduler,
+      waits: this.#waits,
+      copier: this.copier,
+      workers,
+    });
   }
 
   /** The URL rules that had to be stopped during this run. */
@@ -169,7 +183,7 @@ export class Coordinator {
       this.session.settings,
       () => ({ isPaused: this.#scheduler.paused, answers: this.#transport.answers }),
       (message) => {
-        const { waitingFor } = this.#waits;
+        const { waitingFor } = this.#progress;
         this.limitReached = waitingFor ? `${message} It was waiting for ${waitingFor}.` : message;
         this.stop();
       },
@@ -180,7 +194,11 @@ export class Coordinator {
   }
 
   async #crawl(): Promise<boolean> {
-    await Promise.race([this.#begin(), this.#stopped.promise]);
+    await this.#meanwhile(this.#begin(), () => {
+      if (!this.#progress.waitingFor) return;
+      this.db.write(() => this.#progress.save('starting'));
+      this.onProgress();
+    });
     const batchWriter = this.#batchWriter;
     const { pageRunner, runners } = makeRunners({
       ...this.#context,
@@ -221,8 +239,7 @@ export class Coordinator {
       await batchWriter.due();
       await this.#held;
       if (this.#scheduler.paused && batchWriter.isEmpty) {
-        // There is nothing to write, but the stopwatch must know that this time was a pause.
-        this.#stopwatch.read(0, true);
+        this.#progress.notePause();
       } else {
         this.#committing = this.#commitInTurns();
         await this.#committing;
@@ -240,13 +257,18 @@ export class Coordinator {
   /** Sends the probes that end a crawl, and keeps its progress up to date meanwhile. False if the crawl was stopped. */
   async #probeLast(): Promise<boolean> {
     const probing = probe(this.#context, this.#batchWriter).then(() => this.#waits.blocks.testLastAnswers());
-    const ended = Promise.race([probing, this.#stopped.promise]).then(() => true);
-    while (!(await Promise.race([ended, sleep(PROGRESS_EVERY_MS, false, { ref: false })]))) {
-      await this.#held;
-      this.#commit();
-    }
+    await this.#meanwhile(probing, () => this.#commit());
     await this.#held;
     return !this.#isStopped;
+  }
+
+  /** Calls `report` a few times a second, until `work` ends or the crawl is stopped. */
+  async #meanwhile(work: Promise<unknown>, report: () => void): Promise<void> {
+    const ended = Promise.race([work, this.#stopped.promise]).then(() => true);
+    while (!(await Promise.race([ended, sleep(PROGRESS_EVERY_MS, false, { ref: false })]))) {
+      await this.#held;
+      report();
+    }
   }
 
   async #begin(): Promise<void> {
@@ -275,28 +297,14 @@ export class Coordinator {
   #commit(also?: PendingWrite, phase?: Progress['phase']): void {
     this.#batchWriter.commit(() => {
       also?.();
-      this.#saveProgress(phase);
+      this.#progress.save(phase);
     });
     this.#committed();
   }
 
   async #commitInTurns(): Promise<void> {
-    await this.#batchWriter.commitInTurns(() => this.#saveProgress());
+    await this.#batchWriter.commitInTurns(() => this.#progress.save());
     this.#committed();
-  }
-
-  #saveProgress(phase: Progress['phase'] = 'crawling'): void {
-    const { pages, nonPages } = this.#recorder;
-    saveProgress(this.db, this.session.id, {
-      phase,
-      fetched: pages.fetched,
-      queued: Math.min(pages.queued, this.#frontier.budget),
-      checked: nonPages.checked,
-      unchecked: nonPages.queued + (this.copier?.queued ?? 0),
-      slowedBy: this.#scheduler.slowedBy,
-      waitingFor: this.#waits.waitingFor,
-      ...this.#stopwatch.read(this.#scheduler.requestsSent, this.#scheduler.paused || this.#waits.waitingFor !== null),
-    });
   }
 
   #committed(): void {

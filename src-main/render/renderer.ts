@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../src-shared/errors';
 import type { Settings } from '../../src-shared/settings';
 import type { Browser } from './browser';
@@ -11,10 +12,21 @@ import { Semaphore } from './semaphore';
 /** A tab's process grows with each page, so it is replaced after this many. */
 const PAGES_PER_TAB = 100;
 
-export interface PauseState {
-  isPaused(): boolean;
-  /** Resolves at once unless the crawl is paused. */
-  unpaused(): Promise<void>;
+const PAUSE_POLL_MS = 100;
+
+/**
+ * Renders once the crawl is not paused. A pause holds back robots.txt files, and with them the requests that a page is
+ * waiting for, so a page whose time ran out during one is rendered again.
+ */
+export async function outsidePauses<Result extends Pick<RenderResult, 'diagnostics'>>(
+  isPaused: () => boolean,
+  render: () => Promise<Result>,
+): Promise<Result> {
+  for (;;) {
+    while (isPaused()) await sleep(PAUSE_POLL_MS, undefined, { ref: false });
+    const result = await render();
+    if (result.diagnostics.ended_by !== 'deadline' || !isPaused()) return result;
+  }
 }
 
 /** Renders a crawl's pages in a few tabs. */
@@ -27,7 +39,7 @@ export class Renderer {
   constructor(
     private readonly browser: Browser,
     private readonly settings: Settings,
-    private readonly crawl: PauseState,
+    private readonly isPaused: () => boolean,
   ) {
     this.#tabSlots = new Semaphore(settings.tabs);
   }
@@ -37,14 +49,10 @@ export class Renderer {
     return this.#tabSlots.take(async () => {
       const { measure, measureEvery } = this.settings;
       const isMeasured = measure && this.#rendered++ % measureEvery === 0;
-      for (let mayRetry = true; ;) {
-        await this.crawl.unpaused();
-        const result = await this.#renderOnce(page, load, isMeasured, mayRetry);
-        // A pause holds back robots.txt files, and with them the requests that the page was waiting for.
-        if (result.diagnostics.ended_by === 'deadline' && this.crawl.isPaused()) continue;
-        if (!result.isRetryable || !mayRetry) return result;
-        mayRetry = false;
-      }
+      const render = (mayReuse: boolean) =>
+        outsidePauses(this.isPaused, () => this.#renderOnce(page, load, isMeasured, mayReuse));
+      const result = await render(true);
+      return result.isRetryable ? render(false) : result;
     });
   }
 

@@ -23,6 +23,7 @@ import { writing } from '../crawl/queue/lane';
 import { PageFeed, type FedPage } from '../crawl/page-feed';
 import type { Visitor } from '../crawl/requests/transport';
 import { resolverWithOverrides } from '../fetch/address-guard';
+import type { Connection } from '../fetch/route-client';
 import { unanswered } from '../fetch/send';
 import { browserBehind } from '../render/relay';
 import { lastMapOf } from '../storage/compare/comparisons';
@@ -33,6 +34,7 @@ import { getSession } from '../storage/workspace/sessions';
 import { SharedProgress } from './shared-progress';
 import { Analyst } from './analyst';
 import type { Route } from './network';
+import { openQueue } from './queue';
 import { routed } from './routing';
 import { expose, notify } from './rpc';
 import { VisitPool } from './visit-pool';
@@ -82,15 +84,18 @@ function askRoutes(origin: string): Promise<Route[]> {
   return routeRequests.get(origin)!.promise;
 }
 
+const connectionOf = ({ resolve, localAddress, http1, external }: Settings, { authorities }: Access): Connection => ({
+  resolve,
+  localAddress,
+  http1,
+  authorities,
+  staysOnSite: !external,
+});
+
 /** The crawl's own proxy comes before the system's, and a host that has an override is reached directly. */
-function visitorFor({ proxy, resolve, localAddress, http1, external }: Settings, access: Access): Visitor {
-  pool = new VisitPool(visitThread, {
-    resolve,
-    localAddress,
-    http1,
-    authorities: access.authorities,
-    staysOnSite: !external,
-  });
+function visitorFor(settings: Settings, access: Access): Visitor {
+  const { proxy, resolve } = settings;
+  pool = new VisitPool(visitThread, connectionOf(settings, access));
   const { visit } = pool;
   if (proxy) return (job, options) => visit({ ...job, proxy: access.proxy ?? proxy }, options);
   if (!asksRoutes) return visit;
@@ -141,16 +146,22 @@ const api = {
     const { settings } = session;
     const onProgress = () => performance.now() - reportedAt > REPORT_EVERY_MS && reportSession();
     const browser = browserPort && browserBehind(browserPort);
-    coordinator = new Coordinator(db, session, skippingCrashed(crashed, visitorFor(settings, access)), onProgress, {
+    const queue = access.queue ?? settings.queue;
+    const workers = queue ? await openQueue(queue, database, session, connectionOf(settings, access)) : undefined;
+    const visitor = skippingCrashed(crashed, workers?.visit ?? visitorFor(settings, access));
+    coordinator = new Coordinator(db, session, visitor, onProgress, {
       resolver: resolverWithOverrides(settings.resolve),
       access,
       browser,
+      workers,
       feed: feedsPages ? feed : undefined,
     });
-    const isDone = await coordinator.run().catch((error: unknown) => {
-      if (error instanceof ShutOutError) return error;
-      throw error;
-    });
+    const isDone = await Promise.race([coordinator.run(), ...(workers ? [workers.failure] : [])])
+      .catch((error: unknown) => {
+        if (error instanceof ShutOutError) return error;
+        throw error;
+      })
+      .finally(() => workers?.close());
     const { limitReached, copier, runawayRules, doubtsLogin } = coordinator;
     if (isDone instanceof ShutOutError) return { status: 'interrupted', message: isDone.message, doubtsLogin };
     if (!isDone) {

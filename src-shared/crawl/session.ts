@@ -5,6 +5,17 @@ import type { DatasetKind } from '../traffic/model';
 
 export type SessionStatus = 'running' | 'paused' | 'stopped' | 'interrupted' | 'completed' | 'failed';
 
+/** A worker on another machine, as a crawl sees it. */
+export interface WorkerStatus {
+  name: string;
+  /** The recent number of pages and other URLs that it has requested each second. */
+  rate: number;
+  /** The same for the pages that it has rendered. */
+  renderRate: number;
+  /** Why it gets no work from this crawl, in words that follow its name. */
+  refusal: string | null;
+}
+
 export interface Progress {
   phase: 'starting' | 'crawling' | 'analysing';
   /** Pages that were requested, whatever the answer. */
@@ -22,6 +33,8 @@ export interface Progress {
   slowedBy: string | null;
   /** What the crawl is waiting for before it continues by itself, in words that follow "Waiting for". */
   waitingFor: string | null;
+  /** Present only while a crawl with a queue runs. */
+  workers?: WorkerStatus[];
   /** Present only while an analysis runs, and only in the process that runs it. */
   analysis?: AnalysisProgress;
 }

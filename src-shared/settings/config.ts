@@ -22,7 +22,7 @@ export const SERVER_SETTINGS = {
   },
   allowPrivate: {
     label: 'Allow private addresses',
-    help: 'Let API callers crawl loopback and private addresses, and choose a proxy, host overrides or a local address.',
+    help: 'Let API callers crawl loopback and private addresses, and choose a proxy, a queue, host overrides or a local address.',
     ...toggle(false),
   },
   maxCrawls: {

@@ -17,12 +17,17 @@ export const secretsSchema = z.strictObject(
 );
 export type Secrets = Partial<Pick<Settings, SecretKey>>;
 
-/** Removes a proxy's login. It cuts at the last "@", in case the password holds one that is not percent-encoded. */
-export const withoutLogin = (proxy: string): string => proxy.replace(/^(\s*\w+:\/\/)?.*@/s, '$1');
+/** The secrets that are a server's URL. Only the login in one is withheld. */
+export const SERVER_KEYS = ['proxy', 'queue'] as const;
+export const isServerKey = (key: string): key is (typeof SERVER_KEYS)[number] =>
+  SERVER_KEYS.some((each) => each === key);
 
-/** The secret settings that have a value. A proxy counts only if it has a login. */
+/** Removes a server's login. It cuts at the last "@", in case the password holds one that is not percent-encoded. */
+export const withoutLogin = (url: string): string => url.replace(/^(\s*\w+:\/\/)?.*@/s, '$1');
+
+/** The secret settings that have a value. A server's URL counts only if it has a login. */
 export function secretsIn(settings: Secrets): Secrets {
-  const held = SECRET_KEYS.filter((key) => (key === 'proxy' ? settings.proxy?.includes('@') : settings[key]?.length));
+  const held = SECRET_KEYS.filter((key) => (isServerKey(key) ? settings[key]?.includes('@') : settings[key]?.length));
   return Object.fromEntries(held.map((key) => [key, settings[key]]));
 }
 
@@ -32,7 +37,7 @@ export function withoutSecrets(settings: Settings): Settings {
   return {
     ...settings,
     ...Object.fromEntries(SECRET_KEYS.map((key) => [key, DEFAULT_SETTINGS[key]])),
-    proxy: settings.proxy && withoutLogin(settings.proxy),
+    ...Object.fromEntries(SERVER_KEYS.map((key) => [key, settings[key] && withoutLogin(settings[key])])),
     withheld: SECRET_KEYS.filter((key) => key in secrets),
   };
 }
@@ -40,7 +45,7 @@ export function withoutSecrets(settings: Settings): Settings {
 /** Like `withoutSecrets`, for settings as they were typed in the form. */
 export function draftWithoutSecrets<Draft extends Partial<Record<SettingKey, string | boolean>>>(draft: Draft): Draft {
   const kept = Object.entries(draft).filter(([key]) => !isSecret(key as SettingKey));
-  if (typeof draft.proxy === 'string') kept.push(['proxy', withoutLogin(draft.proxy)]);
+  for (const key of SERVER_KEYS) if (typeof draft[key] === 'string') kept.push([key, withoutLogin(draft[key])]);
   return Object.fromEntries(kept) as Draft;
 }
 
@@ -59,7 +64,7 @@ export const missingSecrets = (settings: Settings): SecretKey[] =>
  * the session with error and login pages.
  */
 export function refuseMissingSecrets(settings: Settings): void {
-  const flags = missingSecrets(settings).map((key) => `--${flagOf(key)}${key === 'proxy' ? ' with its login' : ''}`);
+  const flags = missingSecrets(settings).map((key) => `--${flagOf(key)}${isServerKey(key) ? ' with its login' : ''}`);
   if (flags.length)
     throw new SilkmapError(
       'usage',

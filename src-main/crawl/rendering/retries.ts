@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isFirstParty } from '../../extract/parties';
 import type { Loader } from '../../render/requests';
-import type { RenderResult } from '../../render/result';
 import { holdOf } from '../pace/host-pace';
 import { PRIORITY } from '../pace/scheduler';
 import type { OriginState } from '../outages/outages';
@@ -9,6 +8,7 @@ import { backOff } from '../requests/backoff';
 import { deservesRetry } from '../requests/request';
 import { MAX_OUTAGE_RETRIES } from '../requests/transport';
 import type { RenderingContext } from './loader';
+import type { RenderedPage } from './render-task';
 
 /** The types of request that a page needs in order to show its content. */
 const NEEDED_TYPES = new Set(['script', 'xhr', 'fetch']);
@@ -51,7 +51,7 @@ class TransientFailures {
   }
 
   /** Resolves only once any outage is over. */
-  async metOutage({ diagnostics }: RenderResult): Promise<boolean> {
+  async metOutage({ diagnostics }: RenderedPage): Promise<boolean> {
     // A site that falls silent fails no request before the page's time is up.
     if (diagnostics.ended_by === 'deadline') this.#suspected.add(this.#siteOf(this.pageUrl));
     for (const site of this.#suspected)
@@ -79,14 +79,13 @@ class TransientFailures {
 export async function renderWithRetries(
   context: RenderingContext,
   pageUrl: string,
-  load: Loader,
-  render: (load: Loader) => Promise<RenderResult>,
-): Promise<RenderResult> {
+  render: (watching: (load: Loader) => Loader) => Promise<RenderedPage>,
+): Promise<RenderedPage> {
   let outageRetries = 0;
   let retries = 0;
   while (true) {
     const failures = new TransientFailures(context, pageUrl);
-    const result = await render(failures.watching(load));
+    const result = await render((load) => failures.watching(load));
     if (((await failures.metOutage(result)) || (await failures.metBlock())) && outageRetries < MAX_OUTAGE_RETRIES) {
       outageRetries++;
       continue;

@@ -131,12 +131,13 @@ export class Transport {
 
   /** Undefined if the request was withdrawn while it waited for its turn. */
   async #exchange(
-    { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging }: CrawlRequest,
+    request: CrawlRequest,
     host: string,
     offSite: boolean,
     alone = false,
     withdrawn?: () => boolean,
   ): Promise<{ visit: Visit; sentAt: number } | undefined> {
+    const { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging } = request;
     const ticket = await this.scheduler.enter({ host, offSite, priority, crawlDelay, withdrawn });
     if (!ticket) return undefined;
 
@@ -154,7 +155,8 @@ export class Transport {
     if (offSite && visit.response.status !== null) this.#countRefusal(host, visit.response);
     if (visit.inspection) this.onInspection?.(visit.inspection);
     visit.response.loadDelayMs = ticket.done(visit.response);
-    return { visit, sentAt };
+    // It takes a new turn, so that the requests of a worker that was killed are not all sent again at once.
+    return visit.wasLost ? this.#exchange(request, host, offSite, alone, withdrawn) : { visit, sentAt };
   }
 
   #countRefusal(host: string, { status, failure, headers }: Response): void {

@@ -65,6 +65,8 @@ export interface Visit {
   resources?: Resource[];
   /** The details of a TLS connection to this host, if one was opened since the last visit. */
   inspection?: TlsInspection;
+  /** The worker or the queue went away before there was a result, so the request must be made again. */
+  wasLost?: true;
 }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);

@@ -67,9 +67,11 @@ function showSession(db: Db, id: number): void {
     "UPDATE sessions SET is_deleted = 0, status = iif(status IN ('running', 'paused'), 'stopped', status) WHERE id = ?",
     id,
   );
-  // Resuming must not write, read or run what another machine's paths happen to name on this one.
+  // Resuming must not write, read or run what another machine's paths happen to name on this one, nor send a
+  // login to another's workers.
   const noPaths = Object.fromEntries(PATH_KEYS.map((key) => [key, undefined]));
-  const settings = { ...getSession(db, id).settings, ...noPaths, save: false, relative: false };
+  const settings = { ...getSession(db, id).settings, ...noPaths, save: false, relative: false, queue: undefined };
+  settings.withheld = settings.withheld.filter((key) => key !== 'queue');
   db.run('UPDATE sessions SET config = ? WHERE id = ?', JSON.stringify(settings), id);
 }
 

@@ -168,7 +168,8 @@ export function setStatus(db: Db, id: number, status: SessionStatus, message: st
   const finishedAt = status === 'completed' || status === 'failed' ? now() : null;
   db.run(
     `UPDATE sessions SET status = ?, message = ?, finished_at = ?,
-       progress = json_set(progress, '$.rate', 0, '$.slowedBy', NULL, '$.waitingFor', NULL) WHERE id = ?`,
+       progress = json_remove(json_set(progress, '$.rate', 0, '$.slowedBy', NULL, '$.waitingFor', NULL), '$.workers')
+     WHERE id = ?`,
     status,
     message,
     finishedAt,

@@ -1,12 +1,12 @@
 import { useState } from 'react';
-import { missingSecrets, type Secrets } from '../../../src-shared/settings/secrets';
+import { isServerKey, missingSecrets, type Secrets } from '../../../src-shared/settings/secrets';
 import type { Session } from '../../../src-shared/crawl/session';
 import type { SecretKey } from '../../../src-shared/settings';
 import { call } from '../../app/client';
 import { createStore } from '../../app/store';
 import { FormDialog } from '../components/Dialog';
 import { Fields } from '../settings/Fields';
-import { readDraft, type Draft } from '../settings/draft';
+import { draftOf, readDraft, type Draft } from '../settings/draft';
 
 interface Question {
   session: Session;
@@ -26,7 +26,7 @@ export async function withSecrets(session: Session, run: Question['run']): Promi
 }
 
 function SecretsDialog({ session, keys, run }: Question) {
-  const [draft, setDraft] = useState<Draft>(keys.includes('proxy') ? { proxy: session.settings.proxy } : {});
+  const [draft, setDraft] = useState<Draft>(draftOf(session.settings, keys.filter(isServerKey)));
   const { settings: secrets, problems } = readDraft(draft);
   return (
     <FormDialog

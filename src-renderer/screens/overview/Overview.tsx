@@ -8,6 +8,7 @@ import { ContentTypes, Depths, Indexability, ResponseTimes, Skipped, Statuses } 
 import { CrawlFigures, CrawlFootnote, Outcomes } from './CrawlFigures';
 import { FirstFixes, Funnel, Health, Topics } from './SiteCards';
 import { SegmentTable } from './SegmentTable';
+import { Workers } from './Workers';
 
 /** While a crawl runs, this shows its progress. Once it is complete, it shows how the site is. */
 export function Overview({ session, params }: ScreenProps) {
@@ -40,6 +41,7 @@ export function Overview({ session, params }: ScreenProps) {
       )}
       <Outcomes sessionId={sessionId} />
       {!audit && <CrawlFigures session={session} />}
+      <Workers session={session} />
       <div className="charts">
         {[Depths, ResponseTimes, Statuses, Indexability, ContentTypes, Skipped].map((Each, at) => (
           <Each key={at} sessionId={sessionId} />

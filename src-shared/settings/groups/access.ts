@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { lines, path, text, toggle, type Setting } from './kinds';
+import { lines, path, serverUrl, text, toggle, type Setting } from './kinds';
 
 const string = z.string('must be text');
 // Making a schema takes far longer than using it, and there may be thousands of overrides.
@@ -24,19 +24,8 @@ const cookie = string.refine(
 );
 
 function isProxy(address: string): boolean {
-  const url = URL.parse(address);
-  if (
-    !url?.hostname ||
-    !/^(?:https?|socks5):$/.test(url.protocol) ||
-    !/^\/?$/.test(url.pathname + url.search + url.hash)
-  )
-    return false;
-  try {
-    decodeURIComponent(`${url.username}:${url.password}`);
-    return true;
-  } catch {
-    return false;
-  }
+  const url = serverUrl(address);
+  return url !== undefined && /^(?:https?|socks5):$/.test(url.protocol) && /^\/?$/.test(url.pathname);
 }
 
 export function readOverride(line: string): { hostname: string; address: string } | undefined {

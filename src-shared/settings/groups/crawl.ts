@@ -2,11 +2,17 @@ import { z } from 'zod';
 import { version } from '../../../package.json';
 import { CRAWLERS } from '../../crawl/crawlers';
 import { ROBOTS_TOKEN } from '../../crawl/robots';
-import { choice, duration, number, timeLimit, toggle, wholeNumber, type Setting } from './kinds';
+import { choice, duration, number, serverUrl, text, timeLimit, toggle, wholeNumber, type Setting } from './kinds';
 import { SPEED_LABELS, SPEEDS } from '../speeds';
 
 const IMITATED = CRAWLERS.flatMap(({ token, userAgent }) => (userAgent ? [[token.toLowerCase(), token] as const] : []));
 const rateRule = 'must be a number of requests a second, from 0.01 to 100,000';
+
+/** The path may give the number of a database. */
+function isQueue(address: string): boolean {
+  const url = serverUrl(address);
+  return url !== undefined && /^rediss?:$/.test(url.protocol) && /^\/?\d*$/.test(url.pathname);
+}
 
 export const CRAWL_SETTINGS = {
   mode: {
@@ -93,6 +99,18 @@ export const CRAWL_SETTINGS = {
     label: 'Burst',
     help: 'How many requests may leave at once before the rate applies.',
     ...number(wholeNumber(1, 100_000).default(1)),
+  },
+  queue: {
+    group: 'Pace',
+    label: 'Queue',
+    help: 'A Redis or Valkey server, through which workers on other machines fetch and render the pages.',
+    // Only its login is kept out of the database.
+    isSecret: true,
+    example: 'redis://:password@queue.example.com:6379',
+    ...text(
+      'URL',
+      z.string('must be text').refine(isQueue, 'must be a redis:// or rediss:// URL, with any login percent-encoded'),
+    ),
   },
   timeout: {
     group: 'Requests',

@@ -96,6 +96,18 @@ export const path = (placeholder: 'FILE' | 'DIR') =>
       .optional(),
   }) as const;
 
+/** The address of a server, such as a proxy, if it has a host, no query, and a login that can be decoded. */
+export function serverUrl(address: string): URL | undefined {
+  const url = URL.parse(address);
+  if (!url?.hostname || url.search || url.hash) return undefined;
+  try {
+    decodeURIComponent(`${url.username}:${url.password}`);
+    return url;
+  } catch {
+    return undefined;
+  }
+}
+
 export const pattern = z
   .string('must be a regular expression')
   .min(1, 'must not be empty')
