@@ -29,9 +29,11 @@ export interface ChangedPage {
   isUnknown: boolean;
 }
 
+const END = { source: 1, target: 2 };
+
 interface Removal {
-  sources: Set<number>;
-  targets: Set<number>;
+  /** By URL id, whether the pattern for each end of a link matches. */
+  ends: Uint8Array;
   region: string | undefined;
 }
 
@@ -69,8 +71,7 @@ export class ChangedSite implements GraphChanges {
     const removals = (plan.remove_links ?? []).map(({ from, to, region }) => ({
       from: patterns.matcherOf(from),
       to: patterns.matcherOf(to),
-      sources: new Set<number>(),
-      targets: new Set<number>(),
+      ends: new Uint8Array(this.lastId + 1),
       region,
     }));
     this.#removals = removals;
@@ -105,14 +106,14 @@ export class ChangedSite implements GraphChanges {
       }
       if (draft && !draft.verdict(url, SEARCH_BOT).allowed) page.isIndexable = 0;
       this.numbers.set(id, this.pages.push(page) - 1);
-      for (const { from, to, sources, targets } of removals) {
-        if (from(id, url) !== undefined) sources.add(id);
-        if (to(id, url) !== undefined) targets.add(id);
+      for (const { from, to, ends } of removals) {
+        if (from(id, url) !== undefined) ends[id]! |= END.source;
+        if (to(id, url) !== undefined) ends[id]! |= END.target;
       }
     }
     if (removals.length)
       for (const { id, url } of externalUrls(db, session.id))
-        for (const { to, targets } of removals) if (to(id, url) !== undefined) targets.add(id);
+        for (const { to, ends } of removals) if (to(id, url) !== undefined) ends[id]! |= END.target;
   }
 
   /** Returns a function that gives the id of each rule's target for a page. A rule for one URL comes before any pattern. */
@@ -145,23 +146,24 @@ export class ChangedSite implements GraphChanges {
     return this.lastId;
   });
 
+  #removeLinks({ links: [targets, places] }: GraphPage, { ends, region }: Removal): void {
+    let kept = 0;
+    for (let at = 0; at < targets.length; at++) {
+      if ((!region || region === this.#regionOf(places[at]!)) && ends[targets[at]!]! & END.target) continue;
+      targets[kept] = targets[at]!;
+      places[kept++] = places[at]!;
+    }
+    targets.length = kept;
+    places.length = kept;
+  }
+
   change(page: GraphPage): boolean {
     const { status, hopId, keepsContent } = this.pages[this.numbers.get(page.id)!]!;
     if (!keepsContent) {
       Object.assign(page, { links: [[], []], hasStatus: Number(status !== null), redirectId: hopId, refreshId: null });
       return false;
     }
-    const removals = this.#removals.filter(({ sources }) => sources.has(page.id));
-    if (removals.length) {
-      const [targets, places] = page.links;
-      const isKept = targets.map(
-        (target, at) =>
-          !removals.some(
-            (each) => each.targets.has(target) && (!each.region || each.region === this.#regionOf(places[at]!)),
-          ),
-      );
-      page.links = [targets.filter((_, at) => isKept[at]), places.filter((_, at) => isKept[at])];
-    }
+    for (const removal of this.#removals) if (removal.ends[page.id]! & END.source) this.#removeLinks(page, removal);
     const added = this.#added.get(page.id);
     if (added) {
       const place = isNofollowPage(this.db, page.id) ? ADDED_LINK.unfollowed : ADDED_LINK.followed;

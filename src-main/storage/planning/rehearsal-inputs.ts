@@ -43,9 +43,13 @@ export function* storedPages(db: Db, sessionId: number): Generator<StoredPage> {
 export const idOfUrl = (db: Db, sessionId: number, url: string): number | undefined =>
   db.value('SELECT id FROM urls WHERE session_id = ? AND url = ?', sessionId, url);
 
-/** The URLs outside the crawl's scope, which links lead to. */
+/** The URLs outside the crawl's scope, which links lead to. Reading the table in its order is far quicker than by its index. */
 export const externalUrls = (db: Db, sessionId: number): { id: number; url: string }[] =>
-  db.all('SELECT id, url FROM urls WHERE session_id = ? AND NOT is_internal', sessionId);
+  db.all(
+    `SELECT id, url FROM urls WHERE id >= (SELECT min(id) FROM urls WHERE session_id = @sessionId)
+       AND +session_id = @sessionId AND NOT is_internal`,
+    { sessionId },
+  );
 
 export const listedIds = (db: Db, sessionId: number): number[] =>
   db.column(
@@ -57,7 +61,8 @@ export const listedIds = (db: Db, sessionId: number): number[] =>
 export const referencePairs = (db: Db, sessionId: number): { sourceId: number; targetId: number }[] =>
   db.all(
     `SELECT sourceId, t.id AS targetId FROM (
-       SELECT id AS sourceId, canonical AS url FROM page_rows WHERE session_id = @sessionId AND canonical IS NOT NULL
+       SELECT id AS sourceId, canonical AS url FROM page_rows p CROSS JOIN urls own USING (id)
+         WHERE p.session_id = @sessionId AND canonical <> own.url
        UNION ALL SELECT p.id, value ->> 'url' FROM page_rows p CROSS JOIN page_details d ON d.id = p.id, json_each(d.facts, '$.hreflang')
          WHERE p.session_id = @sessionId AND instr(d.facts, '"hreflang":')
      ) r CROSS JOIN urls t ON t.session_id = @sessionId AND t.url = r.url WHERE t.id <> sourceId`,

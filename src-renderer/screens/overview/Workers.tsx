@@ -9,7 +9,7 @@ export function Workers({ session: { progress, settings } }: { session: Session 
   if (!workers) return null;
   const working = workers.filter(({ refusal }) => !refusal);
   return (
-    <Card title="Workers" note={settings.queue}>
+    <Card title="Worker machines" note={settings.queue}>
       {working.length ? (
         <table className="figure-table">
           <thead>
