@@ -27,7 +27,7 @@ class SlowFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
-    globalSetup: ['test/support/compile-cache.js'],
+    globalSetup: ['test/support/compile-cache.js', 'test/support/empty-database.js'],
     setupFiles: ['test/support/setup.js'],
     // More files than cores run at once, because a test often waits for a server, a browser or a timer.
     maxWorkers: availableParallelism() + 1,

@@ -15,20 +15,28 @@ const PRIVATE_V4 = [
 ];
 const PRIVATE_V6 = ['::/96', 'fc00::/7', 'fe80::/9'];
 
-const privateRanges = new BlockList();
-for (const range of [...PRIVATE_V4, ...PRIVATE_V6]) {
-  const [address = '', bits] = range.split('/');
-  if (isIP(address) === 6) {
-    privateRanges.addSubnet(address, Number(bits), 'ipv6');
-  } else {
-    // BlockList covers the IPv4-mapped spelling by itself, but not NAT64's.
-    privateRanges.addSubnet(address, Number(bits), 'ipv4');
-    privateRanges.addSubnet(`64:ff9b::${address}`, 96 + Number(bits), 'ipv6');
+function listPrivateRanges(): BlockList {
+  const ranges = new BlockList();
+  for (const range of [...PRIVATE_V4, ...PRIVATE_V6]) {
+    const [address = '', bits] = range.split('/');
+    if (isIP(address) === 6) {
+      ranges.addSubnet(address, Number(bits), 'ipv6');
+    } else {
+      // BlockList covers the IPv4-mapped spelling by itself, but not NAT64's.
+      ranges.addSubnet(address, Number(bits), 'ipv4');
+      ranges.addSubnet(`64:ff9b::${address}`, 96 + Number(bits), 'ipv6');
+    }
   }
+  return ranges;
 }
 
-export const isPrivateAddress = (address: string): boolean =>
-  privateRanges.check(address, isIP(address) === 6 ? 'ipv6' : 'ipv4');
+/** Most threads never ask, so it is made on first use. */
+let privateRanges: BlockList | undefined;
+
+export function isPrivateAddress(address: string): boolean {
+  privateRanges ??= listPrivateRanges();
+  return privateRanges.check(address, isIP(address) === 6 ? 'ipv6' : 'ipv4');
+}
 
 export const privateAddressError = (): FetchError =>
   new FetchError({

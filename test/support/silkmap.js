@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3';
 import { spawn } from 'node:child_process';
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
@@ -16,6 +16,12 @@ export function scratchFolder() {
 }
 
 export const scratchDatabase = () => join(scratchFolder(), 'crawls.db');
+
+function emptyDatabase() {
+  const path = scratchDatabase();
+  copyFileSync(process.env.TEST_EMPTY_DATABASE, path);
+  return path;
+}
 
 export function scratchFile(name, content) {
   const path = join(scratchFolder(), name);
@@ -33,7 +39,7 @@ export function query(database, sql, ...values) {
   }
 }
 
-export async function openEngine(database = scratchDatabase()) {
+export async function openEngine(database = emptyDatabase()) {
   const engine = await Engine.open(database, BUILD);
   onTestFinished(() => engine.close());
   return engine;
@@ -90,7 +96,7 @@ export function launch(args, options = {}) {
 
 export const silkmap = (...args) => launch(args).done;
 
-export async function startServer(database = scratchDatabase(), options = { args: ['serve'] }) {
+export async function startServer(database = emptyDatabase(), options = { args: ['serve'] }) {
   const server = launch([...options.args, '--port', '0', '--db', database], options);
   await expect.poll(() => server.output.stdout).toContain('token=');
   const link = server.output.stdout.trim();

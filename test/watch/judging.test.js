@@ -96,6 +96,13 @@ test('a key page that redirects is watched where it leads, and so is its redirec
   ]);
 });
 
+test('a key page that was never indexable is told of once it stops working', async () => {
+  const run = watch({ keyPages: { urls: ['/checkout'], top: 0 } });
+  await run({ '/checkout': NOINDEX });
+  const broken = { '/checkout': failing(500) };
+  expect([await run(broken), await run(broken)]).toEqual([['/checkout started returning 500'], []]);
+});
+
 test('only regressions of the chosen severity are told, and accepting a fix hides no new case', async () => {
   const undescribed = (...paths) => onEach(paths, page({ description: '' }));
   const usual = watch();

@@ -25,6 +25,7 @@ import { trustIn } from './trust';
 function inOrder(runs: CheckRun[]): CheckRun[] {
   const ordered = new Set<CheckRun>();
   function add(run: CheckRun): void {
+    if (ordered.has(run)) return;
     run.dependencies(runs).forEach(add);
     ordered.add(run);
   }

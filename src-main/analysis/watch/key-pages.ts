@@ -12,7 +12,7 @@ import { getSession } from '../../storage/workspace/sessions';
 import { becameNonIndexable } from '../checks/between';
 import type { Fetcher } from '../verify/recrawl';
 import { mostSeriousFirst, regressionsFrom, titled, type Worsening } from './regressions';
-import { isRefusal, robotsChanges, siteNotices, type Judgement } from './site-state';
+import { isRefusal, looksBlocked, NOT_FETCHED, robotsChanges, siteNotices, type Judgement } from './site-state';
 import { spotCheck, type SpotCheck } from './spot-check';
 
 /** `cause` is the same for the changes that are told together. */
@@ -20,13 +20,17 @@ type Change = Omit<Worsening, 'urls'> & { cause: string; url: string; detail: st
 
 const isRedirect = ({ status }: PageState): boolean => status !== null && status >= 300 && status < 400;
 
+const isFailing = ({ status, isDown }: PageState): boolean => isDown || status! >= 400;
+
 function changesOn(before: PageState, now: PageState): Change[] {
   const { url, loss } = now;
-  const hasRedirectBroken = isRedirect(before) && !isRedirect(now) && loss;
-  if ((!before.isIndexable && !hasRedirectBroken) || (before.isDown && now.isDown)) return [];
+  // A key page need not be indexable, as a checkout is not. It has still got worse if it stops working.
+  const hasBroken = isRedirect(before) ? !isRedirect(now) && loss : before.status === 200 && isFailing(now);
+  if ((!before.isIndexable && !hasBroken) || (before.isDown && now.isDown)) return [];
   if (loss) {
     const { event, state, severity } = loss;
-    const detail = `It ${before.isIndexable ? 'was indexable' : 'redirected'}, and now ${state}`;
+    const earlier = before.isIndexable ? 'was indexable' : isRedirect(before) ? 'redirected' : 'worked';
+    const detail = `It ${earlier}, and now ${state}`;
     return [
       { cause: event, checkId: becameNonIndexable.id, severity, url, detail, describe: (pages) => `${pages} ${event}` },
     ];
@@ -43,12 +47,11 @@ function changesOn(before: PageState, now: PageState): Change[] {
     }));
 }
 
-/** Checks a schedule's key pages and robots.txt against its last good run. */
-export async function checkKeyPages(db: Db, schedule: Schedule, fetcher: Fetcher): Promise<Judgement> {
-  const { projectId, settings } = schedule;
+/** The start URL, the pages that the user chose, and the top ones of the project's newest crawl. */
+function pagesToWatch(db: Db, schedule: Schedule) {
   const { urls: chosen, top } = schedule.keyPages!;
   const typed = parseStartUrl(schedule.urls[0]!);
-  const crawlId = newestCrawlOf(db, projectId, siteKeyOf(typed.url));
+  const crawlId = newestCrawlOf(db, schedule.projectId, siteKeyOf(typed.url));
   const crawled = crawlId ? getSession(db, crawlId) : undefined;
   // Only a crawl can tell that a site which was typed without a scheme has no https.
   const start =
@@ -57,6 +60,13 @@ export async function checkKeyPages(db: Db, schedule: Schedule, fetcher: Fetcher
   const chosenUrls = chosen.map((path) => parseStartUrl(new URL(path, crawled?.origin ?? start).href).url);
   const topUrls = crawlId ? topPages(db, crawlId, top).map(({ url }) => url) : [];
   const watched = new Set([start, ...chosenUrls, ...topUrls]);
+  return { crawlId, chosenUrls, watched, isSchemeUnknown: typed.schemeGuessed && !crawled };
+}
+
+/** Checks a schedule's key pages and robots.txt against its last good run. */
+export async function checkKeyPages(db: Db, schedule: Schedule, fetcher: Fetcher): Promise<Judgement> {
+  const { projectId, settings } = schedule;
+  const { crawlId, chosenUrls, watched, isSchemeUnknown } = pagesToWatch(db, schedule);
   const memory = memoryOf(db, schedule.id);
   const earlier = new Map(memory.keyPages?.map((page) => [page.url, page]));
   // A page may have left the top ones because a crawl saw it break, so it is looked at once more.
@@ -70,13 +80,13 @@ export async function checkKeyPages(db: Db, schedule: Schedule, fetcher: Fetcher
   const firstChanges = changesIn(first);
   const isQuiet = !first.failure && !firstChanges.length && !robotsChanges(memory.robots, first.robots).length;
   const last = isQuiet ? first : await spotCheck(spot, fetcher);
-  const mayLackHttps = typed.schemeGuessed && !crawled && !memory.keyPages;
+  const mayLackHttps = isSchemeUnknown && !memory.keyPages && last.failure?.startsWith(NOT_FETCHED);
   if (last.failure)
     return { failure: last.failure + (mayLackHttps ? ' If the site has no https, write its URL with http://.' : '') };
   const refused = [...last.pages.values()].filter(
     ({ url, status }) => isRefusal(status) && earlier.get(url)?.isIndexable,
   );
-  if (refused.length > 1 && 2 * refused.length >= earlier.size)
+  if (looksBlocked(refused.length, earlier.size))
     return { failure: `Silkmap was blocked: ${plural(refused.length, 'key page')} refused it.` };
 
   const isSeenTwice = ({ url, cause }: Change) => firstChanges.some((each) => each.url === url && each.cause === cause);
@@ -101,7 +111,8 @@ export async function checkKeyPages(db: Db, schedule: Schedule, fetcher: Fetcher
     return loss ? ` ${localName(url, new URL(url).origin)} ${loss.state}.` : [];
   });
   const told = siteNotices(memory, last);
-  const lacksTop = top && !crawlId ? ' The top pages will be added once the project has a crawl of the site.' : '';
+  const lacksTop =
+    schedule.keyPages!.top && !crawlId ? ' The top pages will be added once the project has a crawl of the site.' : '';
   return {
     regressions: regressionsFrom(worsenings, crawlId ? new CrawlReader(db, crawlId) : undefined).sort(mostSeriousFirst),
     notices: told.notices,

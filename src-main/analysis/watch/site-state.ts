@@ -26,6 +26,12 @@ export type Judgement =
 
 export const isRefusal = (status: number | null | undefined): boolean => status === 401 || status === 403;
 
+/** If half of the pages that opened before refuse the crawler, it is the crawler that is shut out. */
+export const looksBlocked = (refused: number, total: number): boolean => refused > 1 && 2 * refused >= total;
+
+/** How a failure begins if no response came at all. */
+export const NOT_FETCHED = 'The start page could not be fetched.';
+
 /** A page that gives no answer, or a server error, shows nothing of what it will be when it is back. */
 export const isDown = ({ status, indexabilityReason }: SeenPage): boolean =>
   status === null ? indexabilityReason !== INDEXABILITY_REASON.blocked : status >= 500;
@@ -40,7 +46,7 @@ export function failureOf(crawl: AuditedCrawl): string | undefined {
   const start = firstStartUrl(db, sessionId) ?? session.startUrl;
   const page = crawl.pageAt(stepsFrom(db, sessionId, start).at(-1)?.url ?? start);
   if (isRefusal(page?.status)) return `Silkmap was blocked: the start page returns ${page!.status}.`;
-  if (page?.error) return `The start page could not be fetched. ${page.error}.`;
+  if (page?.error) return `${NOT_FETCHED} ${page.error}.`;
   if (page?.indexabilityReason === INDEXABILITY_REASON.blocked) return 'robots.txt disallows the start page.';
   return page?.status && page.status !== 200 ? `The start page returns ${page.status}.` : 'No HTML page could be read.';
 }

@@ -20,6 +20,7 @@ import {
   failureOf,
   isDown,
   isRefusal,
+  looksBlocked,
   robotsChanges,
   siteNotices,
   type Judgement,
@@ -72,6 +73,7 @@ const worstOf = (rows: RegressionRow[]): RegressionRow =>
 
 /** The findings that the last run doubted and this crawl has again. The comparison takes them for old ones. */
 function seenAgain({ doubted = [] }: WatchMemory, crawl: AuditedCrawl): RegressionRow[] {
+  if (!doubted.length) return [];
   const { db, sessionId } = crawl;
   const keys = new Map(listFixes(db, sessionId).map(({ id, key }) => [id, key]));
   return doubted.flatMap(({ url, checkId }) => {
@@ -117,7 +119,7 @@ function fallInPages(before: AuditedCrawl, after: AuditedCrawl, recovered: numbe
 /** Why a crawl that read some pages still cannot be held against its baseline. */
 function failureBeside(before: AuditedCrawl, after: AuditedCrawl, lost: LostPage[]): string | undefined {
   const refused = lost.filter(({ url }) => isRefusal(after.pageAt(url)?.status)).length;
-  if (refused > 1 && 2 * refused >= before.audit.indexablePages)
+  if (looksBlocked(refused, before.audit.indexablePages))
     return `Silkmap was blocked: ${plural(refused, 'page')} that opened before refused it.`;
   const wasWhole = !after.incompleteReason;
   after.markIncompleteIfOnePage(before);
@@ -154,8 +156,9 @@ export async function judgeCrawl(
     const page = after.pageAt(url);
     return page !== undefined && isDown(page);
   };
+  // A page that this crawl did not reach may be down still.
   const { stillDown = [], back = [] } = Object.groupBy(memory.down ?? [], (url) =>
-    isDownNow(url) ? 'stillDown' : 'back',
+    isDownNow(url) || !after.pageAt(url) ? 'stillDown' : 'back',
   );
   const seemLost = lostPagesIn(rows, after, [...(memory.recovered ?? []), ...back]);
   const blocked = failureBeside(before, after, seemLost);

@@ -3,7 +3,7 @@ import type { AuditRule } from '../../../src-shared/audit/model';
 import type { Settings } from '../../../src-shared/settings';
 import { Db } from '../database';
 import { Dictionary } from '../crawl/dictionary';
-import { createSchema } from '../migrations/run';
+import { createTemporarySchema } from '../migrations/run';
 import { addScopeRoots, getSession, insertSession, savePlan, type Plan } from '../workspace/sessions';
 import { SitemapQueue } from '../crawl/sitemap-queue';
 import type { StartUrl } from '../../../src-shared/urls/start-url';
@@ -24,7 +24,7 @@ export function temporaryCrawl(
   settings: Settings,
 ): { db: Db; sessionId: number } {
   const db = new Db(new Database(''), '');
-  createSchema(db.sqlite);
+  createTemporarySchema(db.sqlite);
   const sessionId = insertSession(db, starts, settings);
   const { projectId } = getSession(db, sessionId);
   db.run('INSERT INTO audit_rules (project_id, rules) VALUES (?, ?)', projectId, JSON.stringify(rules));

@@ -67,3 +67,15 @@ export function changeSchema(sqlite: Database.Database, change: () => void): voi
 export function createSchema(sqlite: Database.Database, version = MIGRATIONS.length): void {
   changeSchema(sqlite, () => runSteps(sqlite, MIGRATIONS.slice(0, version).flat()));
 }
+
+/** The statements that made the first temporary database. The migrations take ten times as long, since they alter tables. */
+let newestSchema: string | undefined;
+
+/** Like `createSchema`, for a thread that makes many temporary databases. */
+export function createTemporarySchema(sqlite: Database.Database): void {
+  if (newestSchema) return changeSchema(sqlite, () => sqlite.exec(newestSchema!));
+  createSchema(sqlite);
+  const statements = `SELECT sql FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'
+    AND name NOT IN (SELECT name FROM pragma_table_list WHERE type = 'shadow') ORDER BY rowid`;
+  newestSchema = sqlite.prepare(statements).pluck().all().join(';\n');
+}

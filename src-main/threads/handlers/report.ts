@@ -1,6 +1,7 @@
 import type { Handlers } from '../../../src-shared/calls/call';
-import { CALLS, type CheckedInput } from '../../../src-shared/calls/contract';
+import type { CheckedInput } from '../../../src-shared/calls/contract';
 import type { REPORT_READS, REPORT_STORE_CALLS } from '../../../src-shared/calls/report';
+import { siteTreeSchema } from '../../../src-shared/calls/structure';
 import { SilkmapError } from '../../../src-shared/errors';
 import { LIMITS } from '../../../src-shared/limits';
 import type { StatedFix } from '../../../src-shared/report/material';
@@ -23,7 +24,7 @@ export function reportReadHandlers(scanner: Scanner, structure: StructureHandler
   /** A crawl of an earlier version has no click paths, and its report goes without the picture. */
   async function siteMapOf(wanted: CheckedInput<'getAudit'>) {
     try {
-      return await structure.getSiteTree(CALLS.getSiteTree.input.parse({ ...wanted, colour: 'indexability' }));
+      return await structure.getSiteTree(siteTreeSchema.parse({ ...wanted, colour: 'indexability' }));
     } catch (error) {
       if (error instanceof SilkmapError && error.kind === 'conflict') return null;
       throw error;
