@@ -155,8 +155,9 @@ test('the OpenAPI document is valid, and every route answers as it says', { time
     value?.type === 'object' && value.properties ? { additionalProperties: false, ...value } : value,
   );
   const ajv = new Ajv({ strict: false, validateFormats: false });
-  const faultsOf = (schema, value) =>
-    ajv.validate({ ...schema, components: { schemas: closed.components.schemas } }, value) ? [] : ajv.errors;
+  ajv.addSchema({ components: { schemas: closed.components.schemas } }, 'document');
+  const referringToDocument = (schema) => JSON.parse(JSON.stringify(schema).replaceAll('"#/', '"document#/'));
+  const faultsOf = (schema, value) => (ajv.validate(referringToDocument(schema), value) ? [] : ajv.errors);
 
   const site = await serveVariedSite('own');
   const session = await crawlTwice(api, 'Own', site);

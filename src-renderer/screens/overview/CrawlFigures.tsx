@@ -32,7 +32,7 @@ function figures({
       : {
           label: 'Queue',
           value: formatCount(queued),
-          note: unchecked ? `and ${formatCount(unchecked)} links and files` : 'pages to request',
+          note: unchecked ? `and ${formatCount(unchecked)} to check` : 'pages to request',
           href: rowsHref(id, 'responses', [], { preset: 'queued', segment: undefined }),
         },
     isLive(status)

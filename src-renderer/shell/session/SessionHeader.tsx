@@ -17,7 +17,7 @@ function summaryOf({ status, progress, settings }: Session, isAnalysing: boolean
   if (status === 'running' && slowedBy) return `Slowed down: ${slowedBy}`;
   const counts = `${plural(fetched, 'page')} fetched${queued ? `, ${formatCount(queued)} queued` : ''}`;
   const timeLeft = status === 'running' && timeLeftMs(progress);
-  return timeLeft ? `${counts}: ${formatDuration(timeLeft)} at the ${settings.speed} speed` : counts;
+  return timeLeft ? `${formatDuration(timeLeft)} left at ${settings.speed} speed. ${counts}` : counts;
 }
 
 export function SessionHeader({ session, help }: { session: Session; help: string }) {
