@@ -31,6 +31,7 @@ export class Dispatcher implements RemoteWorkers {
   /** It is unknown until the crawl's first request, and no worker is invited before that. */
   #needsPrivate: boolean | undefined;
   #idleBeats = 0;
+  #refusalToStore: string | undefined;
 
   /** `crawlId` stays the same when the crawl is resumed, so that what a killed one left in Redis can be removed. */
   constructor(
@@ -63,6 +64,7 @@ export class Dispatcher implements RemoteWorkers {
     if (this.#idleBeats < QUIET_BEATS || this.#run?.roster.workingCount) return null;
     const { address, isUp, problem } = this.#link;
     if (!isUp) return `Redis at ${address}${problem ? ` (${problem})` : ''}`;
+    if (this.#refusalToStore) return `Redis at ${address} to store tasks (${this.#refusalToStore})`;
     const refused = this.statuses.find(({ refusal }) => refusal);
     return `a worker on the queue at ${address}${refused ? ` (${refused.name} ${refused.refusal})` : ''}`;
   }
@@ -73,7 +75,7 @@ export class Dispatcher implements RemoteWorkers {
     const visit = await this.#perform<Visit>(job.url, task, { onSent });
     if (visit) return visit;
     if (!this.#isHopeless(job.url)) return { response: unanswered(null), wasLost: true };
-    const message = `Silkmap could not read this URL (${MOST_LOSSES} workers in a row stopped while they had it)`;
+    const message = `${MOST_LOSSES} workers in a row stopped while they had this URL`;
     return { response: unanswered({ kind: 'crash', message }) };
   };
 
@@ -131,7 +133,17 @@ export class Dispatcher implements RemoteWorkers {
     }
   }
 
+  /** A Redis that stores nothing is as good as away, though its connections hold. */
+  async #checkStorage(): Promise<void> {
+    const refusal = await this.#link.refusalToStore();
+    const wasRefusing = this.#refusalToStore !== undefined;
+    this.#refusalToStore = refusal;
+    if (refusal) await this.#endRun();
+    else if (wasRefusing) await this.#beginRun();
+  }
+
   #beat(): void {
+    if (this.#link.isUp) void this.#checkStorage();
     this.#run?.beat();
     const hasAsked = this.#needsPrivate !== undefined || !this.#link.isUp;
     this.#idleBeats = hasAsked && !this.#run?.roster.workingCount ? this.#idleBeats + 1 : 0;

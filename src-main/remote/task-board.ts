@@ -49,9 +49,8 @@ export class TaskBoard {
   run(taskId: string, task: Task): Promise<TaskResult | undefined> {
     return new Promise((settle) => {
       this.#open.set(taskId, { kind: task.kind, silentBeats: 0, settle });
-      this.#queues[task.kind]
-        .add(task.kind, this.seal.close(task), { jobId: taskId })
-        .catch(() => this.#settle(taskId));
+      // If Redis refuses it, the crawl ends this run within a heartbeat, and so blames no worker.
+      this.#queues[task.kind].add(task.kind, this.seal.close(task), { jobId: taskId }).catch(ignore);
     });
   }
 

@@ -46,6 +46,7 @@ export class RemoteWorker {
   async close(): Promise<void> {
     this.#isLeaving = true;
     const runs = [...this.#runs.values()];
+    if (runs.some((run) => run.taskIds.size)) this.#say('Finishing the tasks in hand.');
     await Promise.all(runs.map((run) => run.finish()));
     await Promise.all(runs.map((run) => run.close()));
     clearInterval(this.#timer);

@@ -152,6 +152,32 @@ describe.runIf(hasRedis)('with Redis', () => {
     expect(moments.at(-1) - moments[0]).toBeGreaterThan(100 * (moments.length - 2));
   });
 
+  test('a full Redis is an outage, and a crawl meets only the workers on its own database', async () => {
+    const site = await slowSite(60);
+    const redis = await redisServer();
+    await redis.start();
+    const client = connectTo(redis.url);
+    const engine = await openEngine();
+    const start = (database) =>
+      engine.call('startCrawl', { urls: [site.home], settings: { queue: `${redis.url}/${database}`, delay: 50 } });
+    expect((await engine.ended((await start(99)).id)).message).toContain('has no database of that number');
+
+    const elsewhere = startWorker(redis.url);
+    await expect.poll(() => elsewhere.output.stderr).toContain('is waiting for crawls');
+    const { id } = await start(1);
+    const waitingFor = async () => (await engine.call('getSession', { sessionId: id })).progress.waitingFor;
+    await expect.poll(waitingFor).toBe(`a worker on the queue at 127.0.0.1:${redis.port}/1`);
+
+    startWorker(`${redis.url}/1`);
+    await expect.poll(() => site.requests.length, { interval: 5 }).toBeGreaterThan(5);
+    await client.config('SET', 'maxmemory', '1');
+    await expect.poll(waitingFor).toMatch(/^Redis at .* to store tasks \(OOM /);
+    await client.config('SET', 'maxmemory', '0');
+    expect((await engine.ended(id)).status).toBe('completed');
+    expect(query(engine.database, 'SELECT url FROM pages WHERE session_id = ? AND error IS NOT NULL', id)).toEqual([]);
+    expect(elsewhere.output.stderr).not.toContain('Joined');
+  });
+
   test('a worker applies the private-address guard itself, and writes no file that a job names', async () => {
     const site = await serveSite({ '/': html() });
     const redis = await redisServer();
