@@ -105,10 +105,11 @@ test('a comparison learns what became of the old URLs from a later migration che
   const article = (seed) => html(`<p>${prose(seed)}</p>`, `<title>${prose(seed, 5)}</title>`);
   const engine = await openEngine();
   const site = await serveSite({
-    '/': linking('/1', '/2', '/3'),
+    '/': linking('/1', '/2', '/3', '/4'),
     '/1': article(1),
     '/2': article(2),
     '/3': article(3),
+    '/4': article(4),
   });
   await crawl(site, { engine });
   Object.assign(site.routes, {
@@ -116,6 +117,7 @@ test('a comparison learns what became of the old URLs from a later migration che
     '/1': moved('/new/1'),
     '/2': moved('/new/2', 302),
     '/3': undefined,
+    '/4': undefined,
     '/new/1': article(11),
     '/new/2': article(2),
     '/new/3': article(3),
@@ -125,22 +127,27 @@ test('a comparison learns what became of the old URLs from a later migration che
   // A crawl requests only so many of the last one's pages, and these stand for the rest.
   const db = openDatabase(engine.database);
   db.run('DELETE FROM probe_rows');
+  db.run('DELETE FROM finding_rows WHERE url = ?', `${site.origin}/4`);
   db.close();
-  expect(await engine.call('compareSessions', pair)).toMatchObject({ unrequested: 3, pages: { moved: 2 } });
+  expect(await engine.call('compareSessions', pair)).toMatchObject({ unrequested: 4, pages: { moved: 2 } });
 
   await engine.ended((await engine.call('startMigration', { baselineSessionId: 1 })).id);
   expect(await engine.call('getComparison', pair)).toBeNull();
   expect(await engine.call('compareSessions', pair)).toMatchObject({
     unrequested: 0,
-    pages: { moved: 3, added: 0, removed: 0 },
+    pages: { moved: 3, added: 0, removed: 1 },
     notes: [expect.stringContaining('found a temporary redirect at 1 old URL')],
   });
-  const detailsOf = async (table) =>
-    (await engine.call('listRows', { query: { ...pair, table }, columns: ['url', 'detail'], limit: 50 })).rows.map(
-      ({ url, detail }) => `${url} ${detail}`.replaceAll(site.origin, ''),
+  const detailsOf = async (table, column = 'detail') =>
+    (await engine.call('listRows', { query: { ...pair, table }, columns: ['url', column], limit: 50 })).rows.map(
+      (row) => `${row.url} ${row[column]}`.replaceAll(site.origin, ''),
     );
   expect(await detailsOf('changes')).toContain('/new/2 From /2, which returns 302');
   expect(await detailsOf('regressions')).toContain('/3 It was indexable, and now returns 404');
+  // The audit's fix does not cover a URL that only the check requested.
+  expect(await detailsOf('regressions', 'cause')).toEqual(
+    expect.arrayContaining([expect.stringMatching(/^\/3 Redirect /), '/4 Former page returns 404']),
+  );
 });
 
 test('a map rule may be a regular expression', () => {

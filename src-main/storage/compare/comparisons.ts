@@ -53,6 +53,7 @@ function* purge(db: Db, ids: number[]): Generator<void> {
 /** Writes one comparison, for the owner of the later session. Readers see the one before it until `publish`. */
 export class ComparisonWriter {
   readonly #db: Db;
+  readonly #fixesByCheck = new Map<string, Map<number | string, number | null>>();
   readonly #id: number;
   #waiting: [sql: string, ...values: unknown[]][] = [];
 
@@ -91,15 +92,10 @@ export class ComparisonWriter {
   /** `at` is the id of one of the later crawl's URLs, or a URL that it lacks. The audit's fix for it, if any, is its cause. */
   regression(checkId: string, severity: Severity, at: number | string, detail: string): void {
     const [urlId, url] = typeof at === 'number' ? [at, null] : [null, at];
-    const causes = urlId ? 'finding_rows CROSS JOIN cause_rows c ON c.id = cause_id AND url_id = @urlId' : 'cause_rows';
-    const fixId = this.#db.value(`SELECT fix_id FROM ${causes} WHERE audit_id = @auditId AND check_id = @checkId`, {
-      urlId,
-      auditId: this.after.auditId,
-      checkId,
-    });
+    const fixId = this.#fixesOf(checkId).get(at);
     const sql = `INSERT INTO regression_rows (comparison_id, check_id, severity, url_id, url, detail, fix_id)
       VALUES (?, ?, ?, ?, ?, ?, ?)`;
-    this.#add(sql, checkId, severity, urlId, url, detail, fixId);
+    this.#add(sql, checkId, severity, urlId, url, detail, fixId ?? null);
   }
 
   /** Copies a cause's finding at a URL, given by its id or else itself. */
@@ -120,6 +116,17 @@ export class ComparisonWriter {
     const outdated =
       'SELECT id FROM comparisons WHERE session_id = ? AND id <> ? AND (baseline_id = ? OR summary IS NULL)';
     Array.from(purge(db, db.column(outdated, this.after.sessionId, this.#id, this.before.sessionId)));
+  }
+
+  /** The fix of each of a check's findings in the later crawl, by the id of its URL, or else the URL itself. */
+  #fixesOf(checkId: string): Map<number | string, number | null> {
+    if (!this.#fixesByCheck.has(checkId)) {
+      const sql = `SELECT coalesce(url_id, f.url) AS at, fix_id AS fixId FROM cause_rows c
+        CROSS JOIN finding_rows f ON cause_id = c.id WHERE audit_id = ? AND check_id = ?`;
+      const rows = this.#db.all<{ at: number | string; fixId: number | null }>(sql, this.after.auditId, checkId);
+      this.#fixesByCheck.set(checkId, new Map(rows.map(({ at, fixId }) => [at, fixId])));
+    }
+    return this.#fixesByCheck.get(checkId)!;
   }
 
   #add(sql: string, ...values: unknown[]): void {

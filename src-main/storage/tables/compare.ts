@@ -131,7 +131,7 @@ export const regressions: TableSql<ColumnKey<'regressions'>> = {
   columns: {
     page_id: '(SELECT id FROM page_rows WHERE id = p.url_id)',
     importance: `${SEVERITY_RANK} * 1e13 - 1000 * coalesce(${trafficColumns('p.url_id', 'p.url').clicks}, 0)
-      - coalesce((SELECT pagerank FROM page_metrics WHERE id = p.url_id), 0)`,
+      - coalesce((SELECT pagerank FROM page_metrics WHERE id = p.url_id), 0) + (p.fix_id IS NULL)`,
     url: `coalesce(p.url, ${urlOf('p.url_id')})`,
     severity: 'p.severity',
     check_id: 'p.check_id',
