@@ -151,3 +151,16 @@ test('one link is enough to teach a coined name, but not an ordinary word in cod
   });
   expect(await rows('link-suggestions', 'source_url', 'anchor_text')).toEqual(['/coined | read_exactly']);
 });
+
+test('a sign or a number in a title does not name the page', async () => {
+  const titled = (title) => page({ title: `<title>${title}</title>`, h1: `<h1>${title}</h1>` });
+  const { rows } = await analysed({
+    '/underscore': titled('_-Index'),
+    '/year': titled('1848 Index'),
+    '/topic': titled('Tarpaulin Index'),
+    ...Object.fromEntries(times(4, (at) => [`/other/${at}`, using('the index')])),
+    '/mentions': using('<b>_</b> or 1848 or Tarpaulin'),
+  });
+  const anchors = await rows('link-suggestions', 'anchor_text');
+  expect(anchors).toEqual(['Tarpaulin']);
+});

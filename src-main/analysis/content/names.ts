@@ -26,6 +26,7 @@ const LEAST_SHARE_OF_TITLE = 0.5;
 
 /** Numbering, such as "5.3." or "Chapter 5.", and what follows a name in brackets. */
 const NUMBERING = /^(?:\p{L}+\s)?[\dA-Z]{1,4}(?:\.\d+)*\.\s|\s?\([^()]*\)[\s#¶]*$/gu;
+const BETWEEN_WORDS = /[^\p{L}\p{M}\p{N}_]+/u;
 const isName = (text: string): boolean => /\p{L}.*\p{L}/u.test(text) && !/^\p{ASCII}{0,2}$/u.test(text);
 
 export interface Anchor {
@@ -69,9 +70,14 @@ export class Names {
     const words = this.#wordsOf(subject);
     const weightOf = (part: number[]) => part.reduce((sum, word) => sum + rarity(word), 0);
     const whole = weightOf(words);
+    const nameless = subject
+      .split(BETWEEN_WORDS)
+      .filter((piece) => !isName(piece))
+      .flatMap(this.corpus.numbersOfWords);
     for (let first = 0; first < words.length; first++)
       for (let end = first + 1; end <= Math.min(words.length, first + LONGEST_PART); end++) {
         const part = words.slice(first, end);
+        if (part.every((word) => nameless.includes(word))) continue;
         const share = weightOf(part) / whole;
         const hasCommonEdge = spread(part[0]!) > COMMON || spread(part.at(-1)!) > COMMON;
         if (part.length < words.length && share >= LEAST_SHARE_OF_TITLE && !hasCommonEdge)
