@@ -9,7 +9,7 @@ import type { Settings } from '../../src-shared/settings';
 import type { Secrets } from '../../src-shared/settings/secrets';
 import { plural } from '../../src-shared/text/format';
 import type { Crawls } from './jobs/crawls';
-import { refuseLocalSettings, refuseOtherProxy, refusePrivateUrls } from './remote-rules';
+import { refuseLocalSettings, refuseOtherServers, refusePrivateUrls } from './remote-rules';
 
 type Input = Record<string, unknown>;
 
@@ -70,7 +70,7 @@ export class Authorizer {
     for (const settings of offer.fetches ? [...givenSettings, ...storedSettings] : givenSettings)
       refuseLocalSettings(settings, defaults, mayReachPrivate);
     for (const secrets of valuesOf('secrets') as Secrets[])
-      for (const settings of storedSettings) refuseOtherProxy(secrets, settings);
+      for (const settings of storedSettings) refuseOtherServers(secrets, settings);
     if (!offer.fetches) return answer(input);
 
     if (!mayReachPrivate) {

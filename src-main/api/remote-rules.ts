@@ -31,7 +31,7 @@ export function refuseLocalSettings(settings: Partial<Settings>, own: Partial<Se
 }
 
 /** The server may still hold a crawl's secrets, and a proxy or a queue of the caller's would be sent them. */
-export function refuseOtherProxy(secrets: Secrets, stored: Settings): void {
+export function refuseOtherServers(secrets: Secrets, stored: Settings): void {
   const key = SERVER_KEYS.find((each) => secrets[each] && withoutLogin(secrets[each]) !== stored[each]);
   if (key) throw new SilkmapError('forbidden', `A crawl keeps its ${key}; only the login for it can be given again.`);
 }

@@ -70,6 +70,7 @@ export class Names {
     const words = this.#wordsOf(subject);
     const weightOf = (part: number[]) => part.reduce((sum, word) => sum + rarity(word), 0);
     const whole = weightOf(words);
+    const style = styleOf(subject);
     const nameless = subject
       .split(BETWEEN_WORDS)
       .filter((piece) => !isName(piece))
@@ -81,7 +82,7 @@ export class Names {
         const share = weightOf(part) / whole;
         const hasCommonEdge = spread(part[0]!) > COMMON || spread(part.at(-1)!) > COMMON;
         if (part.length < words.length && share >= LEAST_SHARE_OF_TITLE && !hasCommonEdge)
-          this.phrases.add(part, page, EVIDENCE.partOfTitle * share, styleOf(subject));
+          this.phrases.add(part, page, EVIDENCE.partOfTitle * share, style);
       }
   }
 

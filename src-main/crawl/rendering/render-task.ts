@@ -55,7 +55,7 @@ export class LocalRenderer implements PageRenderer {
   }
 
   async render({ page, readJob }: RenderTask, rules: RequestRules): Promise<RenderedPage> {
-    const load = rules.forThisPage(this.#sharedFiles.before(rules.loaderFor(fetchingWith(this.visitor))));
+    const load = rules.forThisPage(this.#sharedFiles.inFrontOf(rules.loaderFor(fetchingWith(this.visitor))));
     const { dom, ...result } = await this.#renderer.render(page, load);
     if (!dom) return result;
     // The byte order mark overrides whatever encoding the page declares.

@@ -20,7 +20,7 @@ export class SharedFiles {
   #cachedBytes = 0;
 
   /** Returns a loader that asks `load` only for what is not here. */
-  before(load: Loader): Loader {
+  inFrontOf(load: Loader): Loader {
     return async (request) => {
       if (request.method !== 'GET' || !SHARED_TYPES.has(request.type)) return load(request);
       // A server's CORS headers may name the origin that asked.

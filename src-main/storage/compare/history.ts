@@ -3,13 +3,14 @@ import type { HistoryEntry } from '../../../src-shared/compare/model';
 import { CUT_SHORT, cutShort } from '../../../src-shared/compare/health-change';
 import { rulesOf } from '../audit/rules';
 import type { Db } from '../database';
+import { isImportedSql } from '../workspace/imported';
 
 export const isWhole = (summary: string): string => `NOT EXISTS (SELECT 1 FROM json_each(${summary}, '$.trust.notes')
   WHERE value ->> 'kind' IN ('${[...CUT_SHORT].join("', '")}'))`;
 
 /** A project's audited crawls. A migration check is no crawl of the site. */
 export const auditedCrawls = (projectId: string): string => `SELECT s.id, started_at, start_url, site, config, summary,
-    plan -> 'importedFacts' IS NOT NULL AS is_imported
+    ${isImportedSql('s')} AS is_imported
   FROM sessions s CROSS JOIN audits a ON a.session_id = s.id AND a.is_current = 1
   WHERE project_id = ${projectId} AND NOT is_deleted AND NOT EXISTS (SELECT 1 FROM migration_rows WHERE session_id = s.id)`;
 
@@ -54,7 +55,7 @@ export function listHistory(db: Db, projectId: number): HistoryEntry[] {
 export function crawlBefore(db: Db, sessionId: number): number | undefined {
   const sql = `SELECT c.id FROM sessions own, (${auditedCrawls('(SELECT project_id FROM sessions WHERE id = @sessionId)')}) c
     WHERE own.id = @sessionId AND c.id < own.id AND c.site = own.site AND c.config ->> 'mode' = own.config ->> 'mode'
-      AND c.summary ->> 'htmlPages' > 0 AND (c.is_imported OR own.plan -> 'importedFacts' IS NULL)
+      AND c.summary ->> 'htmlPages' > 0 AND (c.is_imported OR NOT ${isImportedSql('own')})
     ORDER BY c.is_imported, c.id DESC`;
   return db.value(sql, { sessionId });
 }

@@ -1,4 +1,5 @@
 import type { Db } from '../database';
+import { isImportedSql } from '../workspace/imported';
 
 /** What a migration check found at an old URL. */
 export interface OldUrlAnswer {
@@ -17,7 +18,7 @@ export const LATER_CHECK = `(SELECT max(m.id) FROM sessions own CROSS JOIN sessi
     AND m.status = 'completed' AND NOT m.is_deleted AND EXISTS (SELECT 1 FROM migration_rows WHERE session_id = m.id)
     AND NOT EXISTS (
       SELECT 1 FROM sessions next WHERE next.id > own.id AND next.id < m.id AND next.site = own.site
-        AND next.project_id = own.project_id AND NOT next.is_deleted AND next.plan -> 'importedFacts' IS NULL
+        AND next.project_id = own.project_id AND NOT next.is_deleted AND NOT ${isImportedSql('next')}
         AND NOT EXISTS (SELECT 1 FROM migration_rows WHERE session_id = next.id)
     ))`;
 

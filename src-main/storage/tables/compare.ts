@@ -72,7 +72,8 @@ const DIFFERENCES = Object.entries(FIELDS).map(([field, label]) => {
   return `'${label}: ' || ${field === 'content' ? `coalesce(${TEXT_CHANGES}, ${values})` : values}`;
 });
 
-const FATE_OF_OLD_URL = `coalesce(', which returns ' || coalesce(
+/** The status that the old URL has now, after some words. It is empty if nothing has requested that URL. */
+const fateOfOldUrl = (words: string) => `coalesce(${literal(words)} || coalesce(
   (SELECT status_code FROM urls u JOIN page_rows USING (id) WHERE u.session_id = @sessionId AND url = ${urlOf('p.old_id')}),
   (SELECT status_code FROM migration_rows WHERE session_id = ${LATER_CHECK} AND url = ${urlOf('p.old_id')})), '')`;
 
@@ -86,8 +87,8 @@ export const changes: TableSql<ColumnKey<'changes'>> = {
     change: mapped('p.kind', PAGE_CHANGES),
     fields: forBits('p.fields', Object.values(FIELDS).map(literal)),
     detail: `CASE p.kind WHEN 'changed' THEN ${forBits('p.fields', DIFFERENCES, '; ')}
-      WHEN 'moved' THEN concat_ws('; ', 'From ' || ${urlOf('p.old_id')} || ${FATE_OF_OLD_URL}, nullif(${forBits('p.fields', DIFFERENCES, '; ')}, ''))
-      WHEN 'added' THEN concat_ws(': ', ${responseOf('n')}, n.title) WHEN 'removed' THEN 'No longer linked or listed' || replace(${FATE_OF_OLD_URL}, ', which', ', and it')
+      WHEN 'moved' THEN concat_ws('; ', 'From ' || ${urlOf('p.old_id')} || ${fateOfOldUrl(', which returns ')}, nullif(${forBits('p.fields', DIFFERENCES, '; ')}, ''))
+      WHEN 'added' THEN concat_ws(': ', ${responseOf('n')}, n.title) WHEN 'removed' THEN 'No longer linked or listed' || ${fateOfOldUrl(', and it returns ')}
       ELSE ${responseOf('o')} || ' → ' || ${responseOf('n')} END`,
     old_url: urlOf('p.old_id'),
     ...prefixed('old', OLD),
@@ -130,6 +131,7 @@ export const regressions: TableSql<ColumnKey<'regressions'>> = {
   },
   columns: {
     page_id: '(SELECT id FROM page_rows WHERE id = p.url_id)',
+    // A regression that no fix covers comes after its equals.
     importance: `${SEVERITY_RANK} * 1e13 - 1000 * coalesce(${trafficColumns('p.url_id', 'p.url').clicks}, 0)
       - coalesce((SELECT pagerank FROM page_metrics WHERE id = p.url_id), 0) + (p.fix_id IS NULL)`,
     url: `coalesce(p.url, ${urlOf('p.url_id')})`,

@@ -7,6 +7,7 @@ import type { StartUrl } from '../../../src-shared/urls/start-url';
 import { siteKeyOf } from '../../../src-shared/urls/url-parts';
 import { carryFixStates } from '../compare/carry-states';
 import type { Db } from '../database';
+import { isImportedSql } from './imported';
 import { projectForSite, projectNamed } from './projects';
 import { readStoredSettings } from './stored-settings';
 
@@ -24,7 +25,8 @@ const ofData = (field: string) =>
 
 const SELECT = `SELECT id, name, project_id AS projectId, (SELECT name FROM projects WHERE id = project_id) AS project,
   site, EXISTS (SELECT 1 FROM migration_rows WHERE session_id = sessions.id) AS isMigration,
-  plan -> 'importedFacts' IS NOT NULL AS isImported, is_pinned AS isPinned, (SELECT schedule_id FROM schedule_runs WHERE session_id = sessions.id) AS scheduleId,
+  ${isImportedSql('sessions')} AS isImported, is_pinned AS isPinned,
+  (SELECT schedule_id FROM schedule_runs WHERE session_id = sessions.id) AS scheduleId,
   status, start_url AS startUrl, start_url_count AS startUrlCount, config AS settings,
   coalesce(${START_URL_END}, plan ->> '$.homes[0]', start_url) AS origin,
   started_at AS startedAt, finished_at AS finishedAt, analysed_at AS analysedAt, message, progress, size_bytes AS sizeBytes,
