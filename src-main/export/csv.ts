@@ -1,5 +1,5 @@
 import { escapeFormula } from '../../src-shared/text/format';
-import type { Cell } from '../../src-shared/tables/column';
+import type { Cell, Row } from '../../src-shared/tables/column';
 import type { Sheet } from './sheet';
 
 /** Without a byte order mark, Excel reads the file in the system's legacy code page. */
@@ -12,10 +12,20 @@ function field(cell: Cell | undefined): string {
   return `"${text.includes('"') ? text.replaceAll('"', '""') : text}"`;
 }
 
-const csvLine = (cells: (Cell | undefined)[]): string => `${cells.map(field).join()}\r\n`;
-
 export async function* csvChunks({ columns, batches }: Sheet, bom: boolean): AsyncGenerator<string> {
   const keys = Object.keys(columns);
-  yield (bom ? BOM : '') + csvLine(keys.map((key) => columns[key]!.header));
-  for await (const rows of batches) yield rows.map((row) => csvLine(keys.map((key) => row[key]))).join('');
+  yield `${bom ? BOM : ''}${keys.map((key) => field(columns[key]!.header)).join()}\r\n`;
+  // Most cells repeat the one above, such as the source of a page's links, and so need not be quoted again.
+  const cells = keys.map((): Cell | undefined => undefined);
+  const fields = keys.map(() => '');
+  function lineOf(row: Row): string {
+    for (let at = 0; at < keys.length; at++) {
+      const cell = row[keys[at]!];
+      if (cell === cells[at]) continue;
+      cells[at] = cell;
+      fields[at] = field(cell);
+    }
+    return `${fields.join()}\r\n`;
+  }
+  for await (const rows of batches) yield rows.map(lineOf).join('');
 }

@@ -1,7 +1,7 @@
 import { IN_CODE, IN_MAIN, type Element } from './element';
 import type { MarkupFacts } from './facts';
-import { notFoundNotice } from './not-found';
-import { contentHash, hashWords, signature } from './words';
+import { MOST_WORDS_WITH_NOTICE, notFoundNotice } from './not-found';
+import { contentHash, signature, WordHasher } from './words';
 
 export interface Content {
   wordCount: number;
@@ -12,11 +12,23 @@ export interface Content {
 
 const PLACEHOLDER = /lorem\s+ipsum/i;
 
+/** The words of one part of a page. */
+class Passage {
+  readonly words = new WordHasher();
+  /** Its text is kept only while it is short enough to be a notice that the page was not found. */
+  start = '';
+
+  add(text: string): void {
+    if (this.words.hashes.length <= MOST_WORDS_WITH_NOTICE) this.start += text;
+    this.words.add(text);
+  }
+}
+
 /** Reads the words of a page, and tells its main text from the navigation, header, footer and asides around it. */
 export class ContentReader {
-  readonly #main: string[] = [];
-  readonly #outsideMain: string[] = [];
-  readonly #landmarks: string[] = [];
+  readonly #main = new Passage();
+  readonly #outsideMain = new Passage();
+  readonly #landmarks = new Passage();
   #hasMain = false;
   #hasPlaceholder = false;
   #wordEnded = false;
@@ -31,22 +43,20 @@ export class ContentReader {
 
   text(text: string, { state, region }: Element): void {
     const inContent = state & IN_MAIN ? this.#main : this.#outsideMain;
-    const pieces = region === 'content' ? inContent : this.#landmarks;
-    if (this.#wordEnded) pieces.push(' ');
-    pieces.push(text);
+    const passage = region === 'content' ? inContent : this.#landmarks;
+    if (this.#wordEnded) passage.add(' ');
+    passage.add(text);
     this.#wordEnded = false;
     if (text.length > 10 && !(state & IN_CODE) && PLACEHOLDER.test(text)) this.#hasPlaceholder = true;
   }
 
   finish(): { content: Content; facts: Partial<MarkupFacts> } {
-    const textInMain = this.#main.join('');
-    const textOutsideMain = this.#outsideMain.join('');
-    const wordsInMain = hashWords(textInMain);
-    const wordsOutsideMain = hashWords(textOutsideMain);
+    const wordsInMain = this.#main.words.finish();
+    const wordsOutsideMain = this.#outsideMain.words.finish();
     const main = wordsInMain.length ? wordsInMain : wordsOutsideMain;
     return {
       content: {
-        wordCount: wordsInMain.length + wordsOutsideMain.length + hashWords(this.#landmarks.join('')).length,
+        wordCount: wordsInMain.length + wordsOutsideMain.length + this.#landmarks.words.finish().length,
         hash: main.length ? contentHash(main) : null,
         signature: main.length ? signature(main) : null,
       },
@@ -54,7 +64,7 @@ export class ContentReader {
         main_word_count: main.length,
         has_main: this.#hasMain,
         has_placeholder_text: this.#hasPlaceholder,
-        not_found_text: notFoundNotice(wordsInMain.length ? textInMain : textOutsideMain, main.length),
+        not_found_text: notFoundNotice(wordsInMain.length ? this.#main.start : this.#outsideMain.start, main.length),
       },
     };
   }

@@ -1,7 +1,7 @@
 import { tidy } from './text';
 
 /** A page with more words than this has something to say besides the notice. */
-const MOST_WORDS = 150;
+export const MOST_WORDS_WITH_NOTICE = 150;
 /** A notice stands at the top of the text. */
 const START_LENGTH = 400;
 
@@ -27,5 +27,5 @@ const NOTICE = new RegExp(
 
 /** The words with which a short English page says that what was asked for is not there. */
 export function notFoundNotice(mainText: string, wordCount: number): string | undefined {
-  return wordCount > MOST_WORDS ? undefined : NOTICE.exec(tidy(mainText).slice(0, START_LENGTH))?.[0];
+  return wordCount > MOST_WORDS_WITH_NOTICE ? undefined : NOTICE.exec(tidy(mainText).slice(0, START_LENGTH))?.[0];
 }

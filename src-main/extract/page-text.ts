@@ -22,6 +22,7 @@ const { starts, ends, goesOn } = LINK_MARKS;
 const EMPTY_LINK = new RegExp(`[${starts}${goesOn}] ?${ends}`, 'g');
 /** A soft hyphen is seen only at the end of a line. */
 const UNWRITTEN = new RegExp(`${ANY_MARK.source}|\u00ad`, 'g');
+const HAS_UNWRITTEN = new RegExp(UNWRITTEN.source);
 const ISO_DAY = /^\s*(\d{4}-\d\d-\d\d)/;
 
 const DATE_NAMES: Record<string, 'published' | 'modified' | undefined> = {
@@ -52,6 +53,14 @@ function isOutermostArticle(element: Element): boolean {
   return element.region === 'content' && !element.label.includes('comment');
 }
 
+/** Puts the marks of code around a text, but inside the white space at its ends. */
+function markedAsCode(text: string): string {
+  const code = text.trim();
+  if (!code) return text;
+  const start = text.indexOf(code);
+  return text.slice(0, start) + CODE_MARKS.starts + code + CODE_MARKS.ends + text.slice(start + code.length);
+}
+
 /** Reads the blocks of text outside a page's navigation, header, footer and asides. If it has a `main`, only that counts. */
 export class PageTextReader {
   readonly #inMain: string[] = [];
@@ -61,6 +70,7 @@ export class PageTextReader {
   #articles = 0;
   #line = '';
   #lineIsInMain = false;
+  #lineHasLink = false;
   #lineKind: string = BLOCK_KINDS.prose;
   /** The outermost open element that makes its text something other than prose. */
   #special: { element: Element; kind: string } | undefined;
@@ -104,10 +114,11 @@ export class PageTextReader {
     if (this.#link && this.#linkState !== 'open') {
       this.#line += this.#linkState === 'unwritten' ? starts : goesOn;
       this.#linkState = 'open';
+      this.#lineHasLink = true;
     }
-    const words = text.replace(UNWRITTEN, '');
-    const isCode = state & IN_CODE && this.#lineKind !== BLOCK_KINDS.code && words.trim();
-    this.#line += isCode ? words.replace(/\S(?:.*\S)?/s, `${CODE_MARKS.starts}$&${CODE_MARKS.ends}`) : words;
+    // Testing is several times quicker than a replacement that finds nothing.
+    const words = HAS_UNWRITTEN.test(text) ? text.replace(UNWRITTEN, '') : text;
+    this.#line += state & IN_CODE && this.#lineKind !== BLOCK_KINDS.code ? markedAsCode(words) : words;
   }
 
   script(source: string): void {
@@ -138,9 +149,10 @@ export class PageTextReader {
 
   #endBlock(): void {
     this.#endLink();
-    const line = collapse(this.#line.replace(EMPTY_LINK, ' '));
+    const line = collapse(this.#lineHasLink ? this.#line.replace(EMPTY_LINK, ' ') : this.#line);
     if (line) (this.#lineIsInMain ? this.#inMain : this.#outsideMain).push(this.#lineKind + line);
     this.#line = '';
+    this.#lineHasLink = false;
   }
 
   finish(): PageText {

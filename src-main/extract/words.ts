@@ -34,40 +34,59 @@ let segmenter: Intl.Segmenter | undefined;
 /** The segmenter's cost grows faster than its input, so it gets a sentence's worth at a time. */
 const LONGEST_RUN = 256;
 
-/** A hash for each word: a run between spaces with a letter or digit in it, or a dictionary word in CJK and Thai. */
-export function hashWords(text: string): number[] {
-  const words: number[] = [];
-  let sum = FNV_START;
-  let hasLetter = false;
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    const kind = code >= 97 && code <= 122 ? Kind.Letter : kindOf(code);
-    if (kind === Kind.Letter || kind === Kind.Sign) {
-      sum = fold(sum, code);
-      hasLetter ||= kind === Kind.Letter;
-      continue;
-    }
-    if (hasLetter) words.push(sum);
-    sum = FNV_START;
-    hasLetter = false;
-    if (kind === Kind.Space) continue;
+/**
+ * Gives a hash for each word of a text that comes in pieces, so that the pieces need not be joined. A word is a run between
+ * spaces with a letter or digit in it, or a dictionary word in CJK and Thai.
+ */
+export class WordHasher {
+  /** Those of the words that have ended. */
+  readonly hashes: number[] = [];
+  #sum = FNV_START;
+  #hasLetter = false;
+  #unspacedRun = '';
 
-    const start = index;
-    while (
-      index + 1 < text.length &&
-      index - start < LONGEST_RUN &&
-      kindOf(text.charCodeAt(index + 1)) === Kind.Unspaced
-    )
-      index++;
-    if (index === start) {
-      words.push(fold(FNV_START, code));
-      continue;
+  add(text: string): void {
+    let sum = this.#sum;
+    let hasLetter = this.#hasLetter;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      const kind = code >= 97 && code <= 122 ? Kind.Letter : kindOf(code);
+      if (this.#unspacedRun !== '' && kind !== Kind.Unspaced) this.#endUnspacedRun();
+      if (kind === Kind.Letter || kind === Kind.Sign) {
+        sum = fold(sum, code);
+        hasLetter ||= kind === Kind.Letter;
+        continue;
+      }
+      if (hasLetter) this.hashes.push(sum);
+      sum = FNV_START;
+      hasLetter = false;
+      if (kind === Kind.Space) continue;
+      this.#unspacedRun += text[index];
+      if (this.#unspacedRun.length > LONGEST_RUN) this.#endUnspacedRun();
     }
-    segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
-    for (const { segment } of segmenter.segment(text.slice(start, index + 1))) words.push(hashText(segment));
+    this.#sum = sum;
+    this.#hasLetter = hasLetter;
   }
-  if (hasLetter) words.push(sum);
-  return words;
+
+  /** Ends the last word, and returns all the hashes. */
+  finish(): number[] {
+    this.add(' ');
+    return this.hashes;
+  }
+
+  #endUnspacedRun(): void {
+    const run = this.#unspacedRun;
+    this.#unspacedRun = '';
+    if (run.length === 1) return void this.hashes.push(hashText(run));
+    segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
+    for (const { segment } of segmenter.segment(run)) this.hashes.push(hashText(segment));
+  }
+}
+
+export function hashWords(text: string): number[] {
+  const hasher = new WordHasher();
+  hasher.add(text);
+  return hasher.finish();
 }
 
 /** Equal for two texts with the same words in the same order. */

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { Attributes } from '../../src-main/extract/token-sink';
 import { fullTokenizer, tokenize } from '../../src-main/extract/tokens';
 import { isPlainFragment, plainResolver } from '../../src-main/extract/urls';
+import { hashWords, WordHasher } from '../../src-main/extract/words';
 
 const madeOf = (pieces, maxLength) =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((chosen) => chosen.join(''));
@@ -58,4 +59,16 @@ test('a plain fragment is one that the URL Standard leaves alone', () => {
     const fragment = `a${String.fromCharCode(code)}b`;
     expect(isPlainFragment(fragment), fragment).toBe(new URL(`http://h/#${fragment}`).hash === `#${fragment}`);
   }
+});
+
+test('a text has the same words wherever its elements cut it', () => {
+  const letters = ['a', 'É', '7', '-', ' ', '\u00a0', '東京', '都', 'に', 'กา'];
+  fc.assert(
+    fc.property(fc.array(madeOf(letters, 5)), (pieces) => {
+      const hasher = new WordHasher();
+      for (const piece of pieces) hasher.add(piece);
+      expect(hasher.finish()).toEqual(hashWords(pieces.join('')));
+    }),
+    { seed: 6, numRuns: 500 },
+  );
 });
