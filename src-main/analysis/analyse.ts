@@ -36,6 +36,8 @@ export async function analyse(db: Db, sessionId: number, options: AnalysisOption
   if (!isImported(db, sessionId)) trackFixes(db, sessionId, () => reportProgress('fixes', 1));
   await packed;
   if (isInterim) return;
-  await background.call('packFindings');
-  await background.call('packTraffic');
+  // On this thread, the work makes the garbage collector free what the audit held. An idle thread would keep it.
+  const here = inThisThread(db, sessionId, reportProgress);
+  await here.call('packFindings');
+  await here.call('packTraffic');
 }

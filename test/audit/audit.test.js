@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyse } from '../../src-main/analysis/analyse';
 import { TOPICS } from '../../src-main/analysis/checks';
-import { NearDuplicateFinder, Signatures } from '../../src-main/analysis/site/similarity';
+import { NearDuplicateFinder } from '../../src-main/analysis/site/near-duplicates';
 import { hashWords, signature } from '../../src-main/extract/words';
 import { withTlsInspection } from '../../src-main/fetch/inspection';
 import { getAudit, listClusters } from '../../src-main/storage/audit/results';
@@ -127,19 +127,15 @@ test('clusters hold the pages that the checks report, the strongest first', asyn
 
 test('among thousands of texts, planted near copies are found and no others are', () => {
   const count = 2000;
-  const signatures = new Signatures(2 * count + 1, 2 * count);
-  const leaders = new NearDuplicateFinder(2 * count, 0.9, signatures);
-  function place(id, text) {
-    signatures.add(id, Buffer.from(signature(hashWords(text))).toString('hex'));
-    return leaders.place(id, () => true)?.id;
-  }
   const shared = prose('boilerplate', 150);
-  const textOf = (index) => `${shared} ${prose(index, 150)}`;
-  expect(times(count, (index) => place(index + 1, textOf(index))).filter(Boolean)).toEqual([]);
-  const found = times(
-    count,
-    (index) => place(count + index + 1, `${textOf(index)} with four more words`) === index + 1,
-  );
+  const originals = times(count, (index) => `${shared} ${prose(index, 150)}`);
+  const texts = [...originals, ...originals.map((text) => `${text} with four more words`)];
+  const read = (ids) => Buffer.concat(Array.from(ids, (id) => signature(hashWords(texts[id - 1]))));
+  const ids = texts.map((_, index) => index + 1);
+  const leaders = new NearDuplicateFinder(ids, 0.9, read, () => undefined);
+  const place = (id) => leaders.place(id, () => true)?.id;
+  expect(times(count, (index) => place(index + 1)).filter(Boolean)).toEqual([]);
+  const found = times(count, (index) => place(count + index + 1) === index + 1);
   expect(found.filter(Boolean).length).toBeGreaterThan(count * 0.99);
 });
 

@@ -11,7 +11,7 @@ import {
   wholeListingReader,
 } from '../../src-main/storage/packed';
 import { INVERTED } from '../../src-main/storage/packed/layouts';
-import { rankTexts } from '../../src-main/storage/packed/text-ranks';
+import { rankColumn } from '../../src-main/storage/packed/rank-column';
 import { getClickPath, getPage } from '../../src-main/storage/pages/detail';
 import { storeRules } from '../../src-main/storage/pages/rules';
 import { Listing } from '../../src-main/storage/tables/listing';
@@ -315,14 +315,19 @@ test('whole numbers of any width come back as they were', () => {
   fc.assert(fc.property(numbers, (values) => void expect(decodeInts(encodeInts(values))).toEqual(values)));
 });
 
-test('texts are ranked in the order of their bytes', () => {
-  const text = fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀', 'ｚ'), maxLength: 4 });
+test('texts are ranked in the order of their bytes, in however many slices they are read', () => {
+  const piece = fc.constantFrom('a', 'b', 'é', '😀', 'https://shop.test/', 'sixteen bytes...');
+  const texts = fc.array(fc.string({ unit: piece, maxLength: 4 }), { maxLength: 200, size: 'max' });
   fc.assert(
-    fc.property(fc.array(text, { size: 'large' }), (texts) => {
-      const steps = rankTexts(Buffer.from(texts.map((each) => `${each}\0`).join('')), texts.length);
-      const order = [...new Set(['', ...texts])].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
-      expect([...steps.next().value]).toEqual(texts.map((each) => order.indexOf(each) + 1));
+    fc.property(texts, fc.constantFrom(1, 4000, 1e6), (all, bytesAtOnce) => {
+      const asPart = (some) => Buffer.from(some.map((text) => `${text}\0`).join(''));
+      const steps = rankColumn(all.length, () => [asPart(all.slice(0, 50)), asPart(all.slice(50))], bytesAtOnce);
+      let step = steps.next();
+      while (!step.done) step = steps.next();
+      const inOrder = [...new Set(['', ...all])].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+      expect([...step.value]).toEqual(all.map((text) => inOrder.indexOf(text) + 1));
     }),
+    { seed: 3 },
   );
 });
 

@@ -76,7 +76,6 @@ export async function audit(
   );
   const runs = inOrder(all.map(({ run }) => run));
 
-  site.signatures.release(site.inputs.signature);
   reportProgress('duplicates', 1);
   await runChecks(runs, site, { writer, background, reportProgress });
   for (const run of runs) if (run.hasErrored) writer.discard(run.causes);

@@ -88,6 +88,7 @@ export function planFixes(
   reportProgress: ReportPartProgress,
 ): FixRecord[] {
   const rankOf = (location: Location) => (typeof location === 'number' ? site.urls.rank[location]! : 0);
+  const turnOf = (location: Location) => (typeof location === 'number' ? site.urls.turn[location]! : 0);
   const pagesFor = memoised(({ check }: CheckRun) => pagesOpenTo(check, site));
   const jobs = dueJobs(runs, site, pagesFor);
   const distinct = deduplicator(site.urls.size);
@@ -98,7 +99,9 @@ export function planFixes(
 
   function fixFor(run: CheckRun, group: Group, job: DueJob | undefined, onRead: () => void) {
     const { check } = run;
-    const locations = distinct(group.causes.map(writer.locations)).sort((a, b) => rankOf(b) - rankOf(a));
+    const locations = distinct(group.causes.map(writer.locations)).sort(
+      (a, b) => rankOf(b) - rankOf(a) || turnOf(a) - turnOf(b),
+    );
     const cleared = group.causes.flatMap((cause) => [cause, ...(followers.get(cause) ?? [])]);
     const byUrls = placeOfPages(locations, site, onRead);
     const wording: Wording = job ?? wordingOf(check, group.causes);

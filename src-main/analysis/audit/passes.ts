@@ -76,13 +76,15 @@ export async function runChecks(runs: CheckRun[], site: Site, context: PassConte
   const onUrls = withTest(runs, ({ url }) => url);
   let done = 0;
   for (const row of site.inputs.urlRows(batches)) {
-    reportProgress('urls', (0.9 * done++) / site.count('pages'));
+    reportProgress('urls', (0.9 * done) / site.count('pages'));
+    site.urls.turn[row.id] = ++done;
     if (!site.urls.is(row.id, IS.throttled)) for (const { run, test } of onUrls) run.test(test, row);
     if (writer.isFull) await writer.send();
   }
   const onResources = withTest(runs, ({ resource }) => resource);
   for (const resource of site.inputs.nonPageUrls('resources')) {
     reportProgress('urls', 0.9);
+    site.urls.turn[resource.id] ||= ++done;
     if (!resource.isOffSite) for (const { run, test } of onResources) run.test(test, resource);
     if (writer.isFull) await writer.send();
   }

@@ -246,11 +246,11 @@ export const CANONICALS = [
     source: SOURCES.canonicalProblems,
     dependsOn: ['canonical-target'],
     thresholds: { similarity: { label: 'Likeness to the home page under which it counts (%)', value: 50, max: 100 } },
-    page({ id, url, canonical, contentHash }, { urls, signatures }, limits) {
+    page({ id, url, canonical, contentHash }, { urls, signatureOf }, limits) {
       const home = urls.canonical[id]!;
       if (!urls.is(home, IS.html) || !isRoot(canonical!) || urls.is(home, IS.parameterised)) return undefined;
       if (isHome(url) || urls.is(id, IS.appShell | IS.laterPage)) return undefined;
-      const alike = Math.round(similarity(signatures.of(id), signatures.of(home)) * 100);
+      const alike = Math.round(similarity(signatureOf(id), signatureOf(home)) * 100);
       return contentHash && alike < limits.similarity && `Its text is about ${alike}% like the home page’s`;
     },
   }),

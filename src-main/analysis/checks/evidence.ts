@@ -105,13 +105,13 @@ export function sharedText(page: Page, site: Site, field: 'title' | 'description
 }
 
 /** It is in a sitemap, but its canonical names a page with another text. So the canonical is what is wrong. */
-export function hasUnrelatedCanonical(id: number, { urls, signatures }: Site): boolean {
+export function hasUnrelatedCanonical(id: number, { urls, signatureOf }: Site): boolean {
   const canonical = urls.canonical[id]!;
   return (
     urls.is(id, IS.inSitemap) &&
     urls.is(id, IS.html) &&
     urls.is(canonical, IS.html) &&
-    similarity(signatures.of(id), signatures.of(canonical)) < 0.5
+    similarity(signatureOf(id), signatureOf(canonical)) < 0.5
   );
 }
 

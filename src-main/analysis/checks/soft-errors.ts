@@ -16,23 +16,23 @@ const errorPages = perSite((site) => {
   const probed = site.probes.flatMap(({ kind, url, finalUrl, signature, facts }) =>
     kind === 'missing-page' && url === finalUrl && signature ? { bins: signature, facts } : [],
   );
-  const crawled = site.notFound.map((id) => ({ bins: site.signatures.of(id), facts: site.inputs.facts(id) }));
+  const crawled = site.notFound.map((id) => ({ bins: site.signatureOf(id), facts: site.inputs.facts(id) }));
   return [...probed, ...crawled]
     .filter(
       ({ bins, facts }) =>
-        facts.main_word_count! >= LEAST_ERROR_WORDS && similarity(bins, site.signatures.of(site.home)) < 0.9,
+        facts.main_word_count! >= LEAST_ERROR_WORDS && similarity(bins, site.signatureOf(site.home)) < 0.9,
     )
     .map(({ bins }) => bins);
 });
 
 /** By id, how like the nearest error page each indexable page is. */
 const errorLikeness = perSite((site) => {
-  const { urls, signatures } = site;
+  const { urls, signatureOf } = site;
   const errors = errorPages(site);
   const likeness = new Float64Array(urls.size);
   for (let id = 0; errors.length && id < urls.size; id++) {
     if (!urls.is(id, IS.indexable)) continue;
-    const own = signatures.of(id);
+    const own = signatureOf(id);
     for (const bins of errors) likeness[id] = Math.max(likeness[id]!, similarity(own, bins));
   }
   return likeness;

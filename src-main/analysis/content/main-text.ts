@@ -1,6 +1,6 @@
 import { textOfLines } from '../../../src-shared/content/blocks';
 import { hashText, hashWords, signature } from '../../extract/words';
-import { countWords, linesOf, RepeatedBlocks } from '../../storage/content/texts';
+import { asideWordCounts, countWords, linesOf, RepeatedBlocks } from '../../storage/content/texts';
 import type { Db } from '../../storage/database';
 import { addTo } from '../site/collections';
 import { similarity } from '../site/similarity';
@@ -21,6 +21,7 @@ export class MainText {
   readonly repeated: RepeatedBlocks;
   /** For each template, the words in the blocks that it repeats. */
   readonly #repeatedWords = new Map<unknown, number>();
+  readonly #asideWords: Uint32Array;
 
   /** Learns the repeated blocks from a sample of each template's pages, and stores them. */
   static learn = (db: Db, sessionId: number, templateOf: (id: number) => unknown): MainText =>
@@ -31,16 +32,20 @@ export class MainText {
     sessionId: number,
     private readonly templateOf: (id: number) => unknown,
   ) {
+    this.#asideWords = asideWordCounts(db, sessionId);
     const idsByTemplate = new Map<unknown, number[]>();
     // Copies of one page count once, or its whole text would pass for the template's.
     const sql = `SELECT min(id) FROM page_rows WHERE session_id = ? AND status_code = 200 AND content_hash IS NOT NULL
       GROUP BY content_hash ORDER BY content_hash`;
-    for (const id of db.column<number>(sql, sessionId)) addTo(idsByTemplate, templateOf(id), id);
+    // The order of their hashes is as good as a random one, and does not depend on the order of the crawl.
+    for (const id of db.statement(sql).pluck().iterate(sessionId) as Iterable<number>) {
+      const template = templateOf(id);
+      if ((idsByTemplate.get(template)?.length ?? 0) < PAGES_SAMPLED) addTo(idsByTemplate, template, id);
+    }
 
     const hashes = new Set<number>();
     for (const [template, ids] of idsByTemplate) {
-      // The order of their hashes is as good as a random one, and does not depend on the order of the crawl.
-      const lines = this.#linesRepeatedAmong(ids.slice(0, PAGES_SAMPLED));
+      const lines = this.#linesRepeatedAmong(ids);
       for (const line of lines) hashes.add(hashText(line));
       this.#repeatedWords.set(template, countWords(lines));
     }
@@ -73,9 +78,8 @@ export class MainText {
    * `limit` for them not to matter, the text is not read.
    */
   wordCountBelow(limit: number, id: number, whole: number): number {
-    const inAsides = this.db.value<number | undefined>('SELECT aside_word_count FROM page_texts WHERE id = ?', id);
-    const mostLeftOut = inAsides === undefined ? 0 : inAsides + (this.#repeatedWords.get(this.templateOf(id)) ?? 0);
-    if (!mostLeftOut || whole - mostLeftOut >= limit) return whole;
-    return countWords(this.repeated.mainLines(linesOf(this.db, id)!));
+    const mostLeftOut = this.#asideWords[id]! + (this.#repeatedWords.get(this.templateOf(id)) ?? 0);
+    const lines = mostLeftOut && whole - mostLeftOut < limit ? linesOf(this.db, id) : undefined;
+    return lines ? countWords(this.repeated.mainLines(lines)) : whole;
   }
 }

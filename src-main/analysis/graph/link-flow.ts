@@ -1,7 +1,8 @@
 import type { PageGroup } from '../../../src-shared/structure/groups';
 import type { FlowGroup } from '../../../src-shared/structure/model';
 import type { PageValues } from '../../storage/structure/page-values';
-import { EDGE, EDGE_BITS, type LinkGraph } from './link-graph';
+import { EDGE, EDGE_BITS } from './edges';
+import type { LinkGraph } from './link-graph';
 
 /** Divides each page's PageRank among its outlinks, as PageRank itself does, and adds that up between groups of pages. */
 export function linkFlow(graph: LinkGraph, values: PageValues, groups: PageGroup[], hasClicks: boolean): FlowGroup[] {
@@ -26,8 +27,8 @@ export function linkFlow(graph: LinkGraph, values: PageValues, groups: PageGroup
     let lost = outDegree[page]!;
     const perLink = lost && share / lost;
     for (let at = first[page]!; at < first[page + 1]!; at++) {
-      const target = groupOfPage[edges[at]! >>> EDGE_BITS]!;
-      if (!target || !(edges[at]! & EDGE.followed)) continue;
+      const target = groupOfPage[edges.at(at) >>> EDGE_BITS]!;
+      if (!target || !(edges.at(at) & EDGE.followed)) continue;
       flow.passes[target - 1]! += perLink;
       lost--;
     }

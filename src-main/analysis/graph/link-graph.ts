@@ -11,9 +11,7 @@ import {
 import { release } from '../../storage/memory';
 import type { ReportPartProgress } from '../running/progress';
 import { memoised } from '../site/collections';
-
-export const EDGE = { followed: 1, costsNoClick: 2 } as const;
-export const EDGE_BITS = 2;
+import { EDGE, EDGE_BITS, Edges } from './edges';
 
 /** A session's pages, numbered from 0 in the order of their ids, and the distinct links and redirects between them. */
 export interface LinkGraph {
@@ -21,9 +19,9 @@ export interface LinkGraph {
   isStart: Uint8Array;
   /** 1 for a page with a status. Only those hold PageRank. */
   isNode: Uint8Array;
-  /** Page n's edges are `edges[first[n]]` up to `edges[first[n + 1]]`: the target's number, shifted, with `EDGE` flags. */
+  /** Page n's edges are those from `first[n]` up to `first[n + 1]`. */
   first: Uint32Array;
-  edges: Uint32Array;
+  edges: Edges;
   /** Distinct targets of links and redirects, whether they are pages or not. */
   outDegree: Uint32Array;
   /** The edges that lead to it. */
@@ -66,29 +64,27 @@ export function loadLinkGraph(
   const first = new Uint32Array(ids.length + 1);
   const related = relatedPairs(db, sessionId);
   let nextRelated = 0;
-  // These two are large, but the operating system allocates only the parts that are written to.
-  const edges = new Uint32Array(
-    linkCount(db, sessionId) + (changes?.addedLinks ?? 0) + 2 * ids.length + related.length,
-  );
+  const mostEdges = linkCount(db, sessionId) + (changes?.addedLinks ?? 0) + 2 * ids.length + related.length;
+  const edges = new Edges(mostEdges, ids.length);
+  // This spans other sessions' ids too, but the operating system allocates only the part that is written to.
   const notes = new Uint32Array(((changes?.lastId ?? lastUrlId(db)) + 1) * NOTE.fields);
   ids.forEach((id, number) => (notes[id * NOTE.fields + NOTE.number] = number + 1));
   const flagsAt = memoised((placeId: number) =>
     (placeId < 0 ? placeId === ADDED_LINK.followed : isFollowed(db, placeId)) ? EDGE.followed : 0,
   );
-  let edgeCount = 0;
 
   /** Returns 1 if the source had no edge to this target before, and otherwise 0. */
   function connect(sourceId: number, targetId: number, flags: number): number {
     const note = targetId * NOTE.fields;
     const number = notes[note + NOTE.number]!;
     if (notes[note + NOTE.source] === sourceId) {
-      if (number) edges[notes[note + NOTE.edge]!]! |= flags;
+      if (number) edges.addFlags(notes[note + NOTE.edge]!, flags);
       return 0;
     }
     notes[note + NOTE.source] = sourceId;
     if (number) {
-      notes[note + NOTE.edge] = edgeCount;
-      edges[edgeCount++] = ((number - 1) << EDGE_BITS) | flags;
+      notes[note + NOTE.edge] = edges.count;
+      edges.push(number - 1, flags);
     }
     return 1;
   }
@@ -119,7 +115,7 @@ export function loadLinkGraph(
     // So do frames, and AMP and mobile versions, which are shown with the page or in its place.
     for (; related[nextRelated]?.sourceId === id; nextRelated++)
       if (hasContent) connect(id, related[nextRelated]!.targetId, EDGE.costsNoClick);
-    first[source + 1] = edgeCount;
+    first[source + 1] = edges.count;
   }
 
   let source = 0;
@@ -127,7 +123,7 @@ export function loadLinkGraph(
     reportProgress(source / ids.length);
     add(source++, page);
   }
-  for (let at = 0; at < edgeCount; at++) inboundCount[edges[at]! >>> EDGE_BITS]!++;
+  for (let at = 0; at < edges.count; at++) inboundCount[edges.at(at) >>> EDGE_BITS]!++;
   ids.forEach((id, number) => (inlinkCount[number] = notes[id * NOTE.fields + NOTE.repeats]!));
   release(notes);
   return { ids, isStart, isNode, first, edges, outDegree, inboundCount, inlinkCount };

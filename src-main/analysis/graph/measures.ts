@@ -23,7 +23,7 @@ export function measureLinks(db: Db, sessionId: number, reportProgress: ReportPr
   const depths = clickDepths(graph, partProgress(reportProgress, 'graph', 0.7, 0.73));
   const ranks = pageRanks(graph, partProgress(reportProgress, 'graph', 0.73, 0.85));
   const parents = pathParents(graph, depths, ranks);
-  release(graph.edges);
+  graph.edges.release();
   const mostInbound = inbound.reduce((most, count, page) => (isNode[page] ? Math.max(most, count) : most), 0);
 
   function measured(page: number): MeasuredPage {
@@ -48,5 +48,6 @@ export function measureLinks(db: Db, sessionId: number, reportProgress: ReportPr
     saving(saved / ids.length);
     trimLog();
   }
+  release(ids, graph.first, graph.outDegree, graph.inlinkCount, inbound, depths, ranks, parents);
   reportProgress('graph', 1);
 }

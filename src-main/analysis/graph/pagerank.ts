@@ -1,4 +1,6 @@
-import { EDGE, EDGE_BITS, type LinkGraph } from './link-graph';
+import { release } from '../../storage/memory';
+import { EDGE, EDGE_BITS } from './edges';
+import type { LinkGraph } from './link-graph';
 import type { ReportPartProgress } from '../running/progress';
 
 const DAMPING = 0.85;
@@ -11,7 +13,8 @@ export function pageRanks(
 ): Float64Array {
   const pages = isNode.length;
   const nodes = isNode.reduce((sum, each) => sum + each, 0);
-  let rank = new Float64Array(isNode).map((each) => each && 1 / nodes);
+  let rank = new Float64Array(pages);
+  for (let page = 0; page < pages; page++) if (isNode[page]) rank[page] = 1 / nodes;
   let next = new Float64Array(pages);
 
   let change = Infinity;
@@ -24,7 +27,7 @@ export function pageRanks(
       if (outDegree[page] === 0) dangling += rank[page]!;
       const share = rank[page]! / outDegree[page]!;
       for (let at = first[page]!, end = first[page + 1]!; at < end; at++) {
-        const edge = edges[at]!;
+        const edge = edges.at(at);
         if (edge & EDGE.followed) next[edge >>> EDGE_BITS]! += share;
       }
     }
@@ -40,5 +43,7 @@ export function pageRanks(
   }
   const top = rank.reduce((most, each) => Math.max(most, each), Number.MIN_VALUE);
   // Rounded because the last bits of a sum depend on the order in which pages were found.
-  return rank.map((each) => Math.round((each / top) * 1e10) / 1e8);
+  for (let page = 0; page < pages; page++) rank[page] = Math.round((rank[page]! / top) * 1e10) / 1e8;
+  release(next);
+  return rank;
 }

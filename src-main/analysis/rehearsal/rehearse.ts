@@ -13,12 +13,12 @@ import { formatCount, localName, plural, shorten } from '../../../src-shared/tex
 import { getAudit } from '../../storage/audit/results';
 import type { Db } from '../../storage/database';
 import { refuseImported } from '../../storage/workspace/sessions';
-import { release } from '../../storage/memory';
 import { urlWithId } from '../../storage/pages/graph';
 import { listedIds, referencePairs } from '../../storage/planning/rehearsal-inputs';
 import type { RehearsedField, RehearsedPages } from '../../storage/tables/scanner';
 import { clickDepths, UNREACHED } from '../graph/depth';
-import { EDGE_BITS, loadLinkGraph, type LinkGraph } from '../graph/link-graph';
+import { EDGE_BITS } from '../graph/edges';
+import { loadLinkGraph, type LinkGraph } from '../graph/link-graph';
 import { pageRanks } from '../graph/pagerank';
 import { ChangedSite, type ChangedPage } from './changed-site';
 import { Patterns } from './patterns';
@@ -65,7 +65,7 @@ export class Rehearsal implements RehearsedPages {
     this.#ranks = pageRanks(graph, ignore);
     this.#effects = Uint8Array.from(site.pages, (_, page) => this.#effectsOn(page));
     const brokenLinks = this.#markBrokenTargets(graph);
-    release(graph.edges);
+    graph.edges.release();
     const isRankKnown = this.#shareOfRankSentAway() <= MOST_RANK_UNKNOWN;
     this.summary = {
       effects: this.#tally(),
@@ -118,7 +118,7 @@ export class Rehearsal implements RehearsedPages {
     for (const id of listedIds(db, session.id)) find(numbers.get(id));
     for (const page of queue) {
       for (let at = first[page]!; at < first[page + 1]!; at++)
-        if (!session.settings.obeyNofollow || edges[at]! & ((1 << EDGE_BITS) - 1)) find(edges[at]! >>> EDGE_BITS);
+        if (!session.settings.obeyNofollow || edges.at(at) & ((1 << EDGE_BITS) - 1)) find(edges.at(at) >>> EDGE_BITS);
       const { today, keepsContent } = pages[page]!;
       if (keepsContent) for (const { targetId } of named.get(today.id) ?? []) find(numbers.get(targetId));
     }
@@ -165,7 +165,7 @@ export class Rehearsal implements RehearsedPages {
     for (const [page, { hopId }] of this.#site.pages.entries()) {
       if (!this.#isFound[page] || hopId) continue;
       for (let at = first[page]!; at < first[page + 1]!; at++) {
-        const target = edges[at]! >>> EDGE_BITS;
+        const target = edges.at(at) >>> EDGE_BITS;
         if (!(effects[target]! & EFFECT.broken)) continue;
         isLinked[target] = 1;
         count++;

@@ -1,3 +1,5 @@
+import { release } from '../../storage/memory';
+
 /** A 53-bit hash, never 0. Among a million texts, the odds that any two collide are about one in 18,000. */
 export function fingerprint(text: string): number {
   let low = 0x243f6a88;
@@ -12,32 +14,49 @@ export function fingerprint(text: string): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
-/** Maps fingerprints to ids. It takes a third of the memory of a Map, and gives the garbage collector nothing to scan. */
+/** The values that occur more than once. It sorts the array, and then frees it. */
+export function repeatedAmong(values: Uint32Array | Float64Array): Set<number> {
+  values.sort();
+  const repeated = new Set<number>();
+  for (let at = 1; at < values.length; at++) if (values[at] === values[at - 1]) repeated.add(values[at]!);
+  release(values);
+  return repeated;
+}
+
+/** A slot is three numbers: the low and the high bits of a fingerprint, and its id. An id of 0 marks an empty slot. */
+const SLOT = 3;
+const ID = 2;
+
+/** Maps fingerprints to ids. It takes a fifth of the memory of a Map, and gives the garbage collector nothing to scan. */
 export class IdsByFingerprint {
-  /** A fingerprint and its id in turn. At most half are in use. */
-  readonly #slots: Float64Array;
+  /** At most two thirds are in use. */
+  readonly #slots: Uint32Array;
   readonly #count: number;
 
   constructor(capacity: number) {
-    this.#count = 2 * capacity + 1;
-    this.#slots = new Float64Array(2 * this.#count);
+    this.#count = Math.ceil(1.5 * capacity) + 1;
+    this.#slots = new Uint32Array(SLOT * this.#count);
   }
 
   set(key: number, id: number): void {
-    const slot = this.#slotOf(key);
-    this.#slots[slot] = key;
-    this.#slots[slot + 1] = id;
+    const at = this.#slotOf(key);
+    this.#slots[at] = key;
+    this.#slots[at + 1] = key / 2 ** 32;
+    this.#slots[at + ID] = id;
   }
 
   /** 0 for none. */
   get(key: number): number {
-    return this.#slots[this.#slotOf(key) + 1]! >>> 0;
+    return this.#slots[this.#slotOf(key) + ID]!;
   }
 
   #slotOf(key: number): number {
-    let slot = 2 * ((key >>> 1) % this.#count);
-    while (this.#slots[slot] && this.#slots[slot] !== key) slot = (slot + 2) % this.#slots.length;
-    return slot;
+    const slots = this.#slots;
+    const low = key >>> 0;
+    const high = Math.floor(key / 2 ** 32);
+    let at = SLOT * ((low >>> 1) % this.#count);
+    while (slots[at + ID] && (slots[at] !== low || slots[at + 1] !== high)) at = (at + SLOT) % slots.length;
+    return at;
   }
 }
 

@@ -4,8 +4,8 @@ import type { ClusterRecord } from '../../storage/audit/writer';
 import { release } from '../../storage/memory';
 import type { ReportPartProgress } from '../running/progress';
 import type { Alternates } from './alternates';
-import { addTo, fingerprint } from './collections';
-import { NearDuplicateFinder, type Signatures } from './similarity';
+import { addTo, fingerprint, repeatedAmong } from './collections';
+import { NearDuplicateFinder, type ReadSignatures } from './near-duplicates';
 import { IS, type UrlIndex } from './url-index';
 import { variantKey } from './url-text';
 
@@ -32,27 +32,20 @@ class DuplicateSets {
     if (value) this.#keys[id] = fingerprint(value);
   }
 
-  finish(ranked: number[]): void {
-    const sorted = new Float64Array(ranked.length);
-    ranked.forEach((id, at) => (sorted[at] = this.#keys[id]!));
-    sorted.sort();
-    /** The number of each shared value's set, or 0 until it has one. */
-    const shared = new Map<number, number>();
-    for (let at = 1; at < sorted.length; at++)
-      if (sorted[at] && sorted[at] === sorted[at - 1]) shared.set(sorted[at]!, 0);
+  finish(ranked: Uint32Array): void {
+    const keys = new Float64Array(ranked.length);
+    ranked.forEach((id, at) => (keys[at] = this.#keys[id]!));
+    const shared = repeatedAmong(keys);
+    shared.delete(0);
+    const setNumbers = new Map<number, number>();
     for (const id of shared.size ? ranked : []) {
       const key = this.#keys[id]!;
-      let number = shared.get(key);
-      if (number === undefined) continue;
-      if (number === 0) {
-        this.sets.push([]);
-        number = this.sets.length;
-        shared.set(key, number);
-      }
-      this.#setOf[id] = number;
-      this.sets[number - 1]!.push(id);
+      if (!shared.has(key)) continue;
+      if (!setNumbers.has(key)) setNumbers.set(key, this.sets.push([]));
+      this.#setOf[id] = setNumbers.get(key)!;
+      this.sets[this.#setOf[id] - 1]!.push(id);
     }
-    release(sorted, this.#keys);
+    release(this.#keys);
   }
 
   /** How many others share the page's value, and one of them. Its versions for other regions are no duplicates. */
@@ -79,13 +72,15 @@ export class Duplicates {
   readonly content: DuplicateSets;
   readonly variant: DuplicateSets;
   readonly near = new Map<number, Likeness>();
-  #ids: number[] = [];
+  /** The pages that were added. `finish` puts them in order of rank. */
+  #ids: Uint32Array;
+  #count = 0;
   readonly #words: Uint32Array;
   /** Breaks ties of rank in a way that does not depend on the order of the crawl. */
   readonly #tieBreak: Float64Array;
 
   constructor(
-    private readonly signatures: Signatures,
+    private readonly readSignatures: ReadSignatures,
     private readonly urls: UrlIndex,
     private readonly alternates: Alternates,
     private readonly reportProgress: ReportPartProgress,
@@ -96,13 +91,14 @@ export class Duplicates {
     this.h1 = sets();
     this.content = sets();
     this.variant = sets();
+    this.#ids = new Uint32Array(urls.size);
     this.#words = new Uint32Array(urls.size);
     this.#tieBreak = new Float64Array(urls.size);
   }
 
   add({ id, url, title, description, h1, contentHash, facts }: CrawledRow): void {
     const words = facts.main_word_count ?? 0;
-    this.#ids.push(id);
+    this.#ids[this.#count++] = id;
     this.#tieBreak[id] = url.length + fingerprint(url) / 2 ** 53;
     this.variant.add(id, contentHash && `${contentHash} ${variantKey(url)}`);
     if (words >= LEAST_WORDS.exact) this.content.add(id, contentHash);
@@ -116,6 +112,7 @@ export class Duplicates {
   /** `leftOut` holds pages that were added, and have turned out not to compete in search results. */
   finish(leftOut: Set<number>): void {
     const { rank } = this.urls;
+    this.#ids = this.#ids.subarray(0, this.#count);
     if (leftOut.size) this.#ids = this.#ids.filter((id) => !leftOut.has(id));
     this.#ids.sort((a, b) => rank[b]! - rank[a]! || this.#tieBreak[a]! - this.#tieBreak[b]!);
     release(this.#tieBreak);
@@ -131,10 +128,12 @@ export class Duplicates {
     const candidates = this.#ids.filter(
       (id) => words[id]! >= LEAST_WORDS.near && (this.content.of(id)?.first ?? id) === id,
     );
-    const finder = new NearDuplicateFinder(candidates.length, least, this.signatures);
+    const finder = new NearDuplicateFinder(candidates, least, this.readSignatures, (share) =>
+      this.reportProgress(0.25 + 0.5 * share),
+    );
     let placed = 0;
     for (const id of candidates) {
-      this.reportProgress(0.25 + (0.75 * placed++) / candidates.length);
+      this.reportProgress(0.75 + (0.25 * placed++) / candidates.length);
       const leader = finder.place(id, (other) => {
         // The estimate is rough, but texts of such different lengths cannot be that alike.
         const lengthRatio = Math.min(words[id]!, words[other]!) / Math.max(words[id]!, words[other]!);

@@ -5,6 +5,7 @@ import type { ImportedFact } from '../../../src-shared/crawl/imported';
 import { INDEXABILITY_REASON } from '../../../src-shared/crawl/indexability';
 import { RobotsFile } from '../../crawl/robots/file';
 import { isThrottling, verdictOf, verdictOfChain } from '../../extract/verdict';
+import { BINS } from '../../extract/words';
 import type { AuditInputs, CrawledRow, SitemapRow } from '../../storage/audit/inputs';
 import { partProgress, type ReportProgress } from '../running/progress';
 import { Alternates } from './alternates';
@@ -18,7 +19,6 @@ import { PageTypes } from './page-types';
 import { Platforms } from './platforms';
 import { readUrls } from './read-urls';
 import { RelatedPages } from './related-pages';
-import { Signatures } from './similarity';
 import { Staging } from './staging';
 import { Templates } from './templates';
 import { TITLE_SEPARATOR } from './title-parts';
@@ -37,7 +37,6 @@ const MOST_SEARCH_FORMS = 100;
 export class Site {
   readonly urls: UrlIndex;
   readonly alternates: Alternates;
-  readonly signatures: Signatures;
   readonly duplicates: Duplicates;
   readonly templates: Templates;
   readonly platforms: Platforms;
@@ -99,9 +98,8 @@ export class Site {
     const urls = new UrlIndex(inputs.lastUrlId() + 1, span.count);
     this.urls = urls;
     this.alternates = new Alternates(urls);
-    this.signatures = new Signatures(urls.size, pageCount);
     this.duplicates = new Duplicates(
-      this.signatures,
+      inputs.signatures,
       urls,
       this.alternates,
       partProgress(reportProgress, 'duplicates'),
@@ -181,6 +179,11 @@ export class Site {
 
   readonly url = memoised((id: number) => this.inputs.url(id));
   readonly text = memoised((id: number) => this.inputs.text(id));
+  /** That of a page's main text. A page that has none gets one that is like no text. */
+  readonly signatureOf = memoised(
+    (id: number) => (!this.urls.is(id, IS.throttled) && this.inputs.signature(id)) || new Uint8Array(BINS),
+    100,
+  );
   readonly sharedHeaders = memoised((id: number) => this.inputs.sharedHeaders(id), 1000);
   /** For an absolute URL as a page wrote it. */
   readonly idOfWritten = memoised((href: string) => this.urls.idOf(URL.parse(href)?.href), 1000);
@@ -218,7 +221,7 @@ export class Site {
     inputs.sortByUrl([...byId.keys()]).forEach((id, at) => (throttled[at] = byId.get(id)!));
   }
 
-  #readPage(page: CrawledRow & { signature: string }): void {
+  #readPage(page: CrawledRow): void {
     this.staging?.treatAsLive(page);
     const { urls } = this;
     const { id, url, status, facts } = page;
@@ -246,7 +249,6 @@ export class Site {
       return this.#add('throttled');
     }
     this.#add('answered');
-    if (page.signature) this.signatures.add(id, page.signature);
     urls.mark(page.redirectId ?? page.refreshId ?? 0, IS.redirectTarget);
     for (const name of facts.session_ids ?? []) this.#countSessionId(name, url);
     if (page.hopId) {
@@ -301,7 +303,7 @@ export class Site {
     if (isLaterPart(page, platforms)) urls.mark(id, IS.laterPage);
     if (facts.has_placeholder_text) urls.mark(id, IS.hasPlaceholderText);
     if (facts.noindex) this.#readNoindexPage(page);
-    urls.nextPage[id] = urls.idOf(facts.next?.[0]?.url);
+    if (facts.next) urls.nextPage[id] = urls.idOf(facts.next[0]?.url);
     if (facts.element_ids) this.elementIds.add(id, facts.element_ids);
     for (const { action, method, search_parameter: name } of facts.forms ?? []) {
       if (!action || !name || method !== 'get') continue;

@@ -95,6 +95,8 @@ export class UrlIndex {
   /** The id of that link's place in its page. */
   readonly linkPlace: Uint32Array;
   readonly rank: Float32Array;
+  /** When the audit tested it, counting from 1. Unlike its id, that does not depend on which response came first. */
+  readonly turn: Uint32Array;
   /** Gives the URL that stands for another when it is looked up. */
   localise = (url: string): string => url;
   readonly #ids: IdsByFingerprint;
@@ -111,6 +113,7 @@ export class UrlIndex {
     this.nextPage = ids();
     this.linker = ids();
     this.linkPlace = ids();
+    this.turn = ids();
     this.status = new Uint16Array(size);
     this.rank = new Float32Array(size);
   }

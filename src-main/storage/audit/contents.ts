@@ -1,5 +1,6 @@
 import type { Db } from '../database';
-import { linkLists, LINKS_AT_ONCE, PAGES_AT_ONCE } from '../pages/batches';
+import { LINKS_AT_ONCE, PAGES_AT_ONCE } from '../pages/batches';
+import { LINK_LISTS_OF_PAGE, parseLinkLists, type LinkLists, type StoredLinks } from '../pages/link-lists';
 import { ReadingOrder } from './reading-order';
 
 type Nullable = number | null;
@@ -28,24 +29,22 @@ export type Loads = [resources: number[], images: ImageRow[]];
 
 export const LINK_LISTS = 4;
 
-const COLUMNS = `${linkLists('target_id', 'anchor_id', 'coalesce(fragment_id, 0)', 'place_id')} AS links,
+const COLUMNS = `${LINK_LISTS_OF_PAGE} AS links,
   '[' || (SELECT json_group_array(url_id) FROM resource_uses WHERE page_id = p.id)
   || ',' || (SELECT json_group_array(json_array(url_id, written_id, alt_id, width, height, flags, path_id))
     FROM image_rows WHERE page_id = p.id) || ']' AS loads`;
 
-const PAGES_WITH_IDS = `SELECT p.id, coalesce(redirect_id, refresh_id) AS onwardId, ${COLUMNS}
-  FROM json_each(?) j CROSS JOIN page_rows p ON p.id = j.value`;
+const PAGES_WITH_IDS = `SELECT p.id, ${COLUMNS} FROM (SELECT value AS id FROM json_each(?)) p`;
 
 interface StoredPage {
   id: number;
-  onwardId: number | null;
-  links: string;
+  links: StoredLinks;
   loads: string;
 }
 
 /** `lists` has each page's link lists. */
-function packed(pages: StoredPage[], lists: number[][][]): Contents {
-  const linkCounts = lists.map(([targets]) => targets!.length);
+function packed(pages: StoredPage[], lists: LinkLists[]): Contents {
+  const linkCounts = lists.map(([targets]) => targets.length);
   const links = new Uint32Array(linkCounts.reduce((sum, count) => sum + count) * LINK_LISTS);
   let at = 0;
   for (const own of lists) {
@@ -62,7 +61,7 @@ export function contentsOf(db: Db, ids: number[]): Contents {
   const pages = db.all<StoredPage>(PAGES_WITH_IDS, JSON.stringify(ids));
   return packed(
     pages,
-    pages.map(({ links }) => JSON.parse(links) as number[][]),
+    pages.map(({ links }) => parseLinkLists(links)),
   );
 }
 
@@ -81,19 +80,19 @@ export class ContentsReader {
   }
 
   /** There are fewer where they have many links. */
-  #nextPages(): { pages: StoredPage[]; lists: number[][][] } {
+  #nextPages(): { pages: StoredPage[]; lists: LinkLists[] } {
     this.#order ??= new ReadingOrder(this.db, this.sessionId);
     const order = this.#order;
     const pages: StoredPage[] = [];
-    const lists: number[][][] = [];
+    const lists: LinkLists[] = [];
     let links = 0;
     for (let ids = order.upcoming(PAGES_AT_ONCE); ids.length; ids = order.upcoming(PAGES_AT_ONCE - pages.length)) {
       for (const page of this.db.statement(PAGES_WITH_IDS).iterate(JSON.stringify(ids)) as Iterable<StoredPage>) {
-        const own = JSON.parse(page.links) as number[][];
-        const targets = own[0]!;
+        const own = parseLinkLists(page.links);
+        const [targets] = own;
         pages.push(page);
         lists.push(own);
-        order.advance(page.onwardId ? [page.onwardId, ...targets] : targets);
+        order.advance(targets);
         links += targets.length;
         if (links >= LINKS_AT_ONCE) return { pages, lists };
       }

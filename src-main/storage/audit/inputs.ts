@@ -5,6 +5,7 @@ import { ERROR_MARKER } from '../../../src-shared/crawl/stored-errors';
 import type { Region } from '../../extract/element';
 import type { PageFacts } from '../../extract/facts';
 import type { SitemapEntry } from '../../extract/sitemap';
+import { BINS } from '../../extract/words';
 import type { FailureKind } from '../../fetch/failure';
 import type { Headers } from '../../fetch/headers';
 import type { NonPageKind } from '../crawl/non-page-queue';
@@ -166,7 +167,15 @@ export class AuditInputs {
     );
   text = (id: number): string => this.db.value('SELECT text FROM texts WHERE id = ?', id);
   facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
-  signature = (id: number): Uint8Array => this.db.value('SELECT signature FROM page_details WHERE id = ?', id);
+  signature = (id: number): Uint8Array | null | undefined =>
+    this.db.value('SELECT signature FROM page_details WHERE id = ?', id);
+  /** In one buffer, since they cross into JavaScript much faster together. */
+  signatures = (ids: Uint32Array): Uint8Array =>
+    this.db.value(
+      `SELECT unhex(group_concat(hex(coalesce(signature, zeroblob(${BINS}))), ''))
+       FROM json_each(?) j CROSS JOIN page_details d ON d.id = j.value`,
+      `[${ids.join()}]`,
+    );
   place = (id: number): Place => this.db.get('SELECT flags, region, rel, path FROM link_places WHERE id = ?', id)!;
 
   pageText(id: number, field: 'title' | 'description' | 'h1'): string {
@@ -197,10 +206,9 @@ export class AuditInputs {
   measures = (): Iterable<Measures> =>
     this.#batches(`SELECT p.id, ${MEASURES} FROM page_rows p ${AND_METRICS} ${NEXT_PAGES}`, 'id', 0);
 
-  /** `signature` is in hex, which crosses into JavaScript faster than bytes do. */
-  *crawledPages(): Generator<CrawledRow & { signature: string }> {
-    const sql = `SELECT ${PAGE_ROW}, hex(signature) AS signature FROM ${PAGES} ${NEXT_PAGES}`;
-    for (const row of this.#batches<CrawledRow & { signature: string }>(sql, 'id', 0)) yield withFacts(row);
+  *crawledPages(): Generator<CrawledRow> {
+    for (const row of this.#batches<CrawledRow>(`SELECT ${PAGE_ROW} FROM ${PAGES} ${NEXT_PAGES}`, 'id', 0))
+      yield withFacts(row);
   }
 
   /** The pages with these ids, in the same order. The lists that a `Page` adds start as null, which keeps V8's object shape stable. */

@@ -12,6 +12,7 @@ import type {
 import type { PageTypeRule } from '../../../src-shared/audit/page-types';
 import type { Db } from '../database';
 import { setAnalysed } from '../workspace/sessions';
+import { FindingBacklog } from './backlog';
 import { BATCH, type FindingBatch, type NewCause } from './findings';
 
 export interface CauseRecord extends NewCause {
@@ -36,6 +37,9 @@ export interface ClusterRecord {
   kind: DuplicateCluster['kind'];
   members: { id: number; similarity: number }[];
 }
+
+/** Up to here the indexes are small, and findings are written as they come. */
+const FINDINGS_IN_ORDER = 50_000;
 
 const RETIRED = 'SELECT id FROM audits WHERE session_id = ? AND NOT is_current';
 const CHILDREN = [
@@ -63,6 +67,9 @@ export class AuditWriter {
   #causes: CauseRecord[] = [];
   #locations: FindingBatch['locations'] = [];
   #details: FindingBatch['details'] = [];
+  readonly #backlog = new FindingBacklog<CauseRecord>();
+  #found = 0;
+  #foundAtLastSend = 0;
   #written: Promise<void> | undefined;
 
   constructor(
@@ -79,18 +86,28 @@ export class AuditWriter {
 
   /** `at` is the URL's id, or the URL itself where it has none. */
   finding(cause: CauseRecord, at: number | string, detail: string): void {
+    const ownDetail = detail === cause.detail ? null : detail;
+    // A cause's first finding is its example, and is known by having the lowest id.
+    const mayWait = ++this.#found > FINDINGS_IN_ORDER && cause.count > 1;
+    if (mayWait && typeof at === 'number') this.#backlog.add(cause, at, ownDetail);
+    else this.#addToBatch(cause, at, ownDetail);
+  }
+
+  readonly #addToBatch = (cause: CauseRecord, at: number | string, detail: string | null): void => {
     this.#causes.push(cause);
     this.#locations.push(at);
-    this.#details.push(detail === cause.detail ? null : detail);
-  }
+    this.#details.push(detail);
+  };
 
   get isFull(): boolean {
-    return this.#causes.length >= BATCH / 2;
+    return this.#found - this.#foundAtLastSend >= BATCH / 2;
   }
 
-  /** Sends off the findings so far, once those before them are written. */
+  /** Sends off a batch of findings, once the one before it is written. */
   async send(): Promise<void> {
     await this.#written;
+    this.#backlog.take(Math.max(BATCH, this.#found - this.#foundAtLastSend), this.#addToBatch);
+    this.#foundAtLastSend = this.#found;
     const unwritten: CauseRecord[] = [];
     for (const cause of this.#causes) {
       if (cause.id) continue;
@@ -115,7 +132,9 @@ export class AuditWriter {
   }
 
   async flush(): Promise<void> {
-    await this.send();
+    this.#backlog.endRun();
+    do await this.send();
+    while (this.#backlog.hasReady);
     await this.#written;
   }
 
@@ -128,7 +147,7 @@ export class AuditWriter {
     }
   }
 
-  /** Where a cause's findings are, as `finding` was told and in that order. */
+  /** Where a cause's findings are, as `finding` was told. In a large crawl, their order depends on the URLs' ids. */
   locations = ({ id }: CauseRecord): (number | string)[] =>
     this.db.column('SELECT coalesce(url_id, url) FROM finding_rows WHERE cause_id = ? ORDER BY id', id);
 

@@ -18,6 +18,21 @@ export function linesOf(db: Db, id: number, column: 'zstd' | 'raw_zstd' = 'zstd'
 
 export const countWords = (lines: string[]): number => hashWords(textOfLines(lines)).length;
 
+/** By page id, the words in its asides. */
+export function asideWordCounts(db: Db, sessionId: number): Uint32Array {
+  const counts = new Uint32Array(
+    db.value<number>('SELECT coalesce(max(id), 0) + 1 FROM page_rows WHERE session_id = ?', sessionId),
+  );
+  const sql = `SELECT id, aside_word_count FROM page_texts INDEXED BY texts_with_asides
+    WHERE aside_word_count > 0 AND id BETWEEN (SELECT min(id) FROM page_rows WHERE session_id = ?) AND ?`;
+  for (const [id, count] of db
+    .statement(sql)
+    .raw()
+    .iterate(sessionId, counts.length - 1) as Iterable<[number, number]>)
+    counts[id] = count;
+  return counts;
+}
+
 /** The blocks that repeat across the templates of one crawl. A page's main text is its other blocks, without its asides. */
 export class RepeatedBlocks {
   constructor(readonly hashes: ReadonlySet<number>) {}

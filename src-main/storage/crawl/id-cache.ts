@@ -5,15 +5,15 @@ const SLOT = 5;
 const ID = 3;
 const RANK = 4;
 const FIRST_SLOTS = 1 << 12;
-/** 40 MB. Past three quarters of this, a new key takes an old one's place. */
-const MOST_SLOTS = 1 << 21;
+/** 80 MB. Past three quarters of this, a new key takes an old one's place. */
+const MOST_SLOTS = 1 << 22;
 const LARGEST = 2 ** 31 - 1;
 
 /** Mixes the high bits into the low ones, which choose the slot. */
 const mixBits = (sum: number): number => Math.imul(sum ^ (sum >>> 16), 0x7feb352d) ^ (sum >>> 13);
 
 /**
- * Remembers an id and a rank for each of a million strings, without the strings: a key is known by 96 bits of hash,
+ * Remembers an id and a rank for each of three million strings, without the strings: a key is known by 96 bits of hash,
  * seeded afresh for each table so that no site can aim at a collision. It may forget, so it is only ever a cache.
  */
 export class IdCache {

@@ -8,6 +8,7 @@ import { contentTypeOf } from '../../fetch/headers';
 import type { Response } from '../../fetch/send';
 import { saveText } from '../content/texts';
 import { nowInSeconds, type Db } from '../database';
+import { saveLinkLists, type LinkLists } from '../pages/link-lists';
 import type { Dictionary } from './dictionary';
 
 export interface PageRecord {
@@ -114,17 +115,22 @@ export class PageWriter {
     const textIds = texts.map(this.dictionary.text);
     const placeIds = places.map(this.dictionary.place);
     const total = rows.length / LINK_FIELDS;
+    const lists: LinkLists = [[], [], [], []];
+    const [targets, anchors, fragments, placesOfLinks] = lists;
+    for (let at = 0; at < rows.length; at += LINK_FIELDS) {
+      targets.push(targetIds[rows[at]!]!);
+      anchors.push(textIds[rows[at + 1]!]!);
+      fragments.push(texts[rows[at + 2]!] ? textIds[rows[at + 2]!]! : 0);
+      placesOfLinks.push(placeIds[rows[at + 3]!]!);
+    }
     for (let first = 0; first < total; first += LINKS_AT_ONCE) {
       const count = Math.min(LINKS_AT_ONCE, total - first);
       const values: unknown[] = [];
-      for (let position = first; position < first + count; position++) {
-        const at = position * LINK_FIELDS;
-        const fragment = rows[at + 2]!;
-        const fragmentId = texts[fragment] ? textIds[fragment] : null;
-        values.push(targetIds[rows[at]!], textIds[rows[at + 1]!], fragmentId, placeIds[rows[at + 3]!]);
-      }
+      for (let at = first; at < first + count; at++)
+        values.push(targets[at], anchors[at], fragments[at] || null, placesOfLinks[at]);
       this.db.statement(LINK_INSERTS[count]!).run(...values, { page: pageId, first });
     }
+    if (total) saveLinkLists(this.db, pageId, lists);
   }
 
   images(pageId: number, images: Image[]): void {

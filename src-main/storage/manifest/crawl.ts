@@ -135,6 +135,14 @@ export const CRAWL_TABLES: Record<string, TableEntry> = {
     deletion: 'cascade',
     transfer: 'always',
   },
+  // Its bytes hold ids, which an import changes. The pages of an imported crawl are read from link_rows.
+  link_lists: {
+    owner: 'session',
+    ownerColumns: ['id'],
+    ids: { id: 'page_details' },
+    deletion: 'cascade',
+    transfer: 'never',
+  },
   link_rows: {
     owner: 'session',
     ownerColumns: ['source_id'],

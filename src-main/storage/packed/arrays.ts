@@ -37,10 +37,13 @@ export function encodeNumbers(values: Float64Array): Buffer {
   return Buffer.concat([Buffer.from(values.buffer, values.byteOffset, values.byteLength), Buffer.of(FLOAT_BYTES)]);
 }
 
-export const decodeNumbers = (bytes: Buffer): Float64Array =>
-  bytes.at(-1) === FLOAT_BYTES
-    ? new Float64Array(new Uint8Array(bytes.subarray(0, -1)).buffer)
-    : new Float64Array(decodeInts(bytes));
+export function decodeNumbers(bytes: Buffer): Float64Array {
+  if (bytes.at(-1) === FLOAT_BYTES) return new Float64Array(new Uint8Array(bytes.subarray(0, -1)).buffer);
+  const ints = decodeInts(bytes);
+  const numbers = new Float64Array(ints);
+  release(ints);
+  return numbers;
+}
 
 /** How many numbers `encodeNumbers` was given. */
 export function countIn(bytes: Buffer): number {
@@ -66,12 +69,12 @@ export function placeOf(sorted: Float64Array, value: number): number {
   return sorted[at] === value ? at : -1;
 }
 
-/** The distinct values in rising order, and for each of the given ones its place among them. */
-export function distinctValues(values: Float64Array): { distinct: Float64Array; places: Uint32Array } {
+/** The distinct values in rising order, and for each of the given ones its place among them. It frees `values`. */
+export function distinctValues(values: Int32Array): { distinct: Float64Array; places: Uint32Array } {
   const sorted = values.slice().sort();
   let count = 0;
   for (let at = 0; at < sorted.length; at++) if (!at || sorted[at] !== sorted[count - 1]) sorted[count++] = sorted[at]!;
-  const distinct = sorted.slice(0, count);
+  const distinct = new Float64Array(sorted.subarray(0, count));
   release(sorted);
   const places = new Uint32Array(values.length);
   for (let at = 0; at < values.length; at++) {
@@ -79,6 +82,7 @@ export function distinctValues(values: Float64Array): { distinct: Float64Array; 
     const guess = at === 0 ? 0 : places[at - 1]! + Number(values[at] !== values[at - 1]);
     places[at] = distinct[guess] === values[at] ? guess : placeOf(distinct, values[at]!);
   }
+  release(values);
   return { distinct, places };
 }
 

@@ -1,6 +1,6 @@
 import type { Cell } from '../../../src-shared/tables/column';
 import { release } from '../memory';
-import { encodeInts, encodeNumbers, valuesAt, type Steps } from './arrays';
+import { encodeInts, encodeNumbers, type Steps } from './arrays';
 import type { PackCache } from './pack-cache';
 
 /** SQLite's order: numbers, and then texts by their bytes. */
@@ -53,6 +53,6 @@ export function* putCells(cache: PackCache, name: string, size: number, parts: I
   const sortedCodes = new Uint32Array(values.length + 1);
   values.forEach((value: Cell, at: number) => (sortedCodes[seen.get(value)!] = at + 1));
   if (values instanceof Float64Array) cache.put(`${name}/numbers`, encodeNumbers(values));
-  putCodes(cache, name, valuesAt(sortedCodes, codes), sortedCodes.length, areNumbers ? null : found);
-  release(codes);
+  for (let row = 0; row < size; row++) codes[row] = sortedCodes[codes[row]!]!;
+  putCodes(cache, name, codes, sortedCodes.length, areNumbers ? null : found);
 }

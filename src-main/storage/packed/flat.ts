@@ -1,7 +1,9 @@
 import type { Tally, ValueTally } from '../../../src-shared/calls/explore';
 import { conditionsOf, type Condition, type Filter, type Sort } from '../../../src-shared/tables/query';
+import { readIds } from '../id-lists';
+import { release } from '../memory';
 import type { PackedRows } from '../tables/listing';
-import { encodeNumbers, sortedByCode, type Steps } from './arrays';
+import { encodeInts, sortedByCode, type Steps } from './arrays';
 import { passingCount, passingRows } from './conditions';
 import type { FinishedCrawl } from './finished-crawl';
 import { Frame, type Coded } from './frame';
@@ -14,8 +16,9 @@ export const columnsOf = (...filters: Filter[]): string[] => filters.flatMap(con
 export function* flatFrame(crawl: FinishedCrawl, table: keyof typeof FLAT): Steps<Frame> {
   const { cache, sessionId } = crawl;
   yield* cache.ensure(table, function* () {
-    const keys = cache.db.value<string>(`SELECT json_group_array(id) FROM (${FLAT[table].keys})`, { sessionId });
-    cache.put(`${table}/keys`, encodeNumbers(new Float64Array(JSON.parse(keys) as number[])));
+    const keys = readIds(cache.db, FLAT[table].keys, { sessionId });
+    cache.put(`${table}/keys`, encodeInts(keys));
+    release(keys);
     yield 0;
   });
   return new Frame(crawl, table, table, FLAT[table].from);

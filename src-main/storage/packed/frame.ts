@@ -11,8 +11,8 @@ import { putCells, putCodes } from './codes';
 import type { FinishedCrawl } from './finished-crawl';
 import { ROWS_PER_PART } from './layouts';
 import { PackCache } from './pack-cache';
+import { rankColumn } from './rank-column';
 import { measuredColumns } from './text-measures';
-import { rankTexts } from './text-ranks';
 
 /** A column's values as codes that sort as the values do. Code 0 is no value, and code n is `values[n - 1]`. */
 export interface Coded {
@@ -102,13 +102,13 @@ export class Frame {
     return this.#isCompressed(key) ? zstdDecompressSync(bytes, { chunkSize: 1 << 18 }) : bytes;
   }
 
-  /** All of a column of text in one buffer, with `transform` applied to each part. */
-  *wholeText(key: string, transform = (bytes: Buffer) => bytes): Steps<Buffer> {
+  /** All of a column of text in one buffer. */
+  *wholeText(key: string): Steps<Buffer> {
     let whole = new Uint8Array();
     let used = 0;
     const parts = Math.ceil(this.keys.length / ROWS_PER_PART);
     for (let part = 0; part < parts; part++) {
-      const bytes = transform(this.text(key, part));
+      const bytes = this.text(key, part);
       used += bytes.length;
       if (used > whole.length) {
         const expectedBytes = (used * parts) / (part + 1);
@@ -191,19 +191,16 @@ export class Frame {
 
   /** Gives each row of a column of text a code: the rank of its text, in the order that a scan sorts by. */
   *#putTextCodes(key: string, hasValue: Uint8Array): Steps {
-    let codes: Uint32Array;
-    if (hasValue.includes(1)) {
-      const bytes = yield* this.wholeText(key, this.catalogue.column(key).type === 'text' ? toSortKeys : undefined);
-      codes = yield* rankTexts(bytes, hasValue.length);
-      release(bytes);
-    } else {
-      codes = new Uint32Array(hasValue.length);
-    }
+    const transform = this.catalogue.column(key).type === 'text' ? toSortKeys : (bytes: Buffer) => bytes;
+    const numbers = Array.from({ length: Math.ceil(hasValue.length / ROWS_PER_PART) }, (_, part) => part);
+    const parts = () => numbers.values().map((part) => transform(this.text(key, part)));
+    const codes = hasValue.includes(1) ? yield* rankColumn(hasValue.length, parts) : new Uint32Array(hasValue.length);
     let highest = 1;
     for (let row = 0; row < codes.length; row++) {
       if (!hasValue[row]) codes[row] = 0;
       highest = Math.max(highest, codes[row]!);
     }
+    release(hasValue);
     putCodes(this.crawl.cache, this.nameOf(key), codes, highest + 1, []);
   }
 }

@@ -1,5 +1,7 @@
 import type { TableName } from '../../../src-shared/tables';
 import { CURRENT_AUDIT } from '../audit/results';
+import type { Db } from '../database';
+import { linkListsOf } from '../pages/link-lists';
 import { TABLE_SQL } from '../tables';
 import { LINK_JOINS, joinResource } from '../tables/links';
 
@@ -43,6 +45,8 @@ export interface InvertedLayout {
   rows: string;
   page: string;
   facets: Facet[];
+  /** A quicker way than SQL to the facets' numbers. For each page in a JSON array of ids, it gives a list for each facet. */
+  read?: (db: Db, pageIds: string) => Iterable<number[][]>;
 }
 
 /** The columns of such a table that are its page's, and their names in the pages table. */
@@ -67,6 +71,7 @@ export const INVERTED = {
   links: {
     rows: 'link_rows l',
     page: 'l.source_id',
+    read: (db, pageIds) => linkListsOf(db, pageIds).map(([targets, anchors, , places]) => [targets, anchors, places]),
     facets: [
       {
         by: 'l.target_id',

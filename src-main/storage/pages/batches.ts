@@ -3,14 +3,6 @@ import type { Db } from '../database';
 export const PAGES_AT_ONCE = 250;
 export const LINKS_AT_ONCE = 25_000;
 
-/**
- * SQL that returns the links of page `p` as JSON, with one array for each expression. Reading that is several times
- * quicker than reading a row for each link.
- */
-export const linkLists = (...expressions: string[]): string =>
-  `(SELECT '[' || concat_ws(',', ${expressions.map((each) => `json_group_array(${each})`).join()}) || ']'
-    FROM link_rows WHERE source_id = p.id)`;
-
 /** Some columns of a session's next few pages, in rising order of id. There are fewer where they have many links. */
 export function pagesAfter<Row>(
   db: Db,

@@ -3,7 +3,9 @@ import { LINK_FLAGS } from '../../extract/links';
 import { retireAudit } from '../audit/writer';
 import { forgetContentAnalysis } from '../content/texts';
 import type { Db } from '../database';
-import { linkLists, pagesAfter } from './batches';
+import { readIds } from '../id-lists';
+import { pagesAfter } from './batches';
+import { LINK_LISTS_OF_PAGE, parseLinkLists, type StoredLinks } from './link-lists';
 import { raiseRevision } from '../tables/revisions';
 import { setAnalysed } from '../workspace/sessions';
 
@@ -42,14 +44,15 @@ const PAGES_PER_TRANSACTION = 5000;
 const PAGES_PER_STATEMENT = 100;
 
 const GRAPH_PAGE = `is_start AS isStart, status_code IS NOT NULL AS hasStatus, redirect_id AS redirectId,
-  refresh_id AS refreshId, ${linkLists('target_id', 'place_id')} AS links`;
+  refresh_id AS refreshId, ${LINK_LISTS_OF_PAGE} AS links`;
 
 /** In rising order of id. */
 export function* graphPages(db: Db, sessionId: number): Generator<GraphPage> {
   const after = (id: number) => pagesAfter<{ links: unknown }>(db, sessionId, id, GRAPH_PAGE);
   for (let pages = after(0); pages.length; pages = after(pages.at(-1)!.id)) {
     for (const page of pages) {
-      page.links = JSON.parse(page.links as string);
+      const [targets, , , places] = parseLinkLists(page.links as StoredLinks);
+      page.links = [targets, places];
       yield page as unknown as GraphPage;
     }
   }
@@ -60,10 +63,8 @@ export const lastUrlId = (db: Db): number => db.value('SELECT coalesce(max(id), 
 
 export const urlWithId = (db: Db, id: number): string => db.value('SELECT url FROM urls WHERE id = ?', id);
 
-export function pageIds(db: Db, sessionId: number): Uint32Array {
-  const sql = 'SELECT json_group_array(id) FROM (SELECT id FROM page_rows WHERE session_id = ? ORDER BY id)';
-  return new Uint32Array(JSON.parse(db.value<string>(sql, sessionId)) as number[]);
-}
+export const pageIds = (db: Db, sessionId: number): Uint32Array =>
+  readIds(db, 'SELECT id FROM page_rows WHERE session_id = ? ORDER BY id', sessionId);
 
 export const linkCount = (db: Db, sessionId: number): number =>
   db.value('SELECT coalesce(sum(link_count), 0) FROM page_rows WHERE session_id = ?', sessionId);
@@ -104,7 +105,7 @@ function placeholders(rows: number, width: number): string {
 function saveDepths(db: Db, pages: MeasuredPage[]): number {
   const values: unknown[] = [];
   for (const { id, depth } of pages) values.push(id, depth);
-  const sql = `UPDATE page_rows SET depth = column2 FROM (VALUES ${placeholders(pages.length, 2)})
+  const sql = `UPDATE OR FAIL page_rows SET depth = column2 FROM (VALUES ${placeholders(pages.length, 2)})
     WHERE id = column1 AND depth IS NOT column2`;
   return db.run(sql, values).changes;
 }
@@ -130,7 +131,7 @@ function saveLinkMetrics(db: Db, pages: MeasuredPage[]): number {
   }
   if (values.length === 0) return 0;
   const width = 1 + METRIC_COLUMNS.length;
-  const sql = `INSERT INTO page_metrics (id, ${OLD_METRICS}) VALUES ${placeholders(values.length / width, width)}
+  const sql = `INSERT OR FAIL INTO page_metrics (id, ${OLD_METRICS}) VALUES ${placeholders(values.length / width, width)}
     ON CONFLICT DO UPDATE SET (${OLD_METRICS}) = (${NEW_METRICS}) WHERE (${OLD_METRICS}) IS NOT (${NEW_METRICS})`;
   return db.run(sql, values).changes;
 }
