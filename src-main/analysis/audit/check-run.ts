@@ -35,7 +35,9 @@ export class CheckRun {
   #urlCount = 0;
   #mutedCount = 0;
   #firedAt: number | string = 0;
-  /** By URL id, the `number` of the first cause about that URL. It is kept only if another check names this one in `partOf`. */
+  /** Whether another check names this one in `partOf`. */
+  #hasParts = false;
+  /** By URL id, the `number` of the first cause about that URL. It is kept only for a check that has parts and has fired. */
   #causeNumberByUrl: Uint32Array | undefined;
   #last: { hit: Hit; template: Template | undefined; parent: Cause | undefined; cause: Cause } | undefined;
   /** The remedy of every hit, for a check whose findings are not divided by template. */
@@ -76,7 +78,7 @@ export class CheckRun {
     const named = (ids: string[] = []) => runs.filter(({ check }) => ids.includes(check.id));
     this.#yieldsTo = named(this.check.yieldsTo);
     this.#partOf = named(this.check.partOf);
-    for (const parent of this.#partOf) parent.#causeNumberByUrl ??= new Uint32Array(this.site.urls.size);
+    for (const parent of this.#partOf) parent.#hasParts = true;
     return [...this.#yieldsTo, ...this.#partOf];
   }
 
@@ -179,13 +181,15 @@ export class CheckRun {
     const own = typeof at === 'number' ? at : 0;
     let parent: Cause | undefined;
     for (const other of this.#partOf) {
-      const number = other.#causeNumberByUrl![hit.target ?? own];
+      const number = other.#causeNumberByUrl?.[hit.target ?? own];
       if (number) parent ??= other.causes[number - 1];
     }
     const cause = this.#isLikeLast(hit, template, parent) ? this.#last!.cause : this.#causeOf(hit, template, parent);
     this.#last = { hit, template, parent, cause };
-    if (this.#causeNumberByUrl)
+    if (this.#hasParts) {
+      this.#causeNumberByUrl ??= new Uint32Array(this.site.urls.size);
       for (const { target = own } of standsFor) if (target) this.#causeNumberByUrl[target] ||= cause.number;
+    }
     if (cause.lastAt === at && (cause.subject !== undefined || filed?.has(hit.detail))) return;
     filed?.add(hit.detail);
     if (cause.family.lastAt !== at) cause.family.count++;

@@ -4,7 +4,7 @@ import { rankTexts } from './text-ranks';
 
 /** How much of a column's text is in memory at once. */
 const BYTES_AT_ONCE = 96 << 20;
-const SHORTEST_SLICE = 16;
+const SLICE = { shortest: 16, longest: 2000 };
 /** The rank of the empty text. */
 const EMPTY = 1;
 /** A rank is written in digits from 1 to 128, because a zero byte would end the key. */
@@ -29,8 +29,9 @@ export function* rankColumn(
 ): Steps<Uint32Array> {
   const order: Order = { depth: 0, ranks: undefined, isUndecided: new Uint8Array(count).fill(1) };
   for (let undecided = count; ;) {
-    const sliceLength = Math.max(SHORTEST_SLICE, Math.floor(bytesAtOnce / undecided));
-    const keys = yield* keysOf(parts(), order, sliceLength);
+    const sliceLength = Math.min(SLICE.longest, Math.max(SLICE.shortest, Math.floor(bytesAtOnce / undecided)));
+    const keys = new Uint8Array(count * (RANK_DIGITS + 1) + undecided * sliceLength);
+    yield* writeKeys(keys, parts(), order, sliceLength);
     if (order.ranks) release(order.ranks);
     order.ranks = yield* rankTexts(keys, count);
     release(keys);
@@ -40,18 +41,16 @@ export function* rankColumn(
   }
 }
 
-/** For each text, its rank so far and then its next slice. A text that ends within that slice is marked as decided. */
-function* keysOf(
+/** Writes for each text its rank so far and then its next slice. A text that ends within that slice is marked as decided. */
+function* writeKeys(
+  keys: Uint8Array,
   parts: Iterable<Buffer>,
   { depth, ranks, isUndecided }: Order,
   sliceLength: number,
-): Steps<Uint8Array> {
-  let keys = new Uint8Array();
+): Steps {
   let used = 0;
   let row = 0;
   for (const bytes of parts) {
-    const mostUsed = used + (1 + RANK_DIGITS) * bytes.length;
-    if (mostUsed > keys.length) keys = new Uint8Array(keys.buffer.transfer(Math.ceil(1.5 * mostUsed)));
     for (let start = 0; start < bytes.length; row++) {
       const end = bytes[start] ? bytes.indexOf(0, start) : start;
       if (ranks && ranks[row] !== EMPTY)
@@ -66,7 +65,6 @@ function* keysOf(
     }
     yield 0;
   }
-  return keys;
 }
 
 /** Marks the texts that have a rank to themselves as decided, and returns how many others are not. */
