@@ -15,3 +15,19 @@ export function withSpeed<Given extends { speed: Speed; workers?: number; delay?
   const { workers = SPEEDS[given.speed]?.workers, delay = SPEEDS[given.speed]?.delay } = given;
   return { ...given, workers, delay };
 }
+
+/** A crawl's pace in words. It is known by its speed only while no other setting overrides that. */
+export function describePace({
+  speed,
+  workers,
+  delay,
+  rate,
+}: {
+  speed: Speed;
+  workers: number;
+  delay: number;
+  rate?: number;
+}): string {
+  const isAsPreset = workers === SPEEDS[speed].workers && delay === SPEEDS[speed].delay && !rate;
+  return isAsPreset ? `the ${speed} speed` : 'a custom speed';
+}

@@ -3,6 +3,7 @@ import { ConcurrencyLimit } from '../../src-main/crawl/pace/concurrency-limit';
 import { PRIORITY, Scheduler } from '../../src-main/crawl/pace/scheduler';
 import { unanswered } from '../../src-main/fetch/send';
 import { paceSchema } from '../../src-shared/settings';
+import { describePace } from '../../src-shared/settings/speeds';
 import { auditSite, page, sharedDatabase } from '../support/audit';
 import { query, scratchDatabase, silkmap } from '../support/silkmap';
 import { html, linking, serveSite, times } from '../support/site';
@@ -116,4 +117,14 @@ test('a speed sets the workers and the delay that no flag gives', async () => {
   await silkmap('crawl', site.home, '--speed', 'fast', '--workers', '10', '--db', database);
   const [{ config, status }] = query(database, 'SELECT config, status FROM crawl_sessions');
   expect([status, JSON.parse(config)]).toMatchObject(['completed', { speed: 'fast', workers: 10, delay: 0 }]);
+});
+
+test.each([
+  [{}, 'the normal speed'],
+  [{ speed: 'fast' }, 'the fast speed'],
+  [{ delay: 0 }, 'a custom speed'],
+  [{ speed: 'gentle', workers: 50 }, 'a custom speed'],
+  [{ speed: 'fast', rate: 2 }, 'a custom speed'],
+])('the pace %j is called %s', (given, words) => {
+  expect(describePace(paceSchema.parse(given))).toBe(words);
 });

@@ -1,4 +1,5 @@
 import { isLive, PAGE_OUTCOME_KEYS, PAGE_OUTCOMES, timeLeftMs, type Session } from '../../../src-shared/crawl/session';
+import { describePace } from '../../../src-shared/settings/speeds';
 import { formatBytes, formatCount, formatDuration } from '../../../src-shared/text/format';
 import { useRead } from '../../app/queries';
 import { useSegment } from '../../app/route';
@@ -17,7 +18,7 @@ function figures({
   const { fetched, queued, checked, unchecked, rate, elapsedMs, slowedBy, waitingFor } = progress;
   const timeLeft = timeLeftMs(progress);
   const isRunning = status === 'running';
-  let rateNote = `requests, at the ${settings.speed} speed`;
+  let rateNote = `requests, at ${describePace(settings)}`;
   if (waitingFor) rateNote = 'paused for now';
   else if (slowedBy) rateNote = 'slowed by the site';
   const shownRate = isRunning ? rate : (fetched + checked) / (elapsedMs / 1000 || Infinity);

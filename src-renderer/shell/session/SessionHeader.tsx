@@ -2,6 +2,7 @@ import { Ellipsis, FileDown, Gauge } from 'lucide-react';
 import { describeAnalysis } from '../../../src-shared/crawl/analysis';
 import { formatCount, formatDuration, plural } from '../../../src-shared/text/format';
 import { canResume, shareDone, timeLeftMs, type Session } from '../../../src-shared/crawl/session';
+import { describePace } from '../../../src-shared/settings/speeds';
 import { HelpLink } from '../../parts/components/HelpLink';
 import { StatusMark } from '../../parts/components/marks';
 import { Menu, Popover } from '../../parts/components/Menu';
@@ -17,7 +18,7 @@ function summaryOf({ status, progress, settings }: Session, isAnalysing: boolean
   if (status === 'running' && slowedBy) return `Slowed down: ${slowedBy}`;
   const counts = `${plural(fetched, 'page')} fetched${queued ? `, ${formatCount(queued)} queued` : ''}`;
   const timeLeft = status === 'running' && timeLeftMs(progress);
-  return timeLeft ? `${formatDuration(timeLeft)} left at ${settings.speed} speed. ${counts}` : counts;
+  return timeLeft ? `${formatDuration(timeLeft)} left at ${describePace(settings)}. ${counts}` : counts;
 }
 
 export function SessionHeader({ session, help }: { session: Session; help: string }) {
