@@ -2,6 +2,7 @@ import { NOT_WORTH_PROMOTING } from '../../../src-shared/audit/page-types';
 import { RETIRED } from '../../../src-shared/compare/migration';
 import { PROBLEM } from '../../storage/compare/migration';
 import { check, perSite } from '../audit/check';
+import { describeNotFound } from '../compare/not-found';
 import { mayBeDueToSettings } from '../compare/settings';
 import type { Site } from '../site/site';
 import { IS } from '../site/url-index';
@@ -60,7 +61,7 @@ export const formerPageMissing = check({
   site: ({ probes, show }) =>
     probes.map(({ kind, url, finalUrl, status, indexableAt }) => {
       if (kind !== 'former-page' || status !== 404) return undefined;
-      const fate = url === finalUrl ? 'returns 404' : `redirects to ${show(finalUrl)}, which returns 404`;
+      const fate = describeNotFound(url === finalUrl ? undefined : show(finalUrl));
       return { url, detail: `It was indexable on ${indexableAt!.slice(0, 10)}, and now ${fate}` };
     }),
 });

@@ -2,6 +2,7 @@ import { plural } from '../../../src-shared/text/format';
 import { isPermanentRedirect } from '../../fetch/status';
 import { LaterCheck } from '../../storage/compare/later-check';
 import type { AuditedCrawl } from './crawl';
+import { describeNotFound } from './not-found';
 
 /** Accounts for the baseline's indexable URLs that the later crawl did not meet, by its probes and by a migration check. */
 export class UnmetUrls {
@@ -29,7 +30,7 @@ export class UnmetUrls {
     if (finalStatus === 200 && status >= 300 && !isPermanentRedirect(status)) this.#temporary++;
     // A 410 is no loss, since it says that the page was removed on purpose.
     if (isProbed || finalStatus !== 404) return undefined;
-    return status === finalStatus ? 'returns 404' : `redirects to ${this.after.show(finalUrl)}, which returns 404`;
+    return describeNotFound(status === finalStatus ? undefined : this.after.show(finalUrl));
   }
 
   get note(): string | undefined {
