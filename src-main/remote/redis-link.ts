@@ -96,7 +96,11 @@ export class RedisLink {
   }
 
   #onError(error: Error): void {
-    this.problem = (error as NodeJS.ErrnoException).code === 'ECONNREFUSED' ? undefined : messageOf(error);
+    const { code } = error as NodeJS.ErrnoException;
+    // A server without TLS takes the connection, and then never answers the handshake.
+    const hint =
+      code === 'ETIMEDOUT' && this.commands.options.tls ? '; if it has no TLS, use redis:// and not rediss://' : '';
+    this.problem = code === 'ECONNREFUSED' ? undefined : messageOf(error) + hint;
     const refuse = (why: string) =>
       this.listeners.onRefused(new SilkmapError('failed', `Redis at ${this.address} ${why}.`));
     if (LOGIN_REFUSED.test(error.message))
