@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { analyse } from '../../src-main/analysis/analyse';
 import { Engine } from '../../src-main/api/engine';
+import { getFix } from '../../src-main/storage/audit/results';
 import { openDatabase } from '../../src-main/storage/database';
 import { createShop } from '../bench/shop';
 import { removeFolder } from '../support/folders';
@@ -104,6 +105,35 @@ test('cancelled at any point, it leaves the earlier results, and one thread find
   await analyse(db, 1);
   expect(db.value('SELECT count(*) FROM audits')).toBe(1);
   expect(db.value('SELECT count(*) FROM finding_rows')).toBe(expected[1].length);
+});
+
+test('a crawl that has only the rows of its links, as an imported one does, gives the same results', async () => {
+  const database = stoppedCopy(`${UNANALYSED}; DELETE FROM link_lists`);
+  expect(query(crawled, 'SELECT id FROM link_lists').length).toBeGreaterThan(PAGES * 0.99);
+  await analyse(connect(database, openDatabase), 1);
+  expect(resultsIn(database)).toEqual(expected);
+});
+
+test('very many findings are all stored, each with its own detail, and each fix keeps its example', async () => {
+  const db = connect(stoppedCopy(), openDatabase);
+  const words = { severity: 'low', title: 'Seen', why: 'Why.', how: 'How.', action: 'Look', spansTemplates: true };
+  // The checks of URLs run after those of pages, so all their findings but the first are held back and sorted.
+  const ofPages = times(45, (n) => ({ ...words, id: `page-${n}`, page: ({ url }) => `At ${url}` }));
+  const ofUrls = { ...words, id: 'late', url: ({ url, status }) => status === 200 && `At ${url}` };
+  await analyse(db, 1, { topics: { Test: [...ofPages, ofUrls] } });
+
+  const pages = db.value('SELECT count(*) FROM pages WHERE status_code = 200');
+  expect(db.get(`SELECT count(*) AS findings, total(detail = 'At ' || url) AS own FROM findings`)).toEqual({
+    findings: 46 * pages,
+    own: 46 * pages,
+  });
+  const [early, late] = ['page-0', 'late'].map((checkId) =>
+    getFix(db, 1, db.value('SELECT id FROM fixes WHERE check_id = ?', checkId)),
+  );
+  expect(late.evidence).toMatchObject([{ url: home, detail: `At ${home}`, pageCount: pages }]);
+  expect(late.pages).toEqual(early.pages);
+  const heldBack = db.column(`SELECT page_id FROM findings WHERE check_id = 'late' ORDER BY id LIMIT -1 OFFSET 1`);
+  expect(heldBack).toEqual(heldBack.toSorted((a, b) => a - b));
 });
 
 test('however much there is to write, no transaction holds much of it', async () => {

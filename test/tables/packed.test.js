@@ -346,3 +346,17 @@ test('an export of packed pages has the values of a scan, also once the pack is 
   db.run('DELETE FROM packed_parts');
   expect(readPacked(0, 1000)).toEqual(expected);
 });
+
+test('an export of links, images or uses of resources has the rows of a scan, whichever columns it has', async () => {
+  const { scanner, plain, sessionId } = await packedSite();
+  for (const table of Object.keys(INVERTED)) {
+    const keys = columnsOf(table);
+    const wanted = { sessionId, table, sort: { column: 'status_code', descending: true } };
+    for (const columns of [keys, keys.toReversed(), ...keys.map((key) => [key])]) {
+      const expected = (await Listing.of(plain, wanted)).reader(columns)(0, 1000);
+      const readRows = wholeListingReader(scanner, await Listing.of(scanner, wanted), wanted, columns);
+      expect(expected.length).toBeGreaterThan(7);
+      expect(JSON.stringify([...readRows(0, 7), ...readRows(7, 1000)])).toBe(JSON.stringify(expected));
+    }
+  }
+});

@@ -8,7 +8,7 @@ import { contentTypeOf } from '../../fetch/headers';
 import type { Response } from '../../fetch/send';
 import { saveText } from '../content/texts';
 import { nowInSeconds, type Db } from '../database';
-import { saveLinkLists, type LinkLists } from '../pages/link-lists';
+import { encodeLinkLists, type LinkLists } from '../pages/link-lists';
 import type { Dictionary } from './dictionary';
 
 export interface PageRecord {
@@ -130,7 +130,7 @@ export class PageWriter {
         values.push(targets[at], anchors[at], fragments[at] || null, placesOfLinks[at]);
       this.db.statement(LINK_INSERTS[count]!).run(...values, { page: pageId, first });
     }
-    if (total) saveLinkLists(this.db, pageId, lists);
+    if (total) this.db.run('INSERT INTO link_lists (id, bytes) VALUES (?, ?)', pageId, encodeLinkLists(lists));
   }
 
   images(pageId: number, images: Image[]): void {

@@ -1,10 +1,12 @@
 import type { Cell, Row } from '../../../src-shared/tables/column';
 import type { Query } from '../../../src-shared/tables/query';
-import type { Listing } from '../tables/listing';
+import type { Listing, ReadRows } from '../tables/listing';
 import type { Scanner } from '../tables/scanner';
 import { intAt, placeOf } from './arrays';
+import { facetRowsReader } from './facet-rows';
 import { FinishedCrawl } from './finished-crawl';
 import { Frame } from './frame';
+import { isInverted } from './inverted';
 import { FLAT, ROWS_PER_PART } from './layouts';
 import { PackCache } from './pack-cache';
 import { usablePacks } from './packs';
@@ -30,12 +32,9 @@ function cellReader(frame: Frame, key: string): (row: number) => Cell {
  * Reads a listing from start to end, as an export does. The pages of a large crawl, if they are not sorted, come from
  * the packed columns, which is several times quicker than working each value out again.
  */
-export function wholeListingReader(
-  scanner: Scanner,
-  listing: Listing,
-  { sessionId, table, sort }: Query,
-  columns: string[],
-): (offset: number, limit: number) => Row[] {
+export function wholeListingReader(scanner: Scanner, listing: Listing, query: Query, columns: string[]): ReadRows {
+  const { sessionId, table, sort } = query;
+  if (isInverted(table)) return facetRowsReader(scanner, listing, { ...query, table }, columns);
   const { db } = scanner;
   const readAll = listing.reader(columns);
   const packs = table === 'pages' && !sort ? usablePacks(db, sessionId) : [];

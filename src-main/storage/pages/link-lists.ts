@@ -22,7 +22,7 @@ export const LINK_LISTS_OF_PAGE = `coalesce((SELECT bytes FROM link_lists WHERE 
 const MORE = 0x80;
 const MOST_BYTES_OF_NUMBER = 5;
 
-export function saveLinkLists(db: Db, pageId: number, lists: LinkLists): void {
+export function encodeLinkLists(lists: LinkLists): Uint8Array {
   const bytes = Buffer.allocUnsafe(lists.length * lists[0].length * MOST_BYTES_OF_NUMBER);
   let length = 0;
   for (const list of lists) {
@@ -36,7 +36,7 @@ export function saveLinkLists(db: Db, pageId: number, lists: LinkLists): void {
       bytes[length++] = rest;
     }
   }
-  db.run('INSERT INTO link_lists (id, bytes) VALUES (?, ?)', pageId, bytes.subarray(0, length));
+  return bytes.subarray(0, length);
 }
 
 export function parseLinkLists(stored: StoredLinks): LinkLists {

@@ -14,6 +14,8 @@ export interface PackedRows {
   isGone?: () => boolean;
 }
 
+export type ReadRows = (offset: number, limit: number) => Row[];
+
 type ListPacked = (query: Query, signal?: AbortSignal) => Promise<PackedRows | undefined>;
 
 /** Scans for a query's rows, and puts their keys into the temporary table `keys`, in order. */
@@ -59,12 +61,16 @@ export class Listing {
   }
 
   /** Returns a function that reads these columns of a range of rows. */
-  reader(columns: string[]): (offset: number, limit: number) => Row[] {
+  reader(columns: string[]): ReadRows {
+    return this.sqlReader(this.scanner.scanOf(this.query).writer.catalogue.selectList(columns));
+  }
+
+  /** The same for any list of expressions over the table's joins. */
+  sqlReader(selectList: string): ReadRows {
     const { scanner, query, keys } = this;
     const { drivingTable, joins = '', position = '0' } = TABLE_SQL[query.table];
     const scan = { ...scanner.scanOf(query), ...this.views };
-    const selectFrom = (rest: string) =>
-      scanner.prepare(scan, `SELECT ${scan.writer.catalogue.selectList(columns)} FROM ${rest}`);
+    const selectFrom = (rest: string) => scanner.prepare(scan, `SELECT ${selectList} FROM ${rest}`);
     const joinRows = (id: string, place: string) =>
       `CROSS JOIN ${drivingTable} p ${joins} WHERE p.session_id = @sessionId AND p.id = ${id} AND ${position} = ${place}`;
     if (typeof keys === 'string') {

@@ -5,7 +5,7 @@ import { MB, sizeOf } from '../bench.js';
 
 const RESULTS = [
   ...['finding_rows', 'cause_rows', 'cluster_members', 'cluster_rows', 'fix_rows', 'result_rows', 'audits'],
-  ...['page_metrics', 'packed_parts', 'packed_lookups', 'packs'],
+  ...['page_metrics', 'page_labels', 'packed_parts', 'packed_lookups', 'packs'],
 ];
 /** Shares of the whole time, at which the link graph, the duplicates and the pages are in hand. */
 const CANCEL_AT = [0.1, 0.3, 0.6];
