@@ -28,9 +28,9 @@ test.each([1, 63, 64, 65, 2 ** 14, 2 ** 14 + 1, 2 ** 22, 2 ** 22 + 1, 2 ** 28])(
   expect(read).toEqual(targets.map((target, at) => [target, at === 1 ? 3 : 1]));
 });
 
-test('the kinds of row, as their table grows', () => {
+test('the kinds of row, as their table grows', async () => {
   const row = fc.tuple(fc.integer({ min: -1, max: 150 }), fc.nat(40), fc.constantFrom(0, 2 ** 31 - 1));
-  const pages = [...fc.sample(fc.array(row, { maxLength: 200, size: 'max' }), { seed: 25, numRuns: 200 })];
+  const pages = await fc.sample(fc.array(row, { maxLength: 200, size: 'max' }), { seed: 25, numRuns: 200 });
   const kinds = new Kinds(3);
   const found = pages.flatMap((rows) => {
     const ofPage = new Uint32Array(rows.length);
