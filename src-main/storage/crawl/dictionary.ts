@@ -66,9 +66,10 @@ export class Dictionary {
   }
 
   readonly #loadUrl = (url: string): KnownUrl => {
+    // SQLite compares a bare "?" with the condition of the partial index `frontier`, and so would plan this again for each value.
     const row = this.db.get<{ id: number; internal: number; rank: number | null; skipped: string | null }>(
       `SELECT u.id, u.is_internal AS internal, p.queue_rank AS rank, p.skip_reason AS skipped
-       FROM urls u LEFT JOIN page_rows p ON p.id = u.id WHERE u.session_id = ? AND u.url = ?`,
+       FROM urls u LEFT JOIN page_rows p ON p.id = u.id WHERE u.session_id = +? AND u.url = +?`,
       this.sessionId,
       url,
     );
