@@ -15,7 +15,7 @@ const PLACEHOLDER = /lorem\s+ipsum/i;
 /** The words of one part of a page. */
 class Passage {
   readonly words = new WordHasher();
-  /** Its text is kept only while it is short enough to be a notice that the page was not found. */
+  /** The start of its text. It stops growing once it is too long for a notice that the page was not found. */
   start = '';
 
   add(text: string): void {

@@ -39,7 +39,7 @@ const LONGEST_RUN = 256;
  * spaces with a letter or digit in it, or a dictionary word in CJK and Thai.
  */
 export class WordHasher {
-  /** Those of the words that have ended. */
+  /** A hash for each word that has ended. */
   readonly hashes: number[] = [];
   #sum = FNV_START;
   #hasLetter = false;

@@ -88,6 +88,7 @@ export function planFixes(
   reportProgress: ReportPartProgress,
 ): FixRecord[] {
   const rankOf = (location: Location) => (typeof location === 'number' ? site.urls.rank[location]! : 0);
+  // This breaks ties, because the order in which a large crawl's findings are stored depends on the URLs' ids.
   const turnOf = (location: Location) => (typeof location === 'number' ? site.urls.turn[location]! : 0);
   const pagesFor = memoised(({ check }: CheckRun) => pagesOpenTo(check, site));
   const jobs = dueJobs(runs, site, pagesFor);

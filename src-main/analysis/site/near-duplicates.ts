@@ -13,12 +13,13 @@ const READ_AT_ONCE = 1000;
 
 /**
  * Finds similar texts without comparing all pairs. Signatures are cut into bands, and only those with an equal band
- * are compared. The first text of a cluster is its leader. A text joins only a leader, never another member, so a cluster cannot drift from A by way of B to C.
+ * are compared. The first text of a cluster is its leader. A text joins only a leader, never another member, so a
+ * cluster cannot drift from A by way of B to C.
  */
 export class NearDuplicateFinder {
   readonly #bandWidth: number;
   readonly #bands: number;
-  /** The signatures of the texts that share a band with another. The rest, which are most, can be like no other. */
+  /** The signatures of the texts that share a band with another. The rest, which are most, are never compared. */
   readonly #bins: Uint8Array;
   /** By page id, one more than the signature's place in `#bins`. */
   readonly #places: Uint32Array;
@@ -113,7 +114,7 @@ export class NearDuplicateFinder {
     return true;
   }
 
-  /** The signature begins at `start`. */
+  /** `start` is where the signature begins in `bins`. */
   #hashOfBand(bins: Uint8Array, start: number, band: number): number {
     let sum = 0;
     for (let bin = start + band * this.#bandWidth, end = bin + this.#bandWidth; bin < end; bin++) {

@@ -179,7 +179,7 @@ export class Site {
 
   readonly url = memoised((id: number) => this.inputs.url(id));
   readonly text = memoised((id: number) => this.inputs.text(id));
-  /** That of a page's main text. A page that has none gets one that is like no text. */
+  /** The signature of a page's main text. A page that has none gets one that is like no text. */
   readonly signatureOf = memoised(
     (id: number) => (!this.urls.is(id, IS.throttled) && this.inputs.signature(id)) || new Uint8Array(BINS),
     100,

@@ -12,12 +12,12 @@ const emptyRun = <Cause>(): Run<Cause> => ({ causes: [], urlIds: [], details: []
 /**
  * Holds findings back, and gives them out in runs that are sorted by their URLs' ids. Both indexes of findings are ordered
  * by those ids, and an audit meets the pages in quite another order. Written as they came, nearly every finding of a large
- * crawl would change other pages of the indexes than the one before.
+ * crawl would change another part of the file than the one before.
  */
 export class FindingBacklog<Cause> {
   #collected = emptyRun<Cause>();
   #characters = 0;
-  /** Each has the indexes of the findings that are still to be given out. */
+  /** `rest` has the places in a run of the findings that are still to be given out. */
   readonly #sorted: (Run<Cause> & { rest: Float64Array })[] = [];
 
   add(cause: Cause, urlId: number, detail: string | null): void {
@@ -33,7 +33,7 @@ export class FindingBacklog<Cause> {
   endRun(): void {
     const run = this.#collected;
     if (!run.causes.length) return;
-    // One number holds both the URL's id and the finding's index, since numbers sort far faster with no function to compare them.
+    // One number holds both the URL's id and the finding's place, since numbers sort far faster with no function to compare them.
     const keys = new Float64Array(run.urlIds).map((urlId, index) => urlId * RUN.findings + index).sort();
     this.#sorted.push({ ...run, rest: keys.map((key) => key % RUN.findings) });
     this.#collected = emptyRun();

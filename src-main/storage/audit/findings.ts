@@ -27,7 +27,7 @@ export const BATCH = 10_000;
 const FINDINGS_AT_ONCE = 50;
 
 const INSERT_CAUSE = `INSERT INTO cause_rows (audit_id, check_id, severity, subject, selector, detail) VALUES (?, ?, ?, ?, ?, ?)`;
-/** With the default of ABORT, SQLite would save each page that the statement changes, to be able to undo it alone. */
+/** With the default of ABORT, SQLite would save each database page that the statement changes, to be able to undo it alone. */
 const INSERT_FINDINGS = Array.from(
   { length: FINDINGS_AT_ONCE + 1 },
   (_, count) =>

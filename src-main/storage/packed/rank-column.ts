@@ -2,7 +2,7 @@ import { release } from '../memory';
 import type { Steps } from './arrays';
 import { rankTexts } from './text-ranks';
 
-/** How much of a column's text is in memory at once. */
+/** How much of a column's text is in memory at once, unless that would leave less than the shortest slice for each row. */
 const BYTES_AT_ONCE = 96 << 20;
 const SLICE = { shortest: 16, longest: 2000 };
 /** The rank of the empty text. */
@@ -19,7 +19,7 @@ interface Order {
 }
 
 /**
- * Ranks a column's texts as `rankTexts` does, in bounded memory. `parts` gives the texts, each with a zero byte after it.
+ * Ranks a column's texts as `rankTexts` does, without holding them all. `parts` gives the texts, each with a zero byte after it.
  * A round ranks a slice of each, and later rounds take the next slices of only those that are still tied.
  */
 export function* rankColumn(

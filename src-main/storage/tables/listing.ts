@@ -65,7 +65,7 @@ export class Listing {
     return this.sqlReader(this.scanner.scanOf(this.query).writer.catalogue.selectList(columns));
   }
 
-  /** The same for any list of expressions over the table's joins. */
+  /** Like `reader`, for any list of expressions over the table's joins. */
   sqlReader(selectList: string): ReadRows {
     const { scanner, query, keys } = this;
     const { drivingTable, joins = '', position = '0' } = TABLE_SQL[query.table];
