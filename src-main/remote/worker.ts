@@ -8,7 +8,7 @@ import { WorkerRun, type WorkerMachine } from './worker-run';
 
 /** A crawl that has answered none of this many heartbeats was killed. If it was only busy, it invites the worker again. */
 const CRAWL_SILENT_BEATS = 30;
-/** After this many heartbeats without Redis, the worker says that it is waiting. */
+/** After this many heartbeats without Redis, the worker says that it is waiting, and again whenever the reason changes. */
 const BEATS_TO_REPORT_WAIT = 2;
 
 /** Works for every crawl on a queue that invites it. It keeps nothing, and needs no database. */
@@ -56,7 +56,7 @@ export class RemoteWorker {
   #beat(): void {
     const { isUp, address, problem } = this.#link;
     this.#beatsWithoutRedis = isUp ? 0 : this.#beatsWithoutRedis + 1;
-    if (this.#beatsWithoutRedis === BEATS_TO_REPORT_WAIT)
+    if (this.#beatsWithoutRedis >= BEATS_TO_REPORT_WAIT)
       this.#say(`Waiting for Redis at ${address}${problem ? ` (${problem})` : ''}.`);
     for (const run of this.#runs.values()) {
       if (run.problem) this.#say(`This worker cannot work for a crawl. ${run.problem}`);
