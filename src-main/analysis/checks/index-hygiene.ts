@@ -132,8 +132,8 @@ export const INDEX_HYGIENE = [
     isOneFix: true,
     dependsOn: [],
     clearedWhen: 'not-indexable',
-    indexable({ id, url, facts, inboundCount }, { pageTypes, urls }) {
-      if (pageTypes.of(id) !== 'utility' || (!inboundCount && !urls.is(id, IS.inSitemap))) return undefined;
+    indexable({ id, url, facts }, { pageTypes, urls, inputs }) {
+      if (pageTypes.of(id) !== 'utility' || (!inputs.inboundCount(id) && !urls.is(id, IS.inSitemap))) return undefined;
       return {
         detail: facts.has_password_in_content
           ? 'It asks for a password'

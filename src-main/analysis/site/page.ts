@@ -1,7 +1,7 @@
 import { LINK_FLAGS, UNFOLLOWED } from '../../extract/links';
 import { IMAGE_FLAGS } from '../../extract/resources';
 import { LINK_LISTS, type Contents, type Loads } from '../../storage/audit/contents';
-import type { PageRow, Place } from '../../storage/audit/inputs';
+import type { CrawledRow, Place } from '../../storage/audit/inputs';
 import { memoised } from './collections';
 import type { Site } from './site';
 import { IS } from './url-index';
@@ -28,7 +28,7 @@ export interface Image {
 }
 
 /** An HTML page with all that it holds. Only one is in memory at a time. */
-export interface Page extends PageRow {
+export interface Page extends CrawledRow {
   links: Link[];
   images: Image[];
   /** What it loads, and its preview image. */
@@ -96,7 +96,7 @@ export class PageReader {
 
   #publicUseBy = (id: number): number => (this.site.isToolPage(id) ? 0 : IS.usedByPublicPage);
 
-  #links({ id, facts }: PageRow, lists: Uint32Array, first: number, count: number): Link[] {
+  #links({ id, facts }: CrawledRow, lists: Uint32Array, first: number, count: number): Link[] {
     const { urls, staging } = this.site;
     const placeOf = staging && !facts.nofollow ? this.#asIfFollowed : this.#asStored;
     const always = IS.linked | this.#publicUseBy(id);

@@ -35,19 +35,28 @@ interface Answer {
   size: number | null;
 }
 
-export interface UrlRow extends Answer {
+interface PageAnswer extends Answer {
   transferred: number | null;
-  depth: number | null;
-  inboundCount: number | null;
-  isOrphan: number | null;
-  isIsolated: number | null;
   /** For `sharedHeaders`; null without an answer. */
   headersId: number | null;
   /** The keys of the response's `HttpFault`s, with spaces between. */
   httpFaults: string | null;
 }
 
-export interface PageRow extends UrlRow {
+/** What the link graph says of a page. */
+export interface Measures {
+  id: number;
+  depth: number | null;
+  inboundCount: number | null;
+  pagerank: number | null;
+  isOrphan: number | null;
+  isIsolated: number | null;
+}
+
+export type UrlRow = PageAnswer & Measures;
+
+/** A page as the crawl left it, before the link graph is measured. */
+export interface CrawledRow extends PageAnswer {
   isStart: number;
   isIndexable: number | null;
   indexabilityReason: string | null;
@@ -55,7 +64,6 @@ export interface PageRow extends UrlRow {
   refreshId: number | null;
   /** The target of its redirect, or of its refresh if that has no delay. */
   hopId: number | null;
-  pagerank: number | null;
   title: string | null;
   description: string | null;
   h1: string | null;
@@ -66,10 +74,6 @@ export interface PageRow extends UrlRow {
   loadDelayMs: number | null;
   facts: Facts;
 }
-
-/** A page as the crawl left it, before the link graph is measured. */
-export type CrawledRow = Omit<PageRow, 'depth' | 'inboundCount' | 'pagerank' | 'isOrphan' | 'isIsolated'>;
-export type Measures = Pick<PageRow, 'id' | 'depth' | 'inboundCount' | 'pagerank'>;
 
 /** A resource or an external link. */
 export interface NonPageRow extends Answer {
@@ -153,6 +157,7 @@ export class AuditInputs {
   pageCount = (): number => this.db.value('SELECT count(*) FROM page_rows WHERE session_id = ?', this.sessionId);
   relatedPairs = () => relatedPairs(this.db, this.sessionId);
   inlinkCount = (id: number): number => this.db.value('SELECT inlink_count FROM page_metrics WHERE id = ?', id);
+  inboundCount = (id: number): number => this.db.value('SELECT inbound_count FROM page_metrics WHERE id = ?', id);
   contentsOf = (pageIds: number[]) => contentsOf(this.db, pageIds);
   between = () => betweenInputs(this.db, this.sessionId);
   crawlerTrial = () => trialOf(this.db, this.sessionId);
@@ -212,10 +217,10 @@ export class AuditInputs {
   }
 
   /** The pages with these ids, in the same order. The lists that a `Page` adds start as null, which keeps V8's object shape stable. */
-  *pagesAt(ids: number[]): Generator<PageRow> {
-    const sql = `SELECT ${PAGE_ROW}, ${MEASURES}, NULL AS links, NULL AS images, NULL AS resourceIds
-      FROM json_each(?) j CROSS JOIN ${PAGES} ${AND_METRICS} WHERE p.id = j.value`;
-    for (const row of drained(this.db.all<PageRow>(sql, JSON.stringify(ids)))) yield withFacts(row);
+  *pagesAt(ids: number[]): Generator<CrawledRow> {
+    const sql = `SELECT ${PAGE_ROW}, NULL AS links, NULL AS images, NULL AS resourceIds
+      FROM json_each(?) j CROSS JOIN ${PAGES} WHERE p.id = j.value`;
+    for (const row of drained(this.db.all<CrawledRow>(sql, JSON.stringify(ids)))) yield withFacts(row);
   }
 
   /** In order of URL, so that an audit's examples do not depend on the order of the crawl. */
