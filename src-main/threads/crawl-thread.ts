@@ -19,6 +19,7 @@ import { ShutOutError } from '../crawl/blocks/blocks';
 import { Coordinator } from '../crawl/coordinator';
 import type { Access } from '../crawl/requests/credentials';
 import { diagnose, type Ending } from '../crawl/diagnosis';
+import type { RunOptions } from '../crawl/parts';
 import { writing } from '../crawl/queue/lane';
 import { PageFeed, type FedPage } from '../crawl/page-feed';
 import type { Visitor } from '../crawl/requests/transport';
@@ -138,31 +139,41 @@ function fetcherFor(settings: Settings, access: Access, original?: OriginalCrawl
 const fetcherAsCrawled = (access: Access): Fetcher =>
   fetcherFor(getSession(db, sessionId).settings, access, { db, sessionId });
 
+/** This is a function of its own, since one that is waiting keeps alive all that it has made, and the analysis needs the memory. */
+async function runCoordinator(session: Session, options: RunOptions & { access: Access }, crashed: string[]) {
+  const { settings } = session;
+  const { access } = options;
+  const onProgress = () => performance.now() - reportedAt > REPORT_EVERY_MS && reportSession();
+  const queue = access.queue ?? settings.queue;
+  const workers = queue ? await openQueue(queue, database, session, connectionOf(settings, access)) : undefined;
+  const visitor = skippingCrashed(crashed, workers?.visit ?? visitorFor(settings, access));
+  const resolver = resolverWithOverrides(settings.resolve);
+  coordinator = new Coordinator(db, session, visitor, onProgress, { ...options, resolver, workers });
+  const isDone = await Promise.race([coordinator.run(), ...(workers ? [workers.failure] : [])])
+    .catch((error: unknown) => {
+      if (error instanceof ShutOutError) return error;
+      throw error;
+    })
+    .finally(() => workers?.close());
+  const { limitReached, copier, runawayRules, doubtsLogin } = coordinator;
+  return { isDone, limitReached, copier, runawayRules, doubtsLogin };
+}
+
 const api = {
   /** Resolves to null if its analysis was cancelled. The engine then ends this thread, and the visit threads with it. */
   async crawl(access: Access, feedsPages: boolean, mark: SharedArrayBuffer, crashed: string[]): Promise<Ending | null> {
     writing.mark = new WriteMark(mark);
     const session = getSession(db, sessionId);
-    const { settings } = session;
-    const onProgress = () => performance.now() - reportedAt > REPORT_EVERY_MS && reportSession();
     const browser = browserPort && browserBehind(browserPort);
-    const queue = access.queue ?? settings.queue;
-    const workers = queue ? await openQueue(queue, database, session, connectionOf(settings, access)) : undefined;
-    const visitor = skippingCrashed(crashed, workers?.visit ?? visitorFor(settings, access));
-    coordinator = new Coordinator(db, session, visitor, onProgress, {
-      resolver: resolverWithOverrides(settings.resolve),
-      access,
-      browser,
-      workers,
-      feed: feedsPages ? feed : undefined,
-    });
-    const isDone = await Promise.race([coordinator.run(), ...(workers ? [workers.failure] : [])])
-      .catch((error: unknown) => {
-        if (error instanceof ShutOutError) return error;
-        throw error;
-      })
-      .finally(() => workers?.close());
-    const { limitReached, copier, runawayRules, doubtsLogin } = coordinator;
+    const { isDone, limitReached, copier, runawayRules, doubtsLogin } = await runCoordinator(
+      session,
+      {
+        access,
+        browser,
+        feed: feedsPages ? feed : undefined,
+      },
+      crashed,
+    );
     if (isDone instanceof ShutOutError) return { status: 'interrupted', message: isDone.message, doubtsLogin };
     if (!isDone) {
       const stopped: Ending = { status: 'stopped', message: limitReached ?? null, doubtsLogin };
@@ -171,10 +182,11 @@ const api = {
     reportSession();
     // The analysis can use the memory of the crawl's caches and threads.
     coordinator = undefined;
+    feed.onRoom = undefined;
     pool?.close();
     void browser?.close();
     if (!(await analyst.run())) return null;
-    return withNotes(diagnose(gatherEvidence(db, sessionId), settings, runawayRules), copier);
+    return withNotes(diagnose(gatherEvidence(db, sessionId), session.settings, runawayRules), copier);
   },
   /** Without `map`, the rules of the two crawls' last comparison are used. */
   compare: (baselineSessionId: number, map?: string[]) =>

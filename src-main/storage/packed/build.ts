@@ -110,9 +110,9 @@ export function* buildCrawlPack(db: Db, sessionId: number, fewestPages = FEWEST_
 export function* buildAuditPack(db: Db, sessionId: number): Steps {
   if (usablePacks(db, sessionId).at(-1)?.kind !== 'crawl') return;
   yield* buildPack(db, sessionId, 'audit', function* (crawl) {
+    yield* packPages(crawl, columnsIn('audit', 'pages'));
     const findings = yield* flatFrame(crawl, 'findings');
     yield* findings.pack(columnsIn('audit', 'findings'));
-    yield* packPages(crawl, columnsIn('audit', 'pages'));
   });
 }
 

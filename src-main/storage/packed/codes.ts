@@ -1,6 +1,6 @@
 import type { Cell } from '../../../src-shared/tables/column';
 import { release } from '../memory';
-import { encodeInts, encodeNumbers, type Steps } from './arrays';
+import { distinctValues, encodeInts, encodeNumbers, type Steps } from './arrays';
 import type { PackCache } from './pack-cache';
 
 /** SQLite's order: numbers, and then texts by their bytes. */
@@ -55,4 +55,20 @@ export function* putCells(cache: PackCache, name: string, size: number, parts: I
   if (values instanceof Float64Array) cache.put(`${name}/numbers`, encodeNumbers(values));
   for (let row = 0; row < size; row++) codes[row] = sortedCodes[codes[row]!]!;
   putCodes(cache, name, codes, sortedCodes.length, areNumbers ? null : found);
+}
+
+/** Packs a column of ids as `putCells` would. Each row may have its own, and a `Map` of them takes four times the memory. */
+export function* putIds(cache: PackCache, name: string, size: number, parts: Iterable<Cell[]>): Steps {
+  // No row has the id 0, so it stands for none. One more at the end makes sure that it gets code 0.
+  const ids = new Int32Array(size + 1);
+  let first = 0;
+  for (const cells of parts) {
+    ids.set(cells as number[], first);
+    first += cells.length;
+    yield 0;
+  }
+  const { distinct, places } = distinctValues(ids);
+  cache.put(`${name}/numbers`, encodeNumbers(distinct.subarray(1)));
+  putCodes(cache, name, places.subarray(0, size), distinct.length, null);
+  release(distinct);
 }

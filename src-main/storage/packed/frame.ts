@@ -7,9 +7,9 @@ import type { Catalogue } from '../tables/catalogue';
 import { FilterWriter } from '../tables/filter';
 import { sortKey } from '../tables/functions';
 import { countIn, decodeInts, decodeNumbers, type Steps } from './arrays';
-import { putCells, putCodes } from './codes';
+import { putCells, putCodes, putIds } from './codes';
 import type { FinishedCrawl } from './finished-crawl';
-import { ROWS_PER_PART } from './layouts';
+import { ROWS_PER_PART, URL_ID_COLUMNS } from './layouts';
 import { PackCache } from './pack-cache';
 import { rankColumn } from './rank-column';
 import { measuredColumns } from './text-measures';
@@ -102,24 +102,6 @@ export class Frame {
     return this.#isCompressed(key) ? zstdDecompressSync(bytes, { chunkSize: 1 << 18 }) : bytes;
   }
 
-  /** All of a column of text in one buffer. */
-  *wholeText(key: string): Steps<Buffer> {
-    let whole = new Uint8Array();
-    let used = 0;
-    const parts = Math.ceil(this.keys.length / ROWS_PER_PART);
-    for (let part = 0; part < parts; part++) {
-      const bytes = this.text(key, part);
-      used += bytes.length;
-      if (used > whole.length) {
-        const expectedBytes = (used * parts) / (part + 1);
-        whole = new Uint8Array(whole.buffer.transfer(Math.ceil(1.2 * expectedBytes)));
-      }
-      whole.set(bytes, used - bytes.length);
-      yield 0;
-    }
-    return Buffer.from(whole.buffer, 0, used);
-  }
-
   /** A search of the pages reads the searched columns whole, and decompressing them would make it too slow. */
   #isCompressed(key: string): boolean {
     return this.table !== 'pages' || !this.catalogue.table.searched.includes(key);
@@ -166,7 +148,8 @@ export class Frame {
       }
       for (const key of otherColumns) {
         const parts = firstRows.values().map((firstRow) => JSON.parse(spill.get(key, firstRow).toString()) as Cell[]);
-        yield* putCells(cache, this.nameOf(key), rowCount, parts);
+        const put = URL_ID_COLUMNS.includes(key) ? putIds : putCells;
+        yield* put(cache, this.nameOf(key), rowCount, parts);
       }
     } finally {
       spill.clear();

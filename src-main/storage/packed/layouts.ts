@@ -10,6 +10,9 @@ export const ROWS_PER_PART = 2000;
 /** An inverted table's postings are stored in parts of this many. */
 export const POSTINGS_PER_PART = 1 << 14;
 
+/** The packed columns that hold the id of a URL, or nothing. */
+export const URL_ID_COLUMNS = ['page_id', 'target_id', 'target_page_id', 'resource_id'];
+
 /** A table that is packed row by row. */
 export interface FlatLayout {
   /** The keys of its rows, in the order of the table. */

@@ -6,7 +6,7 @@ const FEW = 24;
 const WORK_PER_STEP = 2_000_000;
 
 /** Where each text starts, and then where the last ends. Each ends in a zero byte. */
-export function textStarts(bytes: Uint8Array, count: number): Uint32Array {
+function textStarts(bytes: Uint8Array, count: number): Uint32Array {
   const starts = new Uint32Array(count + 1);
   for (let at = 0, row = 0; row < count;) if (!bytes[at++]) starts[++row] = at;
   return starts;
