@@ -1,5 +1,6 @@
 import { anchorsIn, blockOf, isRunningText, type Block } from '../../../src-shared/content/blocks';
-import { linksOf, regionOfPlace, textWithId } from '../../storage/content/inputs';
+import { regionOfPlace, textWithId } from '../../storage/content/inputs';
+import { linkListsOfPage } from '../../storage/pages/link-lists';
 import { memoised } from '../site/collections';
 import type { Corpus } from './corpus';
 import { EVIDENCE, type Anchor } from './names';
@@ -58,16 +59,16 @@ export class Indexer {
     const { corpus } = this;
     const inMainText = anchorsIn(blocks);
     const inProse = anchorsIn(blocks.filter(isRunningText));
-    const links = linksOf(corpus.db, corpus.pages[page]!.id);
+    const [targets, anchors, , places] = linkListsOfPage(corpus.db, corpus.pages[page]!.id);
     /** By the page that they count for, the ids of the anchor texts that have been counted. */
     const counted = new Map<number, Set<number> | undefined>();
-    for (let at = 0; at < links.length; at += 3) {
-      const linked = corpus.numberOf(links[at]!);
+    for (let at = 0; at < targets.length; at++) {
+      const linked = corpus.numberOf(targets[at]!);
       if (linked === undefined) continue;
-      const target = corpus.pageBehind(links[at]!)!;
+      const target = corpus.pageBehind(targets[at]!)!;
       if (!counted.has(target)) counted.set(target, undefined);
-      const anchorId = links[at + 1]!;
-      if (!this.#isInContent(links[at + 2]!)) continue;
+      const anchorId = anchors[at]!;
+      if (!this.#isInContent(places[at]!)) continue;
       const text = this.#anchorText(anchorId);
       const isCode = inMainText.get(text);
       if (isCode === undefined) continue;

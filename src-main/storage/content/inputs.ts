@@ -46,15 +46,6 @@ export function contentPages(db: Db, sessionId: number): ContentPage[] {
   }
 }
 
-/** For each link of a page in turn, the ids of its target, its anchor text and its place. */
-export const linksOf = (db: Db, id: number): number[] =>
-  JSON.parse(
-    db.value<string>(
-      `SELECT concat('[', group_concat(concat_ws(',', target_id, anchor_id, place_id)), ']') FROM link_rows WHERE source_id = ?`,
-      id,
-    ),
-  ) as number[];
-
 export const textWithId = (db: Db, id: number): string => db.value('SELECT text FROM texts WHERE id = ?', id);
 export const regionOfPlace = (db: Db, id: number): string =>
   db.value('SELECT region FROM link_places WHERE id = ?', id);

@@ -63,3 +63,6 @@ export function linkListsOf(db: Db, pageIds: string): IteratorObject<LinkLists> 
   const sql = `SELECT ${LINK_LISTS_OF_PAGE} FROM (SELECT value AS id FROM json_each(?)) p`;
   return db.column<StoredLinks>(sql, pageIds).values().map(parseLinkLists);
 }
+
+export const linkListsOfPage = (db: Db, pageId: number): LinkLists =>
+  parseLinkLists(db.value(`SELECT ${LINK_LISTS_OF_PAGE} FROM (SELECT ? AS id) p`, pageId));
