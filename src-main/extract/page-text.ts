@@ -116,7 +116,7 @@ export class PageTextReader {
       this.#linkState = 'open';
       this.#lineHasLink = true;
     }
-    // Testing is several times quicker than a replacement that finds nothing.
+    // Testing is quicker than a replacement that finds nothing.
     const words = HAS_UNWRITTEN.test(text) ? text.replace(UNWRITTEN, '') : text;
     this.#line += state & IN_CODE && this.#lineKind !== BLOCK_KINDS.code ? markedAsCode(words) : words;
   }

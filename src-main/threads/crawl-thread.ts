@@ -139,7 +139,10 @@ function fetcherFor(settings: Settings, access: Access, original?: OriginalCrawl
 const fetcherAsCrawled = (access: Access): Fetcher =>
   fetcherFor(getSession(db, sessionId).settings, access, { db, sessionId });
 
-/** This is a function of its own, since one that is waiting keeps alive all that it has made, and the analysis needs the memory. */
+/**
+ * Runs the crawl until it ends or is stopped. It is apart from `crawl` because an async function keeps its values while it
+ * waits, so the coordinator's caches would stay in memory for the whole analysis.
+ */
 async function runCoordinator(session: Session, options: RunOptions & { access: Access }, crashed: string[]) {
   const { settings } = session;
   const { access } = options;

@@ -27,7 +27,7 @@ export function repeatedAmong(values: Uint32Array | Float64Array): Set<number> {
 const SLOT = 3;
 const ID = 2;
 
-/** Maps fingerprints to ids. It takes a fifth of the memory of a Map, and gives the garbage collector nothing to scan. */
+/** Maps fingerprints to ids. It takes 18 bytes for each, far less than a Map, and gives the garbage collector nothing to scan. */
 export class IdsByFingerprint {
   /** At most two thirds are in use. */
   readonly #slots: Uint32Array;

@@ -95,7 +95,7 @@ export class UrlIndex {
   /** The id of that link's place in its page. */
   readonly linkPlace: Uint32Array;
   readonly rank: Float32Array;
-  /** When the audit tested it, counting from 1. Unlike its id, that does not depend on which response came first. */
+  /** Its place in the order in which the audit tested URLs, from 1. Unlike its id, that does not depend on which response came first. */
   readonly turn: Uint32Array;
   /** Gives the URL that stands for another when it is looked up. */
   localise = (url: string): string => url;

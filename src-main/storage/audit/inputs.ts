@@ -174,7 +174,7 @@ export class AuditInputs {
   facts = (id: number): Facts => parseFacts(this.db.value('SELECT facts FROM page_details WHERE id = ?', id));
   signature = (id: number): Uint8Array | null | undefined =>
     this.db.value('SELECT signature FROM page_details WHERE id = ?', id);
-  /** In one buffer, since they cross into JavaScript much faster together. */
+  /** The signatures of these pages in one buffer, since they cross into JavaScript much faster together. */
   signatures = (ids: Uint32Array): Uint8Array =>
     this.db.value(
       `SELECT unhex(group_concat(hex(coalesce(signature, zeroblob(${BINS}))), ''))

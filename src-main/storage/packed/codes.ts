@@ -57,7 +57,7 @@ export function* putCells(cache: PackCache, name: string, size: number, parts: I
   putCodes(cache, name, codes, sortedCodes.length, areNumbers ? null : found);
 }
 
-/** Packs a column of ids as `putCells` would. Each row may have its own, and a `Map` of them takes four times the memory. */
+/** Packs a column of ids as `putCells` would. Each row may have its own, and a `Map` of them takes far more memory. */
 export function* putIds(cache: PackCache, name: string, size: number, parts: Iterable<Cell[]>): Steps {
   // No row has the id 0, so it stands for none. One more at the end makes sure that it gets code 0.
   const ids = new Int32Array(size + 1);

@@ -30,7 +30,8 @@ function cellReader(frame: Frame, key: string): (row: number) => Cell {
 
 /**
  * Reads a listing from start to end, as an export does. The pages of a large crawl, if they are not sorted, come from
- * the packed columns, which is several times quicker than working each value out again.
+ * the packed columns, which is several times quicker than working each value out again. Links, images and uses of
+ * resources are read by their facets.
  */
 export function wholeListingReader(scanner: Scanner, listing: Listing, query: Query, columns: string[]): ReadRows {
   const { sessionId, table, sort } = query;
