@@ -45,7 +45,7 @@ export class Coordinator {
       this.stop();
     });
     this.copier = this.#parts.copier;
-    if (options.feed) options.feed.onRoom = () => this.setPaused(this.#isPaused);
+    if (options.feed) options.feed.onChange = () => this.setPaused(this.#isPaused);
   }
 
   /** The URL rules that had to be stopped during this run. */
@@ -109,7 +109,7 @@ export class Coordinator {
       this.onProgress();
     });
     const { batchWriter, frontier, recorder, retractions, scheduler } = this.#parts;
-    const { pageRunner, runners } = makeRunners({ ...this.#parts, writes: batchWriter });
+    const { pageRunner, runners } = makeRunners({ ...this.#parts, writes: batchWriter, feed: this.options.feed });
 
     let starting = true;
     let isDataDue = this.session.settings.withData;
@@ -212,7 +212,6 @@ export class Coordinator {
 
   #committed(): void {
     this.options.feed?.flush();
-    if (this.options.feed?.isFull) this.#parts.scheduler.paused = true;
     this.onProgress();
   }
 }

@@ -1,6 +1,7 @@
 import type { CrawledPage } from '../../src-shared/crawl/crawled-page';
 import { contentTypeOf } from '../fetch/headers';
 import { indexability } from './indexability';
+import type { PendingWrite } from './queue/lane';
 import type { Hop } from './requests/requester';
 
 export interface FedPage {
@@ -11,17 +12,32 @@ export interface FedPage {
 
 /** With this many pages not yet taken, the crawl sends no more requests. */
 const MAX_WAITING = 64;
+/** The same goes for this many with those that are not committed yet. A slow commit would otherwise let the crawl run far ahead. */
+const MAX_AHEAD = 128;
 
 /** Hands each committed page to a reader, and holds the crawl back when the reader falls behind. */
 export class PageFeed {
-  onRoom: (() => void) | undefined;
+  /** Called whenever `isFull` may have changed. */
+  onChange: (() => void) | undefined;
+  /** A fetched page is first unwritten, then in the batch, and then waiting for the reader. */
+  #unwritten = 0;
   #batch: FedPage[] = [];
   #waiting = 0;
 
   constructor(private readonly send: (pages: FedPage[]) => void) {}
 
   get isFull(): boolean {
-    return this.#waiting >= MAX_WAITING;
+    return this.#waiting >= MAX_WAITING || this.#unwritten + this.#batch.length + this.#waiting >= MAX_AHEAD;
+  }
+
+  /** Counts a page from the moment that it is fetched. Run the returned write in place of `write`. */
+  expect(write: PendingWrite): PendingWrite {
+    this.#unwritten++;
+    this.onChange?.();
+    return () => {
+      this.#unwritten--;
+      write();
+    };
   }
 
   add(hop: Hop, { count, depth, saved }: Pick<CrawledPage, 'count' | 'depth' | 'saved'>): void {
@@ -49,13 +65,13 @@ export class PageFeed {
 
   /** Call this after a commit, so that the reader is never given a page that is not yet in the database. */
   flush(): void {
-    if (!this.#batch.length) return;
     this.#waiting += this.#batch.length;
-    this.send(this.#batch.splice(0));
+    if (this.#batch.length) this.send(this.#batch.splice(0));
+    this.onChange?.();
   }
 
   taken(count: number): void {
     this.#waiting -= count;
-    this.onRoom?.();
+    this.onChange?.();
   }
 }

@@ -4,6 +4,7 @@ import type { QueuedPage } from '../storage/crawl/page-queue';
 import type { QueuedSitemap } from '../storage/crawl/sitemap-queue';
 import { saveRendering } from '../storage/pages/renderings';
 import { copyRunner } from './copying';
+import type { PageFeed } from './page-feed';
 import type { CrawlContext } from './plan';
 import type { Frontier } from './queue/frontier';
 import { QueueRunner, type PendingWrite, type WriteQueue } from './queue/lane';
@@ -26,6 +27,7 @@ interface RunnerContext extends CrawlContext {
   retractions: Retractions;
   rendering: PageRendering | undefined;
   copier: Copier | undefined;
+  feed: PageFeed | undefined;
 }
 
 function nextSitemap({ session, recorder: { sitemaps }, frontier, writes }: RunnerContext): QueuedSitemap[] {
@@ -44,16 +46,17 @@ async function readSitemap(context: RunnerContext, file: QueuedSitemap): Promise
 }
 
 async function fetchPage(context: RunnerContext, page: QueuedPage): Promise<PendingWrite> {
-  const { db, session, requester, recorder, retractions, rendering, copier } = context;
+  const { db, session, requester, recorder, retractions, rendering, copier, feed } = context;
   const staging = copier?.stagingFor(page.url, page.anchor);
   const fetch = () =>
     page.followsWithCookies ? requester.pageBehindCookies(page.url, staging) : requester.page(page.url, staging);
   const hop = await (rendering?.page(fetch) ?? fetch());
-  return retractions.retractable('pages', page, [hop], () => {
+  const write = retractions.retractable('pages', page, [hop], () => {
     copier?.recordPage(hop, staging !== undefined);
     recorder.recordPage(page, hop);
     if (hop.rendered) saveRendering(db, session.id, page.id, hop.rendered);
   });
+  return feed?.expect(write) ?? write;
 }
 
 async function requestNonPage(context: RunnerContext, nonPage: QueuedNonPage): Promise<PendingWrite> {
