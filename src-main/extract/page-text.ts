@@ -1,18 +1,16 @@
-import { ANY_MARK, BLOCK_KINDS, CODE_MARKS, isAside, LINK_MARKS, textOfLines } from '../../src-shared/content/blocks';
+import { ANY_MARK, BLOCK_KINDS, CODE_MARKS, LINK_MARKS } from '../../src-shared/content/blocks';
 import { IN_CODE, IN_DIALOG, IN_HIDDEN, IN_MAIN, type Element } from './element';
 import { HEADING } from './tags';
 import { collapse } from './text';
 import type { Attributes } from './tokens';
-import { hashWords } from './words';
 
 /** What is kept of a page's words. */
 export interface PageText {
   /** Its blocks, in the form that src-shared/content/blocks.ts describes. */
-  lines: string;
+  lines: string[];
   /** The days that it declares, as YYYY-MM-DD. */
   published?: string;
   modified?: string;
-  asideWordCount: number;
 }
 
 /** Elements that part two words, and yet stand inside a sentence. */
@@ -159,10 +157,8 @@ export class PageTextReader {
     this.#endBlock();
     // The dates that a list of articles shows are theirs, and not its own.
     const shown = this.#articles > 1 ? {} : this.#shown;
-    const lines = this.#inMain.length ? this.#inMain : this.#outsideMain;
     return {
-      lines: lines.join('\n'),
-      asideWordCount: hashWords(textOfLines(lines.filter(isAside))).length,
+      lines: this.#inMain.length ? this.#inMain : this.#outsideMain,
       published: this.#declared.published ?? shown.published,
       modified: this.#declared.modified ?? shown.modified,
     };

@@ -15,8 +15,10 @@ export interface Column {
   sources?: DataSource[];
   /** It can be asked for by its key, but is not offered in the window or exported by default. */
   isHidden?: boolean;
-  /** It is costly to read, so it is never packed, and is in a row only if it is asked for. */
+  /** It is in a row only if it is asked for. */
   isOnRequest?: boolean;
+  /** Its values are too large to pack, or depend on the query. */
+  isNeverPacked?: boolean;
   /** For a column of codes: the words that the window shows for each. A test of text passes on either. */
   words?: Record<string, string>;
   /** For an extraction: its place among the session's extraction rules, from 0. */

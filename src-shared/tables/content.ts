@@ -7,9 +7,9 @@ const ANALYSED: Partial<Column> = { sources: ['content'], isOnRequest: true };
 /** The columns of the pages table that come from the pages' text. */
 export const CONTENT = {
   // A crawl without text has this one too, for the pages that have a `main` element.
-  main_word_count: number('Main Text Words', 'Main-text words', { isOnRequest: true }),
-  page_text: text('Page Text', 'Page text', { ...STORED, width: 420 }),
-  text_match: text('Text Match', 'Text', { ...STORED, width: 460 }),
+  main_word_count: number('Main Text Words', 'Main-text words', { sources: ['main-text'], isOnRequest: true }),
+  page_text: text('Page Text', 'Page text', { ...STORED, isNeverPacked: true, width: 420 }),
+  text_match: text('Text Match', 'Text', { ...STORED, isNeverPacked: true, width: 460 }),
   published: text('Published', 'Published', { ...STORED, width: 110 }),
   modified: text('Modified', 'Modified', { ...STORED, width: 110 }),
   content_inlink_count: number('In-Content Inlinks', 'In-content inlinks', ANALYSED),

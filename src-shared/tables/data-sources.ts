@@ -15,6 +15,8 @@ export type DataSource =
   | 'traffic'
   /** The pages' stored text. */
   | 'text'
+  /** Which of the stored text is main text. Unlike a column of `text`, one of this source is of use in a crawl that has none. */
+  | 'main-text'
   /** What the analysis of that text found. It is made when it is first asked for. */
   | 'content'
   /** The suggested links that the project has accepted or dismissed. */

@@ -87,7 +87,11 @@ export const pages = table({
     ...INSPECTION,
     ...CONTENT,
     // For the treemap of a plan.
-    rehearsed_pagerank: number('Rehearsed PageRank', 'Rehearsed PageRank', { isHidden: true, isOnRequest: true }),
+    rehearsed_pagerank: number('Rehearsed PageRank', 'Rehearsed PageRank', {
+      isHidden: true,
+      isOnRequest: true,
+      isNeverPacked: true,
+    }),
     ...NUMBERED_EXTRACTIONS,
   },
 });

@@ -1,8 +1,11 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyseContent } from '../../src-main/analysis/content/analyse-content';
+import { countMainWords, measureBlocks } from '../../src-main/extract/block-sizes';
 import { readDocument } from '../../src-main/extract/document';
-import { anchorsIn, blockOf } from '../../src-shared/content/blocks';
+import { hashText } from '../../src-main/extract/words';
+import { countWords, RepeatedBlocks } from '../../src-main/storage/content/texts';
+import { anchorsIn, blockOf, isAside } from '../../src-shared/content/blocks';
 import { describeChanges, diffBlocks } from '../../src-shared/content/diff';
 import { auditSite, page, prose, sharedDatabase, SITE } from '../support/audit';
 import { readerOf } from '../support/reader';
@@ -12,7 +15,7 @@ const db = sharedDatabase();
 const read = readerOf(db);
 const textOf = (html) =>
   readDocument(`${SITE}/`, 200, { 'content-type': 'text/html; charset=utf-8' }, Buffer.from(html), true).text;
-const blocksOf = (html) => textOf(html).lines.split('\n').map(blockOf);
+const blocksOf = (html) => textOf(html).lines.map(blockOf);
 
 async function rowsOf(sessionId, filter, ...columns) {
   const { rows } = await read('listRows', {
@@ -96,6 +99,25 @@ test('on a theme with no main element, the main text leaves out what the templat
   ]);
   await analyseContent(db, sessionId, () => undefined);
   expect(await shown()).toEqual(expected);
+});
+
+test('the sizes of a page’s blocks give the words of its main text, whichever blocks repeat', () => {
+  const piece = fc.constantFrom('wool ', 'coat', ' - ', '\x01', '\x02', '日本語の本', 'é', 'a b '.repeat(140));
+  const line = fc.tuple(fc.constantFrom('p', 'h', 'a'), fc.string({ unit: piece })).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(fc.array(fc.tuple(line, fc.boolean())), (blocks) => {
+      const lines = blocks.map(([each]) => each);
+      const repeated = new RepeatedBlocks(
+        new Set(blocks.flatMap(([each, repeats]) => (repeats ? hashText(each) : []))),
+      );
+      const { blockSizes, asideWordCount } = measureBlocks(lines);
+      expect([countMainWords(Buffer.from(blockSizes), repeated.hashes), asideWordCount]).toEqual([
+        countWords(repeated.mainLines(lines)),
+        countWords(lines.filter(isAside)),
+      ]);
+    }),
+    { seed: 25 },
+  );
 });
 
 test('short pages are no near duplicates for sharing their theme’s long sidebar', async () => {

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { analyseContent } from '../../src-main/analysis/content/analyse-content';
 import { openDatabase } from '../../src-main/storage/database';
 import { decodeInts, encodeInts } from '../../src-main/storage/packed/arrays';
 import {
@@ -35,9 +36,16 @@ function page(at) {
   });
   const images = `<img src="/${at % 3}.png" alt="${word(1)}" width=${at}><img src="data:,${at % 2}" height=5 loading=lazy>`;
   const description = at % 4 ? `<meta name=description content="${word(2)}">` : '';
+  const other = encodeURI([...PATHS, ...OTHERS][(at * 5 + 3) % 15]);
+  const declarations = [
+    `<link rel=canonical href="${encodeURI(PATHS[at])}"><link rel=next href="${other}">`,
+    `<link rel=canonical href="${other}"><script type="application/ld+json">{"@context":"https://schema.org","@type":"Product"}</script>`,
+    `<link rel=prev href="${other}"><link rel=alternate hreflang=de href="${other}">`,
+    '<script type="application/ld+json">{"broken</script>',
+  ];
   return html(
     `<h1>${word(at)}</h1><h2>${word(5)}</h2>${links.join('')}${images}`,
-    `<title>${word(0)}</title>${description}`,
+    `<title>${word(0)}</title>${description}${declarations[at % 4]}`,
   );
 }
 
@@ -69,7 +77,7 @@ async function packedSite() {
 }
 
 const columnsOf = (table) => Object.keys(TABLES[table].columns).filter((key) => !(key in NUMBERED_EXTRACTIONS));
-const isPacked = (key) => !TABLES.pages.columns[key].isOnRequest;
+const isPacked = (key) => !TABLES.pages.columns[key].isNeverPacked;
 const read = (listing, table, offset = 0, limit = 1000) => listing.reader(columnsOf(table))(offset, limit);
 const rounded = (value) =>
   JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'number' ? +each.toFixed(6) : each)));
@@ -112,9 +120,10 @@ test('packed columns give the rows, counts and folders that scans give', async (
     ['pages', columnsOf('pages').slice(1).filter(isPacked)],
     ['findings', ['fix_id', 'check_id', 'pagerank']],
     ...inverted,
+    ...['canonicals', 'structured-data', 'pagination'].map((table) => [table, columnsOf(table).slice(1)]),
   ]) {
     const everything = read(await Listing.of(plain, { sessionId, table }), table);
-    expect(everything.length).toBeGreaterThan(9);
+    expect(everything.length).toBeGreaterThan(table === 'pagination' ? 4 : 9);
     const filters = filtersOn(table, columns, everything);
 
     async function compare(view, offset, limit) {
@@ -223,6 +232,10 @@ test("a packed crawl's reads scan no table, and work nothing out again", async (
     ['links', { sort: { column: 'verdict', descending: true } }],
     ['links', { filter: all(is('target_id', pageId)) }],
     ['findings', { sort: { column: 'pagerank', descending: true } }],
+    ['pages', { sort: { column: 'main_word_count', descending: true } }],
+    ['canonicals', { sort: { column: 'canonical_status_code', descending: true } }],
+    ['structured-data', { sort: { column: 'issue_count', descending: true }, search: 'product' }],
+    ['pagination', {}],
   ])
     read(await Listing.of(scanner, { sessionId, table, ...view }, undefined, (query) => packed.list(query)), table);
   getPage(scanner, { sessionId, pageId });
@@ -244,6 +257,34 @@ test("a packed crawl's reads scan no table, and work nothing out again", async (
   const readsOneEntry = (step) => /COVERING INDEX migration_rows_by_session|INDEX runs_by_session/.test(step);
   expect(steps.length).toBeGreaterThan(100);
   expect(steps.filter((step) => isWide(step) && !readsOneEntry(step))).toEqual([]);
+});
+
+test('columns of data that a crawl lacks are empty without being read, and are read once it has the data', async () => {
+  const { db, sessionId, packed } = await packedSite();
+  const filters = ['clicks', 'google_canonical', 'content_inlink_count'].map((key) => filled(key));
+  const counts = async () =>
+    (await packed.countRows({ query: { sessionId, table: 'pages' }, filters })).map(({ count }) => count);
+  const prepare = vi.spyOn(db.sqlite, 'prepare');
+  expect(await counts()).toEqual([0, 0, 0]);
+  expect(prepare.mock.calls.filter(([sql]) => /traffic_rows|content_rows/.test(sql))).toEqual([]);
+  await analyseContent(db, sessionId, () => undefined);
+  const analysed = db.value('SELECT count(content_inlink_count) FROM content_rows');
+  expect([await counts(), analysed > 9]).toEqual([[0, 0, analysed], true]);
+});
+
+test('a scan of hreflang skips to the pages that have alternates, and loses none', async () => {
+  const paths = times(1000, (number) => `/${number}`);
+  const withAlternate = (path) => html('', `<link rel=alternate hreflang=en href="${path}">`);
+  const routes = Object.fromEntries(['/7', '/8', '/650', '/999'].map((path) => [path, withAlternate(path)]));
+  const site = await serveSite({ ...routes, '/': linking(...paths), other: html() });
+  const sitemap = urlset(`${site.origin}/330`);
+  const alternate = `<xhtml:link xmlns:xhtml="http://www.w3.org/1999/xhtml" rel="alternate" hreflang="fr" href="${site.origin}/331"/>`;
+  site.routes['/sitemap.xml'] = { ...sitemap, body: sitemap.body.replace('</loc>', `</loc>${alternate}`) };
+  const { engine, session } = await crawl(site);
+  const query = { sessionId: session.id, table: 'hreflang', sort: { column: 'source_url', descending: false } };
+  const { rows } = await engine.call('listRows', { query, columns: ['source_url'] });
+  expect(rows.map((row) => new URL(row.source_url).pathname)).toEqual(['/330', '/650', '/7', '/8', '/999']);
+  expect(await open(engine.database).packed.pagesWithRows(query)).toHaveLength(5);
 });
 
 test('a pack that is unfinished or out of date is never read, and goes with the next one or its session', async () => {

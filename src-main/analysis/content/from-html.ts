@@ -6,6 +6,7 @@ import { saveText } from '../../storage/content/texts';
 import type { Db } from '../../storage/database';
 import { getPageHtml } from '../../storage/pages/detail';
 import { getRawHtml } from '../../storage/pages/renderings';
+import { raiseRevision } from '../../storage/tables/revisions';
 import type { ReportPartProgress } from '../running/progress';
 import { MainText } from './main-text';
 
@@ -26,7 +27,10 @@ export function readTextFromHtml(db: Db, sessionId: number, reportProgress: Repo
   for (let first = 0; first < ids.length; first += PAGES_AT_ONCE) {
     reportProgress(first / ids.length);
     const texts = ids.slice(first, first + PAGES_AT_ONCE).map((id) => [id, textOf(id)] as const);
-    db.write(() => texts.forEach(([id, text]) => saveText(db, id, text)));
+    db.write(() => {
+      for (const [id, text] of texts) saveText(db, id, text);
+      raiseRevision(db, sessionId, 'text');
+    });
   }
   // An audit learns the repeated blocks. This crawl's was made before it had any text, or it has had none since.
   const isLearnt = db.value("SELECT hashes <> '[]' FROM repeated_blocks WHERE session_id = ?", sessionId) === 1;

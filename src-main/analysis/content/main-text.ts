@@ -75,11 +75,11 @@ export class MainText {
 
   /**
    * The words of a page's main text. `whole` is their number with its asides and repeated blocks. If that is far enough above
-   * `limit` for them not to matter, the text is not read.
+   * `limit` for them not to matter, nothing is read.
    */
   wordCountBelow(limit: number, id: number, whole: number): number {
     const mostLeftOut = this.#asideWords[id]! + (this.#repeatedWords.get(this.templateOf(id)) ?? 0);
-    const lines = mostLeftOut && whole - mostLeftOut < limit ? linesOf(this.db, id) : undefined;
-    return lines ? countWords(this.repeated.mainLines(lines)) : whole;
+    if (!mostLeftOut || whole - mostLeftOut >= limit) return whole;
+    return this.repeated.mainWordCount(this.db, id) ?? whole;
   }
 }

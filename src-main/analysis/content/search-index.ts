@@ -2,7 +2,7 @@ import { textOfLine } from '../../../src-shared/content/blocks';
 import { isAscii, LONGEST_WORD, wordsOf } from '../../../src-shared/content/words';
 import { pageIdsOf } from '../../storage/content/inputs';
 import { ContentWriter } from '../../storage/content/results';
-import { countWords, linesOf, RepeatedBlocks } from '../../storage/content/texts';
+import { linesOf, RepeatedBlocks } from '../../storage/content/texts';
 import type { Db } from '../../storage/database';
 
 const OVERLONG_WORD = new RegExp(`\\b\\w{${LONGEST_WORD + 1}}`);
@@ -24,7 +24,7 @@ export function indexForSearch(db: Db, sessionId: number): void {
   for (const { id, status } of pageIdsOf(db, sessionId)) {
     const lines = status === 200 ? linesOf(db, id) : undefined;
     // A search also covers the blocks that are no part of the main text.
-    writer.page(id, lines && countWords(repeated.mainLines(lines)), lines?.map(forIndex).join(' '));
+    writer.page(id, lines && repeated.mainWordCount(db, id), lines?.map(forIndex).join(' '));
   }
   writer.anchors();
 }

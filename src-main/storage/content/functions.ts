@@ -4,8 +4,9 @@ import { placeOfTerm, searchTerms, splitWords, wordsOf } from '../../../src-shar
 import type { Condition } from '../../../src-shared/tables/query';
 import { userRegex } from '../../../src-shared/text/user-regex';
 import { memoisedLast } from '../recent';
+import { countMainWords } from '../../extract/block-sizes';
 import { unpackLines, unpackText } from '../../extract/packed-text';
-import { countWords, RepeatedBlocks } from './texts';
+import { RepeatedBlocks } from './texts';
 
 type TextCondition = Extract<Condition, { text: string }>;
 
@@ -39,8 +40,8 @@ export function textFunctions() {
   const termsOf = memoisedLast(searchTerms);
   return {
     page_text: (zstd: Buffer | null) => zstd && runningText(unpackText(zstd)),
-    main_word_count: (zstd: Buffer | null, repeated: string | null) =>
-      zstd && countWords(repeatedBlocks(repeated).mainLines(unpackLines(zstd))),
+    main_word_count: (blockSizes: Buffer, repeated: string | null) =>
+      countMainWords(blockSizes, repeatedBlocks(repeated).hashes),
     has_words(typed: string, text: string | number | null): number {
       const words = wordsOf(String(text ?? ''));
       const terms = termsOf(typed);

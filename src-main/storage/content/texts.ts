@@ -1,13 +1,14 @@
 import { isAside, textOfLines } from '../../../src-shared/content/blocks';
+import { countMainWords } from '../../extract/block-sizes';
 import { unpackLines, type PackedText } from '../../extract/packed-text';
 import { hashText, hashWords } from '../../extract/words';
 import type { Db } from '../database';
 import { raiseRevision } from '../tables/revisions';
 
-export function saveText(db: Db, id: number, { zstd, rawZstd, published, modified, asideWordCount }: PackedText): void {
-  const sql =
-    'INSERT OR REPLACE INTO page_texts (id, published, modified, aside_word_count, zstd, raw_zstd) VALUES (?, ?, ?, ?, ?, ?)';
-  db.run(sql, id, published, modified, asideWordCount, zstd, rawZstd);
+export function saveText(db: Db, id: number, text: PackedText): void {
+  db.run('INSERT OR REPLACE INTO page_texts (id, zstd, raw_zstd) VALUES (?, ?, ?)', id, text.zstd, text.rawZstd);
+  const sql = 'INSERT INTO text_facts (id, published, modified, aside_word_count, block_sizes) VALUES (?, ?, ?, ?, ?)';
+  db.run(sql, id, text.published, text.modified, text.asideWordCount, text.blockSizes);
 }
 
 /** Every block that is stored of a page. Undefined if it has no stored text. */
@@ -23,7 +24,7 @@ export function asideWordCounts(db: Db, sessionId: number): Uint32Array {
   const counts = new Uint32Array(
     db.value<number>('SELECT coalesce(max(id), 0) + 1 FROM page_rows WHERE session_id = ?', sessionId),
   );
-  const sql = `SELECT id, aside_word_count FROM page_texts INDEXED BY texts_with_asides
+  const sql = `SELECT id, aside_word_count FROM text_facts INDEXED BY texts_with_asides
     WHERE aside_word_count > 0 AND id BETWEEN (SELECT min(id) FROM page_rows WHERE session_id = ?) AND ?`;
   for (const [id, count] of db
     .statement(sql)
@@ -47,11 +48,18 @@ export class RepeatedBlocks {
 
   mainLines = (lines: string[]): string[] => lines.filter(this.isMain);
 
+  /** The number of words in a page's main text. Undefined if it has no stored text. */
+  mainWordCount(db: Db, id: number): number | undefined {
+    const blockSizes = db.value<Buffer | undefined>('SELECT block_sizes FROM text_facts WHERE id = ?', id);
+    return blockSizes && countMainWords(blockSizes, this.hashes);
+  }
+
   save(db: Db, sessionId: number): void {
     const json = JSON.stringify([...this.hashes].sort());
     db.write(() => {
       if (json === db.value('SELECT hashes FROM repeated_blocks WHERE session_id = ?', sessionId)) return;
       db.run('INSERT OR REPLACE INTO repeated_blocks (session_id, hashes) VALUES (?, ?)', sessionId, json);
+      raiseRevision(db, sessionId, 'text');
       forgetContentAnalysis(db, sessionId);
     });
   }

@@ -26,6 +26,13 @@ export const CONTENT_TABLES: Record<string, TableEntry> = {
     deletion: 'cascade',
     transfer: 'always',
   },
+  text_facts: {
+    owner: 'session',
+    ownerColumns: ['id'],
+    ids: { id: 'page_texts' },
+    deletion: 'cascade',
+    transfer: 'always',
+  },
   repeated_blocks: ofSession('always'),
   content_rows: {
     owner: 'session',

@@ -1,12 +1,19 @@
 -- A page's text, as src-shared/content/blocks.ts describes it. `raw_zstd` is that of a rendered page before scripts ran.
 CREATE TABLE page_texts (
   id INTEGER PRIMARY KEY REFERENCES page_details ON DELETE CASCADE,
-  published TEXT,
-  modified TEXT,
-  aside_word_count INTEGER NOT NULL,
   zstd BLOB NOT NULL,
   raw_zstd BLOB
 ) STRICT;
+
+-- What tables and checks need of a page's text. It is kept apart, so that they need not read past the text itself.
+CREATE TABLE text_facts (
+  id INTEGER PRIMARY KEY REFERENCES page_texts ON DELETE CASCADE,
+  published TEXT,
+  modified TEXT,
+  aside_word_count INTEGER NOT NULL,
+  block_sizes BLOB NOT NULL -- as src-main/extract/block-sizes.ts describes
+) STRICT;
+CREATE INDEX texts_with_asides ON text_facts (id, aside_word_count) WHERE aside_word_count > 0;
 
 -- The hashes of the blocks that repeat across a template, as a JSON array. They are no part of any page's main text.
 CREATE TABLE repeated_blocks (

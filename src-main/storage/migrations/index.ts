@@ -15,7 +15,6 @@ import invalidEntries from './002-invalid-entries.sql?raw';
 import fixStates from './002-fix-states.sql?raw';
 import httpFaults from './002-http-faults.sql?raw';
 import nonPageUrls from './002-non-page-urls.sql?raw';
-import asides from './002-asides.sql?raw';
 import linkLists from './002-link-lists.sql?raw';
 import ownLoad from './002-own-load.sql?raw';
 import planning from './002-planning.sql?raw';
@@ -64,8 +63,6 @@ const FORMAT_2: Step[] = [
   ownLoad,
   // Keeps each page's links in one value too.
   linkLists,
-  // Indexes the pages whose text has asides.
-  asides,
 ];
 
 /** The steps at index n take a file from format n to format n + 1. */

@@ -14,8 +14,8 @@ import { pagesUnder } from './url-order';
 
 /** SQLite turns numbers into text and back by rules of its own, so a condition that needs this is left to it. So are the pages' texts. */
 export function isPackable(catalogue: Catalogue, condition: Condition): boolean {
-  const { type, isOnRequest } = catalogue.column(condition.column);
-  if (isOnRequest || condition.test === 'has-words') return false;
+  const { type, isNeverPacked } = catalogue.column(condition.column);
+  if (isNeverPacked || condition.test === 'has-words') return false;
   if (condition.test === 'range') return type === 'number';
   if ('text' in condition) return type !== 'number' && type !== 'id';
   const wrong = type === 'number' ? 'string' : 'number';

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
-import { tableNamed, type TableName } from '../../../src-shared/tables';
+import type { TableName } from '../../../src-shared/tables';
 import { sourcesOfColumn } from '../../../src-shared/tables/column';
 import type { DataSource } from '../../../src-shared/tables/data-sources';
 import { TABLE_SQL } from '../tables';
+import { Catalogue } from '../tables/catalogue';
 import { sampleFunctionResults } from '../tables/functions';
 import { PACKED_LOOKUPS, LOOKUPS } from '../tables/lookups';
 import { encodeInts, encodeNumbers } from './arrays';
 import { FLAT, POSTINGS_PER_PART, ROWS_PER_PART, INVERTED } from './layouts';
+import { extraColumnsOf } from './page-tables';
 
 /**
  * The packs that an analysis stores, in the order in which it builds them, and the sources that each depends on.
@@ -14,8 +16,8 @@ import { FLAT, POSTINGS_PER_PART, ROWS_PER_PART, INVERTED } from './layouts';
  */
 export const PACK_SOURCES = {
   crawl: ['crawl', 'rendering', 'link-metrics'],
-  audit: ['crawl', 'rendering', 'link-metrics', 'audit'],
-  traffic: ['crawl', 'rendering', 'link-metrics', 'audit', 'traffic'],
+  audit: ['crawl', 'rendering', 'link-metrics', 'audit', 'text', 'main-text'],
+  traffic: ['crawl', 'rendering', 'link-metrics', 'audit', 'text', 'main-text', 'traffic'],
 } satisfies Record<string, DataSource[]>;
 
 export type PackKind = keyof typeof PACK_SOURCES;
@@ -23,15 +25,17 @@ export const PACK_KINDS = Object.keys(PACK_SOURCES) as PackKind[];
 
 export const PACKED_TABLES = [...Object.keys(FLAT), ...Object.keys(INVERTED)] as TableName[];
 
+const catalogueOf = (name: TableName) => new Catalogue(name, {}, extraColumnsOf(name));
+
 /** The columns of a table that a kind of pack stores. */
 export function columnsIn(kind: PackKind, name: TableName): string[] {
-  const table = tableNamed(name);
+  const { table } = catalogueOf(name);
   const packFor = (key: string) => {
     const needed = sourcesOfColumn(table, key);
     return PACK_KINDS.find((each) => needed.every((source) => (PACK_SOURCES[each] as DataSource[]).includes(source)));
   };
   const candidates = TABLE_SQL[name].packOnly ?? Object.keys(table.columns);
-  return candidates.filter((key) => !table.columns[key]!.isOnRequest && packFor(key) === kind);
+  return candidates.filter((key) => !table.columns[key]!.isNeverPacked && packFor(key) === kind);
 }
 
 /** Raise this for a change to what is packed that nothing else in `describeCode` would show, such as a new array. */
@@ -40,8 +44,9 @@ const FORMAT = 2;
 /** Everything in the code that decides what a kind of pack holds. */
 function describeCode(kind: PackKind): unknown {
   const tables = PACKED_TABLES.map((name) => {
-    const { columns, searched } = tableNamed(name);
-    const packed = columnsIn(kind, name).map((key) => [key, columns[key]!.type, TABLE_SQL[name].columns[key]]);
+    const catalogue = catalogueOf(name);
+    const { columns, searched } = catalogue.table;
+    const packed = columnsIn(kind, name).map((key) => [key, columns[key]!.type, catalogue.sql(key)]);
     return { name, searched, packed };
   });
   return {

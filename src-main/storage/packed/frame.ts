@@ -6,7 +6,7 @@ import { release } from '../memory';
 import type { Catalogue } from '../tables/catalogue';
 import { FilterWriter } from '../tables/filter';
 import { sortKey } from '../tables/functions';
-import { countIn, decodeInts, decodeNumbers, type Steps } from './arrays';
+import { countIn, decodeInts, decodeNumbers, encodeNumbers, type Steps } from './arrays';
 import { putCells, putCodes, putIds } from './codes';
 import type { FinishedCrawl } from './finished-crawl';
 import { ROWS_PER_PART, URL_ID_COLUMNS } from './layouts';
@@ -66,7 +66,7 @@ export class Frame {
     const { cache } = this.crawl;
     const missing = [...new Set(columns)].filter((key) => !cache.has(this.nameOf(key)));
     if (!missing.length) return;
-    yield* cache.ensure(this.nameOf(missing.join()), () => this.#read(missing));
+    yield* cache.ensure(this.nameOf(missing.join()), () => this.#pack(missing));
     for (const key of missing) cache.made.add(this.nameOf(key));
   }
 
@@ -120,6 +120,26 @@ export class Frame {
     };
   }
 
+  *#pack(columns: string[]): Steps {
+    const isEmpty = (key: string) =>
+      this.table === 'pages' && !!this.catalogue.column(key).sources?.some((source) => this.crawl.lacks(source));
+    const { empty = [], filled = [] } = Object.groupBy(columns, (key) => (isEmpty(key) ? 'empty' : 'filled'));
+    for (const key of empty) this.#putEmpty(key);
+    if (filled.length) yield* this.#read(filled);
+  }
+
+  #putEmpty(key: string): void {
+    const { cache } = this.crawl;
+    const { size } = this;
+    if (!this.catalogue.isText(key)) {
+      cache.put(`${this.nameOf(key)}/numbers`, encodeNumbers(new Float64Array()));
+      return putCodes(cache, this.nameOf(key), new Uint32Array(size), 1, null);
+    }
+    for (let firstRow = 0; firstRow < size; firstRow += ROWS_PER_PART)
+      this.#putPart(key, Buffer.alloc(Math.min(ROWS_PER_PART, size - firstRow)), firstRow);
+    putCodes(cache, this.nameOf(key), new Uint32Array(size), 2, []);
+  }
+
   *#read(columns: string[]): Steps {
     const { cache } = this.crawl;
     const rowCount = this.keys.length;
@@ -167,7 +187,10 @@ export class Frame {
       // A zero byte ends a row, so none may occur inside one.
       return typeof cell === 'string' && cell.includes('\0') ? cell.replaceAll('\0', '\x01') : cell;
     });
-    const bytes = Buffer.from(`${texts.join('\0')}\0`);
+    this.#putPart(key, Buffer.from(`${texts.join('\0')}\0`), firstRow);
+  }
+
+  #putPart(key: string, bytes: Buffer, firstRow: number): void {
     const stored = this.#isCompressed(key) ? zstdCompressSync(bytes, FASTEST_COMPRESSION) : bytes;
     this.crawl.cache.put(`${this.nameOf(key)}/text`, stored, firstRow / ROWS_PER_PART);
   }

@@ -5,6 +5,7 @@ import { isLive } from '../../../src-shared/crawl/session';
 import { LIMITS } from '../../../src-shared/limits';
 import { all, conditionsOf, type Filter, type Query } from '../../../src-shared/tables/query';
 import { refuseIncomplete } from '../tables';
+import { Catalogue } from '../tables/catalogue';
 import { singleDrivingId, wholeFilter } from '../tables/filter';
 import type { PackedRows } from '../tables/listing';
 import type { Scanner } from '../tables/scanner';
@@ -13,15 +14,17 @@ import type { Steps } from './arrays';
 import { isPackable } from './conditions';
 import { PACKED_TABLES } from './contents';
 import { FinishedCrawl } from './finished-crawl';
-import { columnsOf, countFlat, countFlatValues, flatFrame, listFlat } from './flat';
+import { columnsOf, countFlat, countFlatValues, flatFrame, listFlat, passing } from './flat';
 import { listPackedFolder } from './folders';
 import type { Frame } from './frame';
 import { firstSourceAt } from './inlinks';
 import { canAnswerInverted, InvertedTable, isInverted } from './inverted';
 import { countInverted, countInvertedValues, firstFacetValues } from './inverted-counts';
 import { listInverted } from './inverted-listing';
+import { rowsOf } from './masks';
 import { PackCache } from './pack-cache';
 import { usablePacks } from './packs';
+import { askedOfPages, extraColumnsOf, PAGES_WITH_ROWS, type Question } from './page-tables';
 import { isFolder } from './url-order';
 
 const MOST_OPEN_CRAWLS = 2;
@@ -64,12 +67,13 @@ export class PackedReader {
   constructor(private readonly scanner: Scanner) {}
 
   list(query: Query, signal?: AbortSignal): Promise<PackedRows | undefined> {
-    const listed = this.#list(this.scanner.segments.asFilter(query), signal);
+    const listed = this.#list(query, signal);
     this.#listingsDone = Promise.allSettled([this.#listingsDone, listed]).then(() => undefined);
     return listed;
   }
 
-  async #list(query: Query, signal: AbortSignal | undefined): Promise<PackedRows | undefined> {
+  async #list(given: Query, signal: AbortSignal | undefined): Promise<PackedRows | undefined> {
+    const { query } = this.#asPacked({ query: given });
     // Unsorted findings are already in the order of their index, so a scan is quick.
     if (query.table === 'findings' && !query.sort) return undefined;
     const filter = wholeFilter(query);
@@ -88,9 +92,8 @@ export class PackedReader {
   }
 
   async countRows(input: CheckedInput<'countRows'>, signal?: AbortSignal): Promise<Tally[] | undefined> {
-    const { sum } = input;
-    const query = this.scanner.segments.asFilter(input.query);
-    const filters = input.filters.map((filter) => all(wholeFilter(query), filter));
+    const { query, filters: wanted, sum } = this.#asPacked(input);
+    const filters = wanted.map((filter) => all(wholeFilter(query), filter));
     await nextTurn();
     await this.#listingsDone;
     return this.#answer({
@@ -103,8 +106,8 @@ export class PackedReader {
     });
   }
 
-  async countValues({ query: given, column, sum }: CheckedInput<'countValues'>): Promise<ValueTally[] | undefined> {
-    const query = this.scanner.segments.asFilter(given);
+  async countValues(input: CheckedInput<'countValues'>): Promise<ValueTally[] | undefined> {
+    const { query, column, sum } = this.#asPacked(input);
     const filter = wholeFilter(query);
     const tallies = await this.#answer({
       query,
@@ -119,7 +122,7 @@ export class PackedReader {
 
   async listFolder(wanted: CheckedInput<'listFolder'>): Promise<Folder | undefined> {
     if (!isFolder(wanted.folder) || wanted.sum === 'rehearsed_pagerank') return undefined;
-    const query = this.scanner.segments.asFilter({ ...wanted, table: 'pages' });
+    const { query } = this.#asPacked<Question>({ query: { ...wanted, table: 'pages' }, column: wanted.mix });
     const filter = wholeFilter(query);
     return this.#answer({
       query,
@@ -130,9 +133,21 @@ export class PackedReader {
   }
 
   /** The ids of the resources in a query's rows of `resource-uses`. */
-  resourcesIn(query: Query): Promise<number[] | undefined> {
+  async resourcesIn(uses: Query): Promise<number[] | undefined> {
+    const { query } = this.#asPacked({ query: uses });
     const filter = wholeFilter(query);
     return this.#answer({ query, filters: [filter], inverted: (uses) => firstFacetValues(uses, filter) });
+  }
+
+  /** For a table that most pages may have no rows in, the ids of the pages that have some, in order. */
+  async pagesWithRows({ sessionId, table }: Query): Promise<Float64Array | undefined> {
+    if (table !== 'hreflang') return undefined;
+    return this.#run(sessionId, undefined, function* (crawl) {
+      const pages = yield* flatFrame(crawl, 'pages');
+      const rows = rowsOf(yield* passing(pages, PAGES_WITH_ROWS[table]));
+      const { keys } = pages;
+      return new Float64Array(rows).map((row) => keys[row]!);
+    });
   }
 
   /** The first page at this depth that links to a page, or null if none does. It uses the links only if they are packed. */
@@ -144,17 +159,24 @@ export class PackedReader {
     });
   }
 
+  /** A question as the column store holds its answer. It throws for a wrong one, in the same words as a scan. */
+  #asPacked<Asked extends Question>(question: Asked): Asked {
+    const { query, filters = [], column, sum } = question;
+    const scan = this.scanner.scanOf(query);
+    refuseIncomplete(query);
+    scan.writer.query(scan.query);
+    for (const key of [...columnsOf(...filters), query.sort?.column, column, sum])
+      if (key !== undefined) scan.writer.catalogue.column(key);
+    const ofPages = askedOfPages(question);
+    return { ...ofPages, query: this.scanner.segments.asFilter(ofPages.query) };
+  }
+
   async #answer<Result>(request: PackedRequest<Result>): Promise<Result | undefined> {
     const { query, filters, sort, groupBy, sum } = request;
     const { table } = query;
     const columns = [...columnsOf(...filters), sort, groupBy, sum].filter((key) => key !== undefined);
-
-    // These throw for a wrong query, so that it is refused in the same words as by a scan.
-    const { writer } = this.scanner.scanOf(query);
-    const { catalogue } = writer;
-    refuseIncomplete(query);
-    writer.query(query);
-    if (columns.map((key) => catalogue.column(key)).some(({ isOnRequest }) => isOnRequest)) return undefined;
+    const catalogue = Catalogue.of(this.scanner.db, query, extraColumnsOf(table));
+    if (columns.some((key) => catalogue.column(key).isNeverPacked)) return undefined;
 
     const among = this.scanner.segments.filterOf(query);
     const pages = among && this.scanner.scanOf({ sessionId: query.sessionId, table: 'pages' }).writer.catalogue;

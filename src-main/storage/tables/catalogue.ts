@@ -10,6 +10,9 @@ import { getSession } from '../workspace/sessions';
 import { extractionSql } from './pages';
 import { dataColumnSql } from './traffic';
 
+/** Columns that no table declares, each with its SQL. Only the column store has any. */
+export type ExtraColumns = Record<string, Column & { sql: string }>;
+
 /** The columns that one table has in one session: those that are declared, and the session's own. */
 export class Catalogue {
   readonly table: Table;
@@ -17,12 +20,14 @@ export class Catalogue {
   constructor(
     readonly name: TableName,
     own: OwnColumns = {},
+    private readonly extra: ExtraColumns = {},
   ) {
-    this.table = tableWith(name, own);
+    const table = tableWith(name, own);
+    this.table = { ...table, columns: { ...table.columns, ...extra } };
   }
 
-  static of(db: Db, { sessionId, table }: Pick<Query, 'sessionId' | 'table'>): Catalogue {
-    return new Catalogue(table, ownColumnsOf(getSession(db, sessionId)));
+  static of(db: Db, { sessionId, table }: Pick<Query, 'sessionId' | 'table'>, extra?: ExtraColumns): Catalogue {
+    return new Catalogue(table, ownColumnsOf(getSession(db, sessionId)), extra);
   }
 
   /** Throws a usage error if there is no such column. */
@@ -43,7 +48,7 @@ export class Catalogue {
     const { extraction, type } = this.column(key);
     if (extraction !== undefined) return extractionSql(extraction, type === 'number');
     if (key.startsWith(DATA_PREFIX)) return dataColumnSql(key);
-    return `(${TABLE_SQL[this.name].columns[key]})`;
+    return `(${this.extra[key]?.sql ?? TABLE_SQL[this.name].columns[key]})`;
   }
 
   /** The list for a SELECT of these columns, each under its key. */

@@ -7,14 +7,16 @@ import { PROJECT, trafficColumns } from './traffic';
 export const IS_CONTENT_ANALYSED = 'EXISTS (SELECT 1 FROM content_analyses WHERE session_id = @sessionId)';
 
 const REPEATED = '(SELECT hashes FROM repeated_blocks WHERE session_id = @sessionId)';
-const stored = (value: string) => `(SELECT ${value} FROM page_texts WHERE id = p.id)`;
+const stored = (value: string) => `(SELECT ${value} FROM text_facts WHERE id = p.id)`;
 const analysed = (value: string, id = 'p.id') =>
   `(SELECT ${value} FROM content_rows c WHERE c.id = ${id} AND ${IS_CONTENT_ANALYSED})`;
-const PAGE_TEXT = stored('page_text(zstd)');
+/** A subquery and not the join, so that only the pages without stored text have their facts read. */
+const WORDS_IN_MAIN_ELEMENT =
+  "(SELECT facts ->> 'main_word_count' FROM page_details WHERE id = p.id AND facts ->> 'has_main')";
+const PAGE_TEXT = '(SELECT page_text(zstd) FROM page_texts WHERE id = p.id)';
 
 export const CONTENT_COLUMNS: Record<ContentKey, string> = {
-  main_word_count: `coalesce(${analysed('word_count')}, ${stored(`main_word_count(zstd, ${REPEATED})`)},
-    iif(d.facts ->> 'has_main', d.facts ->> 'main_word_count', NULL))`,
+  main_word_count: `coalesce(${stored(`main_word_count(block_sizes, ${REPEATED})`)}, ${WORDS_IN_MAIN_ELEMENT})`,
   page_text: PAGE_TEXT,
   text_match: `text_snippet(${PAGE_TEXT}, @textSearch)`,
   published: stored('published'),

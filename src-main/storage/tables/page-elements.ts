@@ -24,14 +24,18 @@ const CANONICAL = literals(CANONICAL_KINDS);
 const CANONICAL_KIND = `CASE WHEN p.canonical IS NULL THEN ${CANONICAL.missing} WHEN p.canonical = u.url THEN ${CANONICAL.self}
   ELSE ${CANONICAL.other} END`;
 
+/** Most canonicals name their own page, which need not be looked up. */
+const ofCanonical = (valueOf: (page: string) => string) =>
+  `iif(p.canonical = u.url, ${valueOf('p')}, ${ofPageAt('p.canonical', valueOf('t'))})`;
+
 export const canonicals: TableSql<ColumnKey<'canonicals'>> = {
   ...ofHtmlPages,
   columns: {
     ...PAGE,
     canonical_kind: CANONICAL_KIND,
     canonical: 'p.canonical',
-    canonical_status_code: ofPageAt('p.canonical', 't.status_code'),
-    canonical_indexability: ofPageAt('p.canonical', indexabilityOf('t')),
+    canonical_status_code: ofCanonical((page) => `${page}.status_code`),
+    canonical_indexability: ofCanonical(indexabilityOf),
     canonical_count: "coalesce(json_array_length(d.facts, '$.canonicals'), 0)",
     ...trafficColumns('p.id'),
   },
@@ -42,6 +46,10 @@ const alternatesOf = (pageId: string) => `SELECT lower(trim(value ->> 'code')) A
   FROM json_each((SELECT facts -> 'hreflang' FROM page_details own WHERE own.id = ${pageId}))
   UNION SELECT lower(trim(value ->> 'code')), value ->> 'url'
   FROM json_each(${lookUp('lookup_sitemap_alternates', 'alternates', pageId)})`;
+
+/** Whether page `p` has any rows in the `hreflang` table. */
+export const HAS_ALTERNATES = `json_array_length(d.facts, '$.hreflang') IS NOT NULL
+  OR ${lookUp('lookup_sitemap_alternates', '1', 'p.id')} IS NOT NULL`;
 
 const OWN_CODE = `(SELECT code FROM (${alternatesOf('p.id')}) itself WHERE itself.url = coalesce(p.canonical, u.url)
       ORDER BY code = 'x-default', code LIMIT 1)`;
@@ -71,7 +79,7 @@ export const hreflang: TableSql<ColumnKey<'hreflang'>> = {
   },
 };
 
-const typesIn = (syntax: string) => `SELECT value FROM json_each(d.facts, '$.${syntax}_types')`;
+const typesIn = (syntax: string) => `SELECT value FROM jsonb_each(jsonb_extract(d.facts, '$.${syntax}_types'))`;
 const has = (list: string) => flagSql(`json_array_length(d.facts, '$.${list}') IS NOT NULL`);
 const ofSchemaIssues = (
   value: string,
@@ -98,7 +106,7 @@ const NEXT = "d.facts ->> '$.next[0].url'";
 
 export const pagination: TableSql<ColumnKey<'pagination'>> = {
   ...ofHtmlPages,
-  where: `${ofHtmlPages.where} AND (label.is_later_page OR coalesce(${PREVIOUS}, ${NEXT}) IS NOT NULL)`,
+  where: `${ofHtmlPages.where} AND (label.is_later_page OR ${PREVIOUS} <> '' OR ${NEXT} <> '')`,
   columns: {
     ...PAGE,
     is_later_page: pages.columns.is_later_page,

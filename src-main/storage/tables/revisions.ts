@@ -8,7 +8,7 @@ type Revision = string | number | null;
 type RevisionReader = (db: Db, sessionId: number) => Revision;
 
 /** The sources whose revision is a counter on the session, which the code that writes their data raises. */
-type CountedSource = 'crawl' | 'rendering' | 'link-metrics' | 'extractions' | 'traffic' | 'content';
+type CountedSource = 'crawl' | 'rendering' | 'link-metrics' | 'extractions' | 'traffic' | 'text' | 'content';
 
 function counter(source: CountedSource): RevisionReader {
   return (db, sessionId) =>
@@ -21,8 +21,9 @@ const READERS: Record<DataSource, RevisionReader> = {
   'link-metrics': counter('link-metrics'),
   extractions: counter('extractions'),
   traffic: counter('traffic'),
-  // Text is written by the crawl, or read from stored HTML by the analysis of content.
-  text: counter('content'),
+  // This counts only what happens after the crawl: text is read from stored HTML, or other blocks are found to repeat.
+  text: counter('text'),
+  'main-text': counter('text'),
   content: counter('content'),
   'link-decisions': (db, sessionId) =>
     db.value(

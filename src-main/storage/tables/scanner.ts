@@ -46,6 +46,8 @@ export class Scanner {
   readonly segments = new SegmentReader(this);
   /** Works out a query's plan. The analysis does that, so whoever answers the reads sets this. */
   rehearse: ((sessionId: number, plan: Plan) => Promise<RehearsedPages>) | undefined;
+  /** Gives the ids of the only pages that can have rows in a query's table, in order, if they are known. A scan skips the others. */
+  findPagesWithRows: ((query: Query) => Promise<Float64Array | undefined>) | undefined;
   readonly #filled = new Map<string, { stamp: string; freshUntil: number }>();
   #draftTest: DraftTest | undefined;
   /** The resources that the slice in hand is limited to. */
@@ -174,7 +176,9 @@ export class Scanner {
     );
     const singleId = singleDrivingId(query);
     let after = singleId === undefined ? 0 : singleId - 1;
+    const pageIds = singleId === undefined ? (await this.findPagesWithRows?.(query))?.values() : undefined;
     for (;;) {
+      if (pageIds) after = (pageIds.find((id) => id > after) ?? EVERY_ID.last) - 1;
       // This waits before the first slice too, so that of several requests in the queue only the newest does any work.
       await nextTurn();
       signal?.throwIfAborted();

@@ -17,6 +17,7 @@ export function exploreReadHandlers(scanner: Scanner): Handlers<typeof EXPLORE_C
   const { db } = scanner;
   const packed = new PackedReader(scanner);
   scanner.usedResources.findPacked = (uses) => packed.resourcesIn(uses);
+  scanner.findPagesWithRows = (query) => packed.pagesWithRows(query);
   const listings = new Listings(scanner, (query, signal) => packed.list(query, signal));
   const viewers = new Viewers();
   return {
