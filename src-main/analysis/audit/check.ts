@@ -1,6 +1,6 @@
 import type { DuplicateCluster, Severity, Threshold } from '../../../src-shared/audit/model';
 import type { PageType } from '../../../src-shared/audit/page-types';
-import type { NonPageRow, UrlRow } from '../../storage/audit/inputs';
+import type { NonPageRow, UrlRow } from '../../storage/audit/input-rows';
 import type { Timing } from '../../storage/compare/crawl-reader';
 import type { Task } from '../platforms/platform';
 import type { Page } from '../site/page';

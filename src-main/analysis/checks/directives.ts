@@ -1,7 +1,7 @@
 import { NOT_FOR_SEARCH } from '../../../src-shared/audit/page-types';
 import { isForGoogle, rulesOf } from '../../extract/directives';
 import type { RobotsDirective } from '../../extract/facts';
-import type { Facts } from '../../storage/audit/inputs';
+import type { Facts } from '../../storage/audit/input-rows';
 import { check } from '../audit/check';
 import { IS } from '../site/url-index';
 import { isHome } from '../site/url-text';

@@ -2,7 +2,7 @@ import { NOT_WORTH_PROMOTING } from '../../../src-shared/audit/page-types';
 import { formatBytes, formatCount, plural } from '../../../src-shared/text/format';
 import { LIMITS } from '../../../src-shared/limits';
 import { ERROR_MARKER } from '../../../src-shared/crawl/stored-errors';
-import type { SitemapRow } from '../../storage/audit/inputs';
+import type { SitemapRow } from '../../storage/audit/input-rows';
 import { check, perSite, type Hit, type Remedy } from '../audit/check';
 import type { Site } from '../site/site';
 import { IS } from '../site/url-index';

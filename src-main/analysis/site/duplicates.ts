@@ -1,5 +1,5 @@
 import { folded } from '../../../src-shared/text/format';
-import type { CrawledRow } from '../../storage/audit/inputs';
+import type { CrawledRow } from '../../storage/audit/input-rows';
 import type { ClusterRecord } from '../../storage/audit/writer';
 import { release } from '../../storage/memory';
 import type { ReportPartProgress } from '../running/progress';

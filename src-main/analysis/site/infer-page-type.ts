@@ -1,6 +1,6 @@
 import type { PageType } from '../../../src-shared/audit/page-types';
 import { requestPath } from '../../fetch/request-path';
-import type { Facts } from '../../storage/audit/inputs';
+import type { Facts } from '../../storage/audit/input-rows';
 import type { Platform } from '../platforms/platform';
 import { classesOf } from './platforms';
 import { isHome, isLaterPage, pathOf, withoutPageNumber } from './url-text';

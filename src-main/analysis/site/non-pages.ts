@@ -1,5 +1,6 @@
 import { isTurnedAway, verdictOf, type UrlVerdict } from '../../extract/verdict';
-import type { AuditInputs, NonPageRow } from '../../storage/audit/inputs';
+import type { NonPageRow } from '../../storage/audit/input-rows';
+import type { AuditInputs } from '../../storage/audit/inputs';
 import { addTo } from './collections';
 import { describeFault, IS, type UrlIndex } from './url-index';
 

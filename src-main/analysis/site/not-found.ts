@@ -1,4 +1,4 @@
-import type { CrawledRow } from '../../storage/audit/inputs';
+import type { CrawledRow } from '../../storage/audit/input-rows';
 
 /** The whole of a title, or a whole part of one, so that an article on the subject is left alone. */
 const SAYS_NOT_FOUND =

@@ -1,7 +1,7 @@
 import { LINK_FLAGS, UNFOLLOWED } from '../../extract/links';
 import { IMAGE_FLAGS } from '../../extract/resources';
 import { LINK_LISTS, type Contents, type Loads } from '../../storage/audit/contents';
-import type { CrawledRow, Place } from '../../storage/audit/inputs';
+import type { CrawledRow, Place } from '../../storage/audit/input-rows';
 import { memoised } from './collections';
 import type { Site } from './site';
 import { IS } from './url-index';

@@ -1,5 +1,5 @@
 import { header, type Headers } from '../../fetch/headers';
-import type { Facts } from '../../storage/audit/inputs';
+import type { Facts } from '../../storage/audit/input-rows';
 import { PLATFORMS } from '../platforms';
 import type { Platform } from '../platforms/platform';
 

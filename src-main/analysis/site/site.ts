@@ -2,36 +2,30 @@ import type { PageTypeRule } from '../../../src-shared/audit/page-types';
 import { localName } from '../../../src-shared/text/format';
 import type { Settings } from '../../../src-shared/settings';
 import type { ImportedFact } from '../../../src-shared/crawl/imported';
-import { INDEXABILITY_REASON } from '../../../src-shared/crawl/indexability';
 import { RobotsFile } from '../../crawl/robots/file';
-import { isThrottling, verdictOf, verdictOfChain } from '../../extract/verdict';
+import { verdictOfChain } from '../../extract/verdict';
 import { BINS } from '../../extract/words';
-import type { AuditInputs, CrawledRow, SitemapRow } from '../../storage/audit/inputs';
+import type { SitemapRow } from '../../storage/audit/input-rows';
+import type { AuditInputs } from '../../storage/audit/inputs';
 import { partProgress, type ReportProgress } from '../running/progress';
 import { Alternates } from './alternates';
 import { Duplicates } from './duplicates';
 import { ElementIds } from './element-ids';
 import { memoised } from './collections';
-import { isLaterPart } from './infer-page-type';
 import { readExternalLinks, readResources, type BrokenResource } from './non-pages';
-import { notFoundNoticeOn } from './not-found';
 import { PageTypes } from './page-types';
 import { Platforms } from './platforms';
+import { PageReader } from './read-pages';
 import { readUrls } from './read-urls';
 import { RelatedPages } from './related-pages';
 import { Staging } from './staging';
 import { Templates } from './templates';
-import { TITLE_SEPARATOR } from './title-parts';
 import { IS, UrlIndex } from './url-index';
 import * as text from './url-text';
-import { fitsPhones } from './viewport';
 import type { MainText } from '../content/main-text';
 
 export const SEARCH_BOT = 'googlebot';
-/** A page with fewer words than this, a script and an empty app root, gets its content by script. */
-const SHELL_WORDS = 20;
 const ERROR_PAGES_SAMPLED = 5;
-const MOST_SEARCH_FORMS = 100;
 
 /** What a check may need to know beyond the page in hand. It is read in one pass, and holds a few numbers for each URL. */
 export class Site {
@@ -73,11 +67,6 @@ export class Site {
   /** By name, the session ids that the crawl took out of URLs: how many pages had them, and the shortest such URL. */
   readonly sessionIds = new Map<string, { count: number; url: string }>();
 
-  /**
-   * The pages whose canonical redirects back to them, as a wrong trailing slash does. The canonical is reported, and the
-   * pages are judged as if it were right, or else none of their other faults would show.
-   */
-  readonly #ownOriginals: Set<number>;
   readonly #toolPages: Uint8Array;
 
   constructor(
@@ -113,7 +102,7 @@ export class Site {
     this.sitemaps = inputs.sitemaps();
     this.robotsFiles = inputs.robotsFiles();
     this.probes = inputs.probes();
-    this.#ownOriginals = new Set(inputs.pagesWithReturningCanonical());
+    const ownOriginals = new Set(inputs.pagesWithReturningCanonical());
 
     readUrls(this, span, partProgress(reportProgress, 'index', 0, 0.15));
     const landing = inputs.landingUrl();
@@ -127,13 +116,14 @@ export class Site {
       urls.localise = this.staging.localise;
     }
     const reading = partProgress(reportProgress, 'index', 0.15, 0.9);
+    const pageReader = new PageReader(this, ownOriginals, this.#toolPages);
     for (const page of inputs.crawledPages()) {
-      this.#readPage(page);
+      pageReader.read(page);
       reading(this.count('pages') / pageCount);
     }
     this.elementIds.readFragments(inputs, partProgress(reportProgress, 'index', 0.9, 0.95));
-    readExternalLinks(inputs, urls, this.#add);
-    this.brokenResources = readResources(inputs, this.#add);
+    readExternalLinks(inputs, urls, this.tallyUp);
+    this.brokenResources = readResources(inputs, this.tallyUp);
     for (const [index, { id: sitemapId }] of this.sitemaps.entries()) {
       reportProgress('index', 0.95);
       for (const { url, alternates } of inputs.sitemapEntries(sitemapId)) {
@@ -143,7 +133,7 @@ export class Site {
         this.alternates.add(id, alternates);
       }
     }
-    for (const id of this.#ownOriginals) if (urls.is(urls.canonical[id]!, IS.inSitemap)) urls.mark(id, IS.inSitemap);
+    for (const id of ownOriginals) if (urls.is(urls.canonical[id]!, IS.inSitemap)) urls.mark(id, IS.inSitemap);
     for (const id of this.redirects) {
       const { end, loops } = urls.chain(id);
       if (!loops && !urls.fault(end)) continue;
@@ -208,7 +198,7 @@ export class Site {
 
   count = (what: string): number => this.tally[what] ?? 0;
 
-  readonly #add = (what: string): void => {
+  readonly tallyUp = (what: string): void => {
     this.tally[what] = this.count(what) + 1;
   };
 
@@ -219,108 +209,5 @@ export class Site {
     notFound.splice(0, Infinity, ...inputs.sortByUrl(notFound).slice(0, ERROR_PAGES_SAMPLED));
     const byId = new Map(throttled.map((page) => [page.id, page]));
     inputs.sortByUrl([...byId.keys()]).forEach((id, at) => (throttled[at] = byId.get(id)!));
-  }
-
-  #readPage(page: CrawledRow): void {
-    this.staging?.treatAsLive(page);
-    const { urls } = this;
-    const { id, url, status, facts } = page;
-    this.#add('pages');
-    if (page.isStart) {
-      urls.mark(id, IS.start);
-      this.home ||= id;
-    }
-    if (page.indexabilityReason === INDEXABILITY_REASON.blocked) urls.mark(id, IS.disallowed);
-    if (page.isIndexable) {
-      this.#add('indexable-urls');
-      urls.mark(id, IS.indexableUrl);
-    }
-    const headers = () => this.inputs.headers(id);
-    const { errorKind, error } = page;
-    const isChallenge = !!facts.challenge;
-    if (verdictOf({ url, status, errorKind, error, isOnSite: true, isChallenge, headers }) === 'broken')
-      urls.mark(id, status === null ? IS.broken | IS.noResponse : IS.broken);
-    if (status === null) return this.#add(page.skipReason ?? (errorKind ? 'failed' : 'queued'));
-
-    urls.status[id] = status;
-    if (isChallenge || isThrottling(status, headers)) {
-      urls.mark(id, IS.throttled);
-      this.throttled.push({ id, status, vendor: facts.challenge });
-      return this.#add('throttled');
-    }
-    this.#add('answered');
-    urls.mark(page.redirectId ?? page.refreshId ?? 0, IS.redirectTarget);
-    for (const name of facts.session_ids ?? []) this.#countSessionId(name, url);
-    if (page.hopId) {
-      urls.redirect[id] = page.hopId;
-      this.related.addRedirect(id, page.hopId);
-      urls.mark(id, IS.redirecting);
-      this.redirects.push(id);
-    }
-    if (status === 404 && facts.main_word_count) this.notFound.push(id);
-    if (status !== 200) return;
-
-    if (facts.noindex) urls.mark(id, IS.noindex);
-    if (page.canonical && page.canonical !== url) {
-      if (!this.#ownOriginals.has(id)) urls.mark(id, IS.canonicalised);
-      else if (!facts.noindex) page.isIndexable = 1;
-      const target = urls.idOf(page.canonical);
-      urls.canonical[id] = target;
-      urls.mark(target, IS.canonicalTarget);
-    }
-    this.alternates.add(id, facts.hreflang ?? []);
-    if (page.error) this.#add('cut');
-    else if (page.wordCount === null) this.pageTypes.addFile(id);
-    else this.#readHtml(page);
-  }
-
-  #countSessionId(name: string, url: string): void {
-    const known = this.sessionIds.get(name) ?? { count: 0, url };
-    const comesFirst = url.length < known.url.length || (url.length === known.url.length && url < known.url);
-    this.sessionIds.set(name, { count: known.count + 1, url: comesFirst ? url : known.url });
-  }
-
-  #readNoindexPage(page: CrawledRow): void {
-    const { id, facts } = page;
-    const isUtility = this.pageTypes.is(id, ['utility', 'search']);
-    const signs = [isUtility, facts.nofollow, this.urls.is(id, IS.parameterised)];
-    if (signs.filter(Boolean).length >= 2) this.#toolPages[id] = 1;
-    if (!isUtility && notFoundNoticeOn(page)) this.hiddenErrorPages.add(id);
-  }
-
-  #readHtml(page: CrawledRow): void {
-    const { urls } = this;
-    const { id, url, facts } = page;
-    this.#add('html');
-    urls.mark(id, IS.html);
-    if (facts.has_empty_app_root && facts.script_count && page.wordCount! < SHELL_WORDS) {
-      urls.mark(id, IS.appShell);
-      this.#add('shell');
-    }
-    if (facts.noindex) this.#add('noindex');
-    const platforms = this.platforms.add(id, facts);
-    this.pageTypes.addPage(id, page, platforms);
-    if (isLaterPart(page, platforms)) urls.mark(id, IS.laterPage);
-    if (facts.has_placeholder_text) urls.mark(id, IS.hasPlaceholderText);
-    if (facts.noindex) this.#readNoindexPage(page);
-    if (facts.next) urls.nextPage[id] = urls.idOf(facts.next[0]?.url);
-    if (facts.element_ids) this.elementIds.add(id, facts.element_ids);
-    for (const { action, method, search_parameter: name } of facts.forms ?? []) {
-      if (!action || !name || method !== 'get') continue;
-      const target = action.split('?', 1)[0]!;
-      const known = this.searchForms.get(target);
-      if (known ? name < known : this.searchForms.size < MOST_SEARCH_FORMS) this.searchForms.set(target, name);
-    }
-    this.templates.add(id, url, facts.outline ?? '', page.isIndexable === 1);
-    if (!page.isIndexable) return;
-
-    this.#add('indexable');
-    urls.mark(id, IS.indexable);
-    if (!fitsPhones(facts)) this.#add('not-for-phones');
-    if (TITLE_SEPARATOR.test(page.title ?? '')) this.#add('titles-in-parts');
-    if (text.hasCapitals(url)) this.#add('capitals');
-    if (!page.canonical && facts.canonicals?.some((each) => each.source === 'body' && each.url !== url))
-      urls.mark(id, IS.meantAsCopy);
-    if (!urls.is(id, IS.appShell | IS.meantAsCopy)) this.duplicates.add(page);
   }
 }

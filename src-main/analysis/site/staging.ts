@@ -1,7 +1,7 @@
 import { INDEXABILITY_REASON } from '../../../src-shared/crawl/indexability';
 import type { RobotsDirective } from '../../extract/facts';
 import { refreshOf, robotsVerdict } from '../../extract/directives';
-import type { CrawledRow } from '../../storage/audit/inputs';
+import type { CrawledRow } from '../../storage/audit/input-rows';
 import { originOf } from './url-text';
 
 const keyOf = ({ agent, content, source }: RobotsDirective) => `${agent} ${content} ${source}`;

@@ -1,4 +1,4 @@
-import type { Facts } from '../../storage/audit/inputs';
+import type { Facts } from '../../storage/audit/input-rows';
 
 export const hasFixedWidth = (viewport: string): boolean => /(?:^|[\s,;])width\s*=\s*\d/i.test(viewport);
 

@@ -1,4 +1,4 @@
-import type { Facts } from '../../storage/audit/inputs';
+import type { Facts } from '../../storage/audit/input-rows';
 import { memoisedLast } from '../../storage/recent';
 import { addItems } from './items';
 import { addJsonLd } from './json-ld';
