@@ -41,26 +41,9 @@ async function openSession({ call, queryOf, timed }) {
   );
 }
 
-/** No pack holds the tables or the columns of these tabs, so each request scans the crawl. */
-const SCANNED = ['content', 'canonicals', 'hreflang', 'structured-data', 'pagination'];
-
 /** The shop is crawled without a browser and has no data, so it lacks the tabs of rendering and of traffic. */
 const isOfShop = ([name, { table }]) =>
-  ![...SCANNED, 'traffic'].includes(name) && !['rendering', 'console', 'requests', 'accessibility'].includes(table);
-
-/** Sorting by this reads every page's text, so it is timed apart. */
-const FROM_TEXT = 'main_word_count';
-
-async function scans({ rows, timed, tabQuery, presetCounts }) {
-  for (const name of SCANNED) {
-    const tab = TABS[name];
-    await timed('switch to a scanned tab', name, () =>
-      Promise.all([rows(tabQuery(tab), tab.columns), presetCounts(tab)]),
-    );
-  }
-  const sort = { column: FROM_TEXT, descending: true };
-  await timed('sort by main-text words', 'overview', () => rows(tabQuery(TABS.overview, { sort }), [FROM_TEXT]));
-}
+  name !== 'traffic' && !['rendering', 'console', 'requests', 'accessibility'].includes(table);
 
 async function tabs({ rows, timed, tabQuery, presetCounts }) {
   for (const [name, tab] of Object.entries(TABS).filter(isOfShop)) {
@@ -72,7 +55,7 @@ async function tabs({ rows, timed, tabQuery, presetCounts }) {
       Promise.all([rows(tabQuery(tab), tab.columns), presetCounts(tab)]),
     );
     for (const place of PLACES) await jump(tabQuery(tab), total, place);
-    for (const [at, column] of tab.columns.filter((key) => key !== FROM_TEXT).entries()) {
+    for (const [at, column] of tab.columns.entries()) {
       for (const descending of [false, true]) {
         const query = tabQuery(tab, { sort: { column, descending } });
         await timed('sort by a default column', `${name} ${column}`, () => rows(query, tab.columns));
@@ -171,7 +154,7 @@ async function narrowing({ rows, timed, tabQuery, presetCounts }) {
     for (const search of ['ba', 'lisigu', '31628', 'no such words'])
       await show('search', `${name} ${search}`, tab, { search });
     for (const column of openColumns(TABLES[tab.table]).filter(
-      (key) => !tab.columns.includes(key) && !TABLES[tab.table].columns[key].isOnRequest,
+      (key) => !tab.columns.includes(key) && !TABLES[tab.table].columns[key].isNeverPacked,
     ))
       await show('other sort', `${name} ${column}`, tab, { sort: { column, descending: true } });
   }
@@ -218,7 +201,7 @@ export async function run(bench) {
     await engine.call('getPreferences', {});
     await sleep(1000);
     const window = windowOn(engine, sessionId);
-    for (const use of [openSession, tabs, details, treemap, fixes, narrowing, scans]) await use(window);
+    for (const use of [openSession, tabs, details, treemap, fixes, narrowing]) await use(window);
     reportTimes(bench, window.times);
     await exportPages(bench, engine, sessionId);
     await deleteSession(bench, engine, sessionId);
