@@ -46,7 +46,7 @@ export const hreflang = table({
     code: choice('Hreflang', 'Code', { width: 96 }),
     target_url: url('Destination', 'To', { width: 240 }),
     /** The two codes with a space between, by which the matrix counts. */
-    code_pair: text('Codes', 'Codes', { isHidden: true }),
+    code_pair: choice('Codes', 'Codes', { isHidden: true }),
     return_link: choice('Return Link', 'Return link'),
     ...STATUS,
     indexability,

@@ -11,7 +11,7 @@ import {
   packWithLookups,
   wholeListingReader,
 } from '../../src-main/storage/packed';
-import { INVERTED } from '../../src-main/storage/packed/layouts';
+import { INVERTED, ROWS_PER_PART } from '../../src-main/storage/packed/layouts';
 import { rankColumn } from '../../src-main/storage/packed/rank-column';
 import { getClickPath, getPage } from '../../src-main/storage/pages/detail';
 import { storeRules } from '../../src-main/storage/pages/rules';
@@ -40,12 +40,16 @@ function page(at) {
   const declarations = [
     `<link rel=canonical href="${encodeURI(PATHS[at])}"><link rel=next href="${other}">`,
     `<link rel=canonical href="${other}"><script type="application/ld+json">{"@context":"https://schema.org","@type":"Product"}</script>`,
-    `<link rel=prev href="${other}"><link rel=alternate hreflang=de href="${other}">`,
+    `<link rel=prev href="${other}">`,
     '<script type="application/ld+json">{"broken</script>',
   ];
+  const alternates = times(at % 5, (n) => {
+    const path = encodeURI([...PATHS, ...OTHERS][(at + 3 * n * n) % 15]);
+    return `<link rel=alternate hreflang=${['de', 'EN', 'x-default', 'de'][n]} href="${path}">`;
+  });
   return html(
     `<h1>${word(at)}</h1><h2>${word(5)}</h2>${links.join('')}${images}`,
-    `<title>${word(0)}</title>${description}${declarations[at % 4]}`,
+    `<title>${word(0)}</title>${description}${declarations[at % 4]}${alternates.join('')}`,
   );
 }
 
@@ -120,7 +124,7 @@ test('packed columns give the rows, counts and folders that scans give', async (
     ['pages', columnsOf('pages').slice(1).filter(isPacked)],
     ['findings', ['fix_id', 'check_id', 'pagerank']],
     ...inverted,
-    ...['canonicals', 'structured-data', 'pagination'].map((table) => [table, columnsOf(table).slice(1)]),
+    ...['canonicals', 'structured-data', 'pagination', 'hreflang'].map((table) => [table, columnsOf(table).slice(1)]),
   ]) {
     const everything = read(await Listing.of(plain, { sessionId, table }), table);
     expect(everything.length).toBeGreaterThan(table === 'pagination' ? 4 : 9);
@@ -236,6 +240,7 @@ test("a packed crawl's reads scan no table, and work nothing out again", async (
     ['canonicals', { sort: { column: 'canonical_status_code', descending: true } }],
     ['structured-data', { sort: { column: 'issue_count', descending: true }, search: 'product' }],
     ['pagination', {}],
+    ['hreflang', { sort: { column: 'return_link', descending: true } }],
   ])
     read(await Listing.of(scanner, { sessionId, table, ...view }, undefined, (query) => packed.list(query)), table);
   getPage(scanner, { sessionId, pageId });
@@ -282,9 +287,34 @@ test('a scan of hreflang skips to the pages that have alternates, and loses none
   site.routes['/sitemap.xml'] = { ...sitemap, body: sitemap.body.replace('</loc>', `</loc>${alternate}`) };
   const { engine, session } = await crawl(site);
   const query = { sessionId: session.id, table: 'hreflang', sort: { column: 'source_url', descending: false } };
-  const { rows } = await engine.call('listRows', { query, columns: ['source_url'] });
+  const { scanner, packed } = open(engine.database);
+  scanner.findPagesWithRows = (wanted) => packed.pagesWithRows(wanted);
+  const rows = read(await Listing.of(scanner, query), 'hreflang');
   expect(rows.map((row) => new URL(row.source_url).pathname)).toEqual(['/330', '/650', '/7', '/8', '/999']);
-  expect(await open(engine.database).packed.pagesWithRows(query)).toHaveLength(5);
+  expect(await packed.pagesWithRows(query)).toHaveLength(5);
+});
+
+test('many alternates are packed as a scan gives them, also where a page’s rows lie in two parts', async () => {
+  const paths = times(70, (number) => `/${number}?a\\b`);
+  const alternates = (at) =>
+    paths.map((path, n) => ((at * n) % 11 === 1 ? '' : `<link rel=alternate hreflang=x${n % 9} href="${path}">`));
+  const routes = paths.map((path, at) => [path, html('', alternates(at).join('') + alternates(at)[0])]);
+  const site = await serveSite({ ...Object.fromEntries(routes), '/': linking(paths[0]) });
+  const { engine, session } = await crawl(site);
+  const { scanner, packed } = open(engine.database);
+  for (const column of ['return_link', 'target_url', 'source_code']) {
+    const query = { sessionId: session.id, table: 'hreflang', sort: { column, descending: true } };
+    const [rows, slow] = [await packed.list(query), await Listing.of(scanner, query)];
+    const quick = await Listing.of(scanner, query, undefined, () => rows);
+    expect([rows.total, rows.total > 2 * ROWS_PER_PART]).toEqual([slow.total, true]);
+    for (const offset of [0, 1950, 4400])
+      expect(read(quick, 'hreflang', offset, 100)).toEqual(read(slow, 'hreflang', offset, 100));
+  }
+  const tallies = await packed.countValues({
+    query: { sessionId: session.id, table: 'hreflang' },
+    column: 'return_link',
+  });
+  expect(tallies.map(({ value }) => value)).toEqual(['Present', 'Same page']);
 });
 
 test('a pack that is unfinished or out of date is never read, and goes with the next one or its session', async () => {

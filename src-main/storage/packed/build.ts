@@ -2,6 +2,7 @@ import type { Db } from '../database';
 import { PACKED_LOOKUPS, packLookup, packLookupRows } from '../tables/lookups';
 import { Scanner } from '../tables/scanner';
 import { getDataMatches } from '../traffic/join';
+import { alternatesFrame } from './alternates';
 import type { Steps } from './arrays';
 import { columnsIn, type PackKind } from './contents';
 import { COPY_LOOKUPS, packCopies } from './copies';
@@ -83,6 +84,11 @@ function* packPages(crawl: FinishedCrawl, columns: string[]): Steps {
   yield* packFolders(pages);
 }
 
+function* packAlternates(crawl: FinishedCrawl): Steps {
+  const alternates = yield* alternatesFrame(crawl);
+  if (alternates) yield* alternates.pack(columnsIn('crawl', 'hreflang'));
+}
+
 /** Packs a large crawl, once its depths and PageRank are stored. It may be abandoned at any step, and run again. */
 export function* buildCrawlPack(db: Db, sessionId: number, fewestPages = FEWEST_PAGES): Steps {
   const isLarge = db.value('SELECT 1 FROM page_rows WHERE session_id = ? LIMIT 1 OFFSET ?', sessionId, fewestPages - 1);
@@ -102,6 +108,7 @@ export function* buildCrawlPack(db: Db, sessionId: number, fewestPages = FEWEST_
       [50, packPages(crawl, firstColumns)],
       [2, packCopies(crawl, packId)],
       [0, packPages(crawl, columns)],
+      [3, packAlternates(crawl)],
     ]);
   });
 }

@@ -7,7 +7,7 @@ import { Catalogue } from '../tables/catalogue';
 import { sampleFunctionResults } from '../tables/functions';
 import { PACKED_LOOKUPS, LOOKUPS } from '../tables/lookups';
 import { encodeInts, encodeNumbers } from './arrays';
-import { FLAT, POSTINGS_PER_PART, ROWS_PER_PART, INVERTED } from './layouts';
+import { ALTERNATES, FLAT, POSTINGS_PER_PART, ROWS_PER_PART, INVERTED } from './layouts';
 import { extraColumnsOf } from './page-tables';
 
 /**
@@ -23,7 +23,7 @@ export const PACK_SOURCES = {
 export type PackKind = keyof typeof PACK_SOURCES;
 export const PACK_KINDS = Object.keys(PACK_SOURCES) as PackKind[];
 
-export const PACKED_TABLES = [...Object.keys(FLAT), ...Object.keys(INVERTED)] as TableName[];
+export const PACKED_TABLES = [...Object.keys(FLAT), 'hreflang', ...Object.keys(INVERTED)] as TableName[];
 
 const catalogueOf = (name: TableName) => new Catalogue(name, {}, extraColumnsOf(name));
 
@@ -52,7 +52,7 @@ function describeCode(kind: PackKind): unknown {
   return {
     format: [FORMAT, ROWS_PER_PART, POSTINGS_PER_PART],
     encodings: [encodeInts(Uint32Array.of(1, 70_000)), encodeNumbers(Float64Array.of(-1, 0.5))],
-    layouts: [FLAT, INVERTED],
+    layouts: [FLAT, ALTERNATES, INVERTED],
     tables,
     lookups: PACKED_LOOKUPS.map((name) => [name, LOOKUPS[name]]),
     functions: sampleFunctionResults(),

@@ -33,6 +33,20 @@ export const FLAT = {
   },
 } satisfies Partial<Record<TableName, FlatLayout>>;
 
+/** The key of an alternate is its page's id times this, plus its position among that page's alternates. */
+const KEYS_PER_PAGE = 2 ** 21;
+const ALTERNATE_KEY = `p.id * ${KEYS_PER_PAGE} + a.key`;
+const alternatesOf = (pageId: string) => `CROSS JOIN page_rows p ON p.id = ${pageId} ${TABLE_SQL.hreflang.joins}`;
+
+/** The `hreflang` table is packed row by row too. SQL can only list all of a page's alternates, so it is read by pages. */
+export const ALTERNATES = {
+  /** The keys of the rows of the pages in `@pageIds`. */
+  keys: `SELECT json_group_array(${ALTERNATE_KEY}) AS keys FROM json_each(@pageIds) k ${alternatesOf('k.value')}`,
+  from: `json_each(@keys) k ${alternatesOf(`k.value / ${KEYS_PER_PAGE}`)} WHERE a.key = k.value % ${KEYS_PER_PAGE}`,
+  fromAdjacent: `(SELECT DISTINCT value / ${KEYS_PER_PAGE} AS id FROM json_each(@keys)) k ${alternatesOf('k.id')}
+    WHERE ${ALTERNATE_KEY} BETWEEN @keys ->> 0 AND @keys ->> -1`,
+};
+
 /** One whole number in a row, such as a link's target, and the columns that follow from it alone. */
 export interface Facet {
   by: string;

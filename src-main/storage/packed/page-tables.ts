@@ -3,13 +3,12 @@
  * share its URLs and are read in the same pass. A request for such a table becomes one for the pages.
  */
 import { tableNamed, type TableName } from '../../../src-shared/tables';
-import { flag } from '../../../src-shared/tables/column';
-import { all, any, filled, is, type Filter, type Query } from '../../../src-shared/tables/query';
+import { number } from '../../../src-shared/tables/column';
+import { all, any, filled, is, range, type Filter, type Query } from '../../../src-shared/tables/query';
 import { TABLE_SQL } from '../tables';
 import type { ExtraColumns } from '../tables/catalogue';
 import { wholeFilter } from '../tables/filter';
-import { HAS_ALTERNATES } from '../tables/page-elements';
-import { flagSql } from '../tables/table-sql';
+import { DECLARED_ALTERNATES } from '../tables/page-elements';
 
 const PAGE_TABLES = ['canonicals', 'structured-data', 'pagination'] as const satisfies TableName[];
 type PageTable = (typeof PAGE_TABLES)[number];
@@ -17,7 +16,7 @@ type PageTable = (typeof PAGE_TABLES)[number];
 const isPageTable = (table: TableName): table is PageTable => PAGE_TABLES.includes(table as PageTable);
 
 /** The columns that these tables add. Each keeps its own sources, since those of a table's rows are in its filter below. */
-const ADDED: ExtraColumns = { has_alternates: { ...flag('Has Alternates'), sql: flagSql(HAS_ALTERNATES) } };
+const ADDED: ExtraColumns = { alternate_count: { ...number('Alternates'), sql: DECLARED_ALTERNATES } };
 const keysBySql = new Map(Object.entries(TABLE_SQL.pages.columns).map(([key, sql]) => [sql, key]));
 for (const table of PAGE_TABLES) {
   for (const [key, sql] of Object.entries(TABLE_SQL[table].columns)) {
@@ -42,7 +41,7 @@ export const PAGES_WITH_ROWS = {
     HTML_PAGES,
     any(is('is_later_page', 'true'), ...['prev_url', 'next_url'].map((key) => filled(keyInPages('pagination', key)))),
   ),
-  hreflang: all(HTML_PAGES, is('has_alternates', 'true')),
+  hreflang: all(HTML_PAGES, range('alternate_count', { min: 1 })),
 };
 
 /** A query, and the other things that a request may ask of its rows. */

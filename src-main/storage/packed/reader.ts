@@ -10,21 +10,21 @@ import { singleDrivingId, wholeFilter } from '../tables/filter';
 import type { PackedRows } from '../tables/listing';
 import type { Scanner } from '../tables/scanner';
 import { getSession } from '../workspace/sessions';
+import { alternatesFrame, pagesWithAlternates } from './alternates';
 import type { Steps } from './arrays';
 import { isPackable } from './conditions';
 import { PACKED_TABLES } from './contents';
 import { FinishedCrawl } from './finished-crawl';
-import { columnsOf, countFlat, countFlatValues, flatFrame, listFlat, passing } from './flat';
+import { columnsOf, countFlat, countFlatValues, flatFrame, listFlat } from './flat';
 import { listPackedFolder } from './folders';
 import type { Frame } from './frame';
 import { firstSourceAt } from './inlinks';
 import { canAnswerInverted, InvertedTable, isInverted } from './inverted';
 import { countInverted, countInvertedValues, firstFacetValues } from './inverted-counts';
 import { listInverted } from './inverted-listing';
-import { rowsOf } from './masks';
 import { PackCache } from './pack-cache';
 import { usablePacks } from './packs';
-import { askedOfPages, extraColumnsOf, PAGES_WITH_ROWS, type Question } from './page-tables';
+import { askedOfPages, extraColumnsOf, type Question } from './page-tables';
 import { isFolder } from './url-order';
 
 const MOST_OPEN_CRAWLS = 2;
@@ -142,12 +142,7 @@ export class PackedReader {
   /** For a table that most pages may have no rows in, the ids of the pages that have some, in order. */
   async pagesWithRows({ sessionId, table }: Query): Promise<Float64Array | undefined> {
     if (table !== 'hreflang') return undefined;
-    return this.#run(sessionId, undefined, function* (crawl) {
-      const pages = yield* flatFrame(crawl, 'pages');
-      const rows = rowsOf(yield* passing(pages, PAGES_WITH_ROWS[table]));
-      const { keys } = pages;
-      return new Float64Array(rows).map((row) => keys[row]!);
-    });
+    return (await this.#run(sessionId, undefined, pagesWithAlternates))?.ids;
   }
 
   /** The first page at this depth that links to a page, or null if none does. It uses the links only if they are packed. */
@@ -188,6 +183,10 @@ export class PackedReader {
 
     return this.#run(query.sessionId, request.signal, function* (crawl): Steps<Result | undefined> {
       if (request.flat && table === 'pages') return yield* request.flat(yield* flatFrame(crawl, table));
+      if (request.flat && table === 'hreflang') {
+        const alternates = yield* alternatesFrame(crawl);
+        return alternates && (yield* request.flat(alternates));
+      }
       if (request.flat && table === 'findings') {
         // A scan skips the findings of other fixes without reading them, which is quicker than packing a column now.
         const isPacked = crawl.cache.has(table) && columns.every((key) => crawl.cache.has(`${table}.${key}`));

@@ -45,6 +45,7 @@ export const LOOKUPS: Record<string, { columns: string; fill: string; isPacked?:
       GROUP BY url_id`,
   },
   lookup_sitemap_alternates: {
+    isPacked: true,
     columns: 'id, alternates',
     fill: `SELECT url_id, min(alternates) FROM sitemap_rows s CROSS JOIN sitemap_entries ON sitemap_id = s.id
       WHERE session_id = @sessionId AND alternates IS NOT NULL GROUP BY url_id`,

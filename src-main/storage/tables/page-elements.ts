@@ -41,25 +41,34 @@ export const canonicals: TableSql<ColumnKey<'canonicals'>> = {
   },
 };
 
-/** A query for the `code` and `url` of each alternate of a page, from its own markup and from the sitemaps. */
-const alternatesOf = (pageId: string) => `SELECT lower(trim(value ->> 'code')) AS code, value ->> 'url' AS url
-  FROM json_each((SELECT facts -> 'hreflang' FROM page_details own WHERE own.id = ${pageId}))
-  UNION SELECT lower(trim(value ->> 'code')), value ->> 'url'
-  FROM json_each(${lookUp('lookup_sitemap_alternates', 'alternates', pageId)})`;
+/** The JSON arrays of a page's alternates: from its own markup, and from the sitemaps. */
+const alternateLists = (pageId: string) => [
+  `(SELECT facts -> 'hreflang' FROM page_details own WHERE own.id = ${pageId})`,
+  lookUp('lookup_sitemap_alternates', 'alternates', pageId),
+];
 
-/** Whether page `p` has any rows in the `hreflang` table. */
-export const HAS_ALTERNATES = `json_array_length(d.facts, '$.hreflang') IS NOT NULL
-  OR ${lookUp('lookup_sitemap_alternates', '1', 'p.id')} IS NOT NULL`;
+/** A query for the `code` and `url` of each alternate of page `p`. */
+const ALTERNATES = alternateLists('p.id')
+  .map((list) => `SELECT lower(trim(value ->> 'code')) AS code, value ->> 'url' AS url FROM json_each(${list})`)
+  .join(' UNION ');
 
-const OWN_CODE = `(SELECT code FROM (${alternatesOf('p.id')}) itself WHERE itself.url = coalesce(p.canonical, u.url)
+/** Whether page `t` names page `p` as an alternate. This is asked for every row, and a search is far quicker than parsing. */
+const LINKS_BACK = `instr(concat(${alternateLists('t.id').join()}), '"url":' || json_quote(u.url))`;
+
+/** At least as many as the rows that page `p` has in the `hreflang` table, where an alternate that is declared twice has one. */
+export const DECLARED_ALTERNATES = `coalesce(json_array_length(d.facts, '$.hreflang'), 0)
+  + coalesce(${lookUp('lookup_sitemap_alternates', 'json_array_length(alternates)', 'p.id')}, 0)`;
+
+const OWN_CODE = `(SELECT code FROM (${ALTERNATES}) WHERE url = coalesce(p.canonical, u.url)
       ORDER BY code = 'x-default', code LIMIT 1)`;
 const RETURN = literals(RETURN_LINKS);
 
 export const hreflang: TableSql<ColumnKey<'hreflang'>> = {
   ...ofHtmlPages,
   sliceRows: 300,
-  joins: `LEFT JOIN urls u ON u.id = p.id
-    CROSS JOIN json_each((SELECT json_group_array(json_array(code, url)) FROM (${alternatesOf('p.id')}))) a
+  // The page's own code is joined, so that it is worked out once for all its alternates.
+  joins: `LEFT JOIN urls u ON u.id = p.id CROSS JOIN json_each(json_array(${OWN_CODE})) own_code
+    CROSS JOIN json_each((SELECT json_group_array(json_array(code, url)) FROM (${ALTERNATES}))) a
     LEFT JOIN page_rows t ON t.id = ${idOfUrl('a.value ->> 1')}
     LEFT JOIN non_page_urls c ON c.url_id = iif(t.id IS NULL, ${idOfUrl('a.value ->> 1')}, NULL) AND c.is_resource = 0`,
   position: 'a.key',
@@ -67,13 +76,13 @@ export const hreflang: TableSql<ColumnKey<'hreflang'>> = {
     page_id: 'p.id',
     target_page_id: 't.id',
     source_url: 'u.url',
-    source_code: OWN_CODE,
-    code_pair: `concat(${OWN_CODE}, ' ', a.value ->> 0)`,
+    source_code: 'own_code.value',
+    code_pair: "concat(own_code.value, ' ', a.value ->> 0)",
     code: 'a.value ->> 0',
     target_url: 'a.value ->> 1',
     return_link: `CASE WHEN t.id = p.id THEN ${RETURN.self}
       WHEN NOT (p.is_indexable AND coalesce(t.is_indexable AND t.word_count IS NOT NULL, 0)) THEN ${RETURN.unknown}
-      WHEN u.url IN (SELECT url FROM (${alternatesOf('t.id')})) THEN ${RETURN.present} ELSE ${RETURN.missing} END`,
+      WHEN ${LINKS_BACK} THEN ${RETURN.present} ELSE ${RETURN.missing} END`,
     ...statusColumns({ page: 't', nonPage: 'c' }),
     indexability: indexabilityOf('t'),
   },
