@@ -197,6 +197,13 @@ describe.runIf(hasRedis)('with Redis', () => {
     expect([site.requests, readdirSync(staging)]).toEqual([[], []]);
   });
 
+  test('a worker that is given rediss:// for a server without TLS says what to use', async () => {
+    const redis = await redisServer();
+    await redis.start();
+    const worker = startWorker(redis.url.replace('redis:', 'rediss:'));
+    await expect.poll(() => worker.output.stderr, { timeout: 45_000 }).toContain('use redis:// and not rediss://');
+  });
+
   test('it works over TLS with a password, and no login or page lies in Redis as clear text', async () => {
     const { cert, private: key } = await generate([{ name: 'commonName', value: 'localhost' }], {
       algorithm: 'sha256',
