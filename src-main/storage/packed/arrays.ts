@@ -24,6 +24,12 @@ export function decodeInts(bytes: Buffer): Uint32Array {
   return values;
 }
 
+/** Most columns have few values. Their codes stay as bytes, so that four times as many fit in the cache. */
+export type Codes = Uint8Array | Uint32Array;
+
+export const decodeCodes = (bytes: Buffer): Codes =>
+  bytes.at(-1) === 1 ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length - 4) : decodeInts(bytes);
+
 /** One number of those that `encodeInts` stored. */
 export const intAt = (bytes: Buffer, at: number): number =>
   bytes.readUIntLE(at * bytes[bytes.length - 1]!, bytes[bytes.length - 1]!);
@@ -44,6 +50,10 @@ export function decodeNumbers(bytes: Buffer): Float64Array {
   release(ints);
   return numbers;
 }
+
+/** One number of those that `encodeNumbers` stored. */
+export const numberAt = (bytes: Buffer, at: number): number =>
+  bytes.at(-1) === FLOAT_BYTES ? bytes.readDoubleLE(at * FLOAT_BYTES) : intAt(bytes, at);
 
 /** How many numbers `encodeNumbers` was given. */
 export function countIn(bytes: Buffer): number {
@@ -94,14 +104,14 @@ export function startsOf(sizes: Uint32Array): Uint32Array {
 }
 
 /** For each of `places`, the value that is there. */
-export function valuesAt(values: Uint32Array, places: Uint32Array): Uint32Array {
+export function valuesAt(values: Codes, places: Uint32Array): Uint32Array {
   const result = new Uint32Array(places.length);
   for (let at = 0; at < places.length; at++) result[at] = values[places[at]!]!;
   return result;
 }
 
 /** A counting sort of rows by their codes, each below `codeCount`. Code 0 comes last either way, and ties keep their order. */
-export function sortedByCode(rows: Uint32Array, codes: Uint32Array, codeCount: number, descending: boolean) {
+export function sortedByCode(rows: Uint32Array, codes: Codes, codeCount: number, descending: boolean) {
   const next = new Uint32Array(codeCount);
   for (let at = 0; at < rows.length; at++) next[codes[rows[at]!]!]!++;
   for (let rank = 0, start = 0; rank < codeCount; rank++) {

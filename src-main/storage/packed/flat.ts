@@ -3,7 +3,7 @@ import { conditionsOf, type Condition, type Filter, type Sort } from '../../../s
 import { readIds } from '../id-lists';
 import { release } from '../memory';
 import type { PackedRows } from '../tables/listing';
-import { encodeInts, sortedByCode, type Steps } from './arrays';
+import { encodeInts, sortedByCode, type Codes, type Steps } from './arrays';
 import { passingCount, passingRows } from './conditions';
 import type { FinishedCrawl } from './finished-crawl';
 import { Frame, type Coded } from './frame';
@@ -42,11 +42,11 @@ export function* inOrder(frame: Frame, mask: Mask, sort: Sort | undefined): Step
 
 export function* listFlat(frame: Frame, filter: Filter, sort: Sort | undefined): Steps<PackedRows> {
   const rows = yield* inOrder(frame, yield* passing(frame, filter), sort);
-  const { keys } = frame;
+  const keyOf = frame.keyReader();
   return {
     total: rows.length,
     from: frame.from,
-    keysAt: (offset, limit) => Array.from(rows.subarray(offset, offset + limit), (row) => keys[row]!),
+    keysAt: (offset, limit) => Array.from(rows.subarray(offset, offset + limit), keyOf),
   };
 }
 
@@ -112,6 +112,6 @@ export function* countFlatValues(frame: Frame, filter: Filter, column: string, s
   return valueTallies(coded, counts, sums);
 }
 
-function addByCode(counts: Uint32Array, codes: Uint32Array, mask: Mask): void {
+function addByCode(counts: Uint32Array, codes: Codes, mask: Mask): void {
   for (let row = 0; row < mask.length; row++) counts[codes[row]!]! += mask[row]!;
 }

@@ -6,7 +6,16 @@ import { release } from '../memory';
 import type { Catalogue } from '../tables/catalogue';
 import { FilterWriter } from '../tables/filter';
 import { sortKey } from '../tables/functions';
-import { countIn, decodeInts, decodeNumbers, encodeNumbers, type Steps } from './arrays';
+import {
+  countIn,
+  decodeCodes,
+  decodeInts,
+  decodeNumbers,
+  encodeNumbers,
+  numberAt,
+  type Codes,
+  type Steps,
+} from './arrays';
 import { putCells, putCodes, putIds } from './codes';
 import type { FinishedCrawl } from './finished-crawl';
 import { ROWS_PER_PART, URL_ID_COLUMNS } from './layouts';
@@ -17,7 +26,7 @@ import { measuredColumns } from './text-measures';
 /** A column's values as codes that sort as the values do. Code 0 is no value, and code n is `values[n - 1]`. */
 export interface Coded {
   /** For each row, its code. */
-  codes: Uint32Array;
+  codes: Codes;
   codeCount: number;
   /** For each code, how many rows have it. */
   counts: Uint32Array;
@@ -50,6 +59,13 @@ export class Frame {
   /** For each row, the number that `from` finds it by, such as a page's id. */
   get keys(): Float64Array {
     return this.crawl.cache.load(`${this.name}/keys`, decodeNumbers);
+  }
+
+  /** Returns a function that gives one row's key. For a few rows, that is far quicker than decoding them all. */
+  keyReader(): (row: number) => number {
+    const { cache } = this.crawl;
+    const bytes = cache.cached(`${this.name} stored keys`, () => cache.get(`${this.name}/keys`));
+    return (row) => numberAt(bytes, row);
   }
 
   /** The number of rows, found without decoding their keys. */
@@ -93,7 +109,7 @@ export class Frame {
         return cache.load(`${name}/counts`, decodeInts);
       },
       get codes() {
-        return cache.load(`${name}/codes`, decodeInts);
+        return cache.load(`${name}/codes`, decodeCodes);
       },
     };
   }

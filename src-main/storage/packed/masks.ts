@@ -1,3 +1,5 @@
+import type { Codes } from './arrays';
+
 /** A byte for each row: 1 if it passes, and otherwise 0. Its buffer is padded with zeros, to be worked on four at a time. */
 export type Mask = Uint8Array;
 
@@ -59,7 +61,7 @@ export function countOf(mask: Mask): number {
 }
 
 /** For each of `places`, whether the row there passes. */
-export function maskAt(mask: Mask, places: Uint32Array): Mask {
+export function maskAt(mask: Mask, places: Codes): Mask {
   const passing = countOf(mask);
   if (!passing || passing === mask.length) return uniform(places.length, passing > 0);
   const result = maskOf(places.length);
