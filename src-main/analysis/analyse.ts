@@ -39,5 +39,6 @@ export async function analyse(db: Db, sessionId: number, options: AnalysisOption
   // On this thread, the work makes the garbage collector free what the audit held. An idle thread would keep it.
   const here = inThisThread(db, sessionId, reportProgress);
   await here.call('packFindings');
+  await here.call('packText');
   await here.call('packTraffic');
 }

@@ -12,7 +12,7 @@ export interface FedPage {
 
 /** With this many pages not yet taken, the crawl sends no more requests. */
 const MAX_WAITING = 64;
-/** The same goes for this many with those that are not committed yet. A slow commit would otherwise let the crawl run far ahead. */
+/** It also stops once this many are fetched and not yet taken, or a slow commit would let it run far ahead. */
 const MAX_AHEAD = 128;
 
 /** Hands each committed page to a reader, and holds the crawl back when the reader falls behind. */

@@ -11,7 +11,10 @@ export interface Column {
   /** A `choice` has few values, and a `flag` is "true" or "false". An `id` serves the window, and is never shown. */
   type: 'text' | 'url' | 'number' | 'choice' | 'flag' | 'id';
   width: number;
-  /** The sources of its values, if it reads any besides those of its table's rows. */
+  /**
+   * The sources of its values, if it reads any besides those of its table's rows. A column of the pages that names `traffic`
+   * or `content` must be empty in a crawl that has none of that, because it is then packed without being read.
+   */
   sources?: DataSource[];
   /** It can be asked for by its key, but is not offered in the window or exported by default. */
   isHidden?: boolean;

@@ -15,7 +15,7 @@ export type DataSource =
   | 'traffic'
   /** The pages' stored text. */
   | 'text'
-  /** Which of the stored text is main text. Unlike a column of `text`, one of this source is of use in a crawl that has none. */
+  /** The word count of the main text. It changes with `text`, but a column of it does not require the crawl to have text. */
   | 'main-text'
   /** What the analysis of that text found. It is made when it is first asked for. */
   | 'content'

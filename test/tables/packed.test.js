@@ -1,17 +1,20 @@
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { analyseContent } from '../../src-main/analysis/content/analyse-content';
+import { readTextFromHtml } from '../../src-main/analysis/content/from-html';
 import { openDatabase } from '../../src-main/storage/database';
 import { decodeInts, encodeInts } from '../../src-main/storage/packed/arrays';
 import {
   buildCrawlPack,
   buildAuditPack,
+  buildTextPack,
   FEWEST_PAGES,
   PackedReader,
   packWithLookups,
   wholeListingReader,
 } from '../../src-main/storage/packed';
 import { INVERTED, ROWS_PER_PART } from '../../src-main/storage/packed/layouts';
+import { usablePacks } from '../../src-main/storage/packed/packs';
 import { rankColumn } from '../../src-main/storage/packed/rank-column';
 import { getClickPath, getPage } from '../../src-main/storage/pages/detail';
 import { storeRules } from '../../src-main/storage/pages/rules';
@@ -60,7 +63,11 @@ function open(database) {
   return { db, scanner, packed: new PackedReader(scanner) };
 }
 
-const pack = (db, sessionId) => [...buildCrawlPack(db, sessionId, 1), ...buildAuditPack(db, sessionId)];
+const pack = (db, sessionId) => [
+  ...buildCrawlPack(db, sessionId, 1),
+  ...buildAuditPack(db, sessionId),
+  ...buildTextPack(db, sessionId),
+];
 
 /** The second crawl in its file, with a scanner that knows nothing of packs to compare with. */
 async function packedSite() {
@@ -277,6 +284,21 @@ test('columns of data that a crawl lacks are empty without being read, and are r
   expect([await counts(), analysed > 9]).toEqual([[0, 0, analysed], true]);
 });
 
+test('text that is read from stored HTML replaces the packed word counts, and leaves the other packs in use', async () => {
+  const site = await serveSite({ '/': html('<p>Three plain words</p>') });
+  const { engine, session } = await crawl(site, { text: false, storeHtml: true });
+  const { db, packed } = open(engine.database);
+  pack(db, session.id);
+  const input = { query: { sessionId: session.id, table: 'pages' }, column: 'main_word_count' };
+  const state = async () => [
+    (await packed.countValues(input))[0].value,
+    usablePacks(db, session.id).map(({ kind }) => kind),
+  ];
+  expect(await state()).toEqual([null, ['crawl', 'audit', 'text']]);
+  readTextFromHtml(db, session.id, () => undefined);
+  expect(await state()).toEqual([3, ['crawl', 'audit']]);
+});
+
 test('a scan of hreflang skips to the pages that have alternates, and loses none', async () => {
   const paths = times(1000, (number) => `/${number}`);
   const withAlternate = (path) => html('', `<link rel=alternate hreflang=en href="${path}">`);
@@ -324,11 +346,11 @@ test('a pack that is unfinished or out of date is never read, and goes with the 
   const links = async () =>
     (await engine.call('listRows', { query: { sessionId, table: 'links' }, columns: ['path'], isHeld: true })).total;
   const [before, pages] = [await links(), await engine.call('countPages', { sessionId })];
-  expect([pack(db, sessionId), packs()]).toEqual([[], [1, 1]]);
+  expect([pack(db, sessionId), packs()]).toEqual([[], [1, 1, 1]]);
 
   await engine.call('analyseSession', { sessionId });
   pack(db, sessionId);
-  expect(query(engine.database, 'SELECT id FROM packs')).toEqual([{ id: 1 }, { id: 3 }]);
+  expect(query(engine.database, 'SELECT id FROM packs')).toEqual([{ id: 1 }, { id: 3 }, { id: 4 }]);
 
   site.routes['/gone'] = linking('/new', '/');
   db.run(
@@ -340,7 +362,7 @@ test('a pack that is unfinished or out of date is never read, and goes with the 
   buildCrawlPack(db, sessionId, 1).find((share) => share > 0.3);
   expect([packs(), await links()]).toEqual([[0], before + 2]);
   pack(db, sessionId);
-  expect([packs(), await links()]).toEqual([[1, 1], before + 2]);
+  expect([packs(), await links()]).toEqual([[1, 1, 1], before + 2]);
   expect((await engine.call('countPages', { sessionId })).success).toBe(pages.success + 1);
 
   await engine.call('deleteSession', { sessionId });

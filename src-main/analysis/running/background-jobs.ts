@@ -1,7 +1,7 @@
 import { ContentsReader } from '../../storage/audit/contents';
 import { writeFindings, type FindingBatch } from '../../storage/audit/findings';
 import type { Db } from '../../storage/database';
-import { buildCrawlPack, buildAuditPack, buildTrafficPack } from '../../storage/packed';
+import { buildCrawlPack, buildAuditPack, buildTextPack, buildTrafficPack } from '../../storage/packed';
 import { measureLinks } from '../graph/measures';
 import type { ReportProgress } from './progress';
 import { logTrimmer } from './log-trimmer';
@@ -20,6 +20,7 @@ export function backgroundJobs(db: Db, sessionId: number, reportProgress: Report
   return {
     packCrawl: () => pack(buildCrawlPack(db, sessionId), 0, 0.9),
     packFindings: () => pack(buildAuditPack(db, sessionId), 0.9, 1),
+    packText: () => pack(buildTextPack(db, sessionId), 1, 1),
     packTraffic: () => pack(buildTrafficPack(db, sessionId), 1, 1),
     measureLinks: () => measureLinks(db, sessionId, reportProgress),
     nextContents: () => contents.next(),

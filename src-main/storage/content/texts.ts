@@ -7,7 +7,8 @@ import { raiseRevision } from '../tables/revisions';
 
 export function saveText(db: Db, id: number, text: PackedText): void {
   db.run('INSERT OR REPLACE INTO page_texts (id, zstd, raw_zstd) VALUES (?, ?, ?)', id, text.zstd, text.rawZstd);
-  const sql = 'INSERT INTO text_facts (id, published, modified, aside_word_count, block_sizes) VALUES (?, ?, ?, ?, ?)';
+  const sql =
+    'INSERT OR REPLACE INTO text_facts (id, published, modified, aside_word_count, block_sizes) VALUES (?, ?, ?, ?, ?)';
   db.run(sql, id, text.published, text.modified, text.asideWordCount, text.blockSizes);
 }
 

@@ -12,7 +12,7 @@ import { firstSource, packOutlinks } from './inlinks';
 import { InvertedTable, type InvertedName } from './inverted';
 import { INVERTED } from './layouts';
 import { PackCache } from './pack-cache';
-import { beginPack, finishPack, purgeRetiredPacks, usablePacks } from './packs';
+import { beginPack, finishPack, isPackDue, purgeRetiredPacks, usablePacks } from './packs';
 import { packFolders } from './url-order';
 
 /** A smaller crawl is packed when it is read, a column at a time, which takes about as long as a scan. */
@@ -92,7 +92,7 @@ function* packAlternates(crawl: FinishedCrawl): Steps {
 /** Packs a large crawl, once its depths and PageRank are stored. It may be abandoned at any step, and run again. */
 export function* buildCrawlPack(db: Db, sessionId: number, fewestPages = FEWEST_PAGES): Steps {
   const isLarge = db.value('SELECT 1 FROM page_rows WHERE session_id = ? LIMIT 1 OFFSET ?', sessionId, fewestPages - 1);
-  if (!isLarge || usablePacks(db, sessionId).length) return;
+  if (!isLarge || !isPackDue(db, sessionId, 'crawl')) return;
   yield* buildPack(db, sessionId, 'crawl', (crawl, packId) => {
     const columns = columnsIn('crawl', 'pages');
     // The lookups of duplicates are made from packed columns, so the columns that read them have to wait.
@@ -115,7 +115,7 @@ export function* buildCrawlPack(db: Db, sessionId: number, fewestPages = FEWEST_
 
 /** Packs what the current audit adds to a crawl that is packed. */
 export function* buildAuditPack(db: Db, sessionId: number): Steps {
-  if (usablePacks(db, sessionId).at(-1)?.kind !== 'crawl') return;
+  if (!isPackDue(db, sessionId, 'audit')) return;
   yield* buildPack(db, sessionId, 'audit', function* (crawl) {
     yield* packPages(crawl, columnsIn('audit', 'pages'));
     const findings = yield* flatFrame(crawl, 'findings');
@@ -125,6 +125,12 @@ export function* buildAuditPack(db: Db, sessionId: number): Steps {
 
 /** Packs the pages' traffic, if the crawl is packed and has any. */
 export function* buildTrafficPack(db: Db, sessionId: number): Steps {
-  if (usablePacks(db, sessionId).at(-1)?.kind !== 'audit' || !getDataMatches(db, sessionId)) return;
+  if (!isPackDue(db, sessionId, 'traffic') || !getDataMatches(db, sessionId)) return;
   yield* buildPack(db, sessionId, 'traffic', (crawl) => packPages(crawl, columnsIn('traffic', 'pages')));
+}
+
+/** Packs the dates and the word count of the pages' text. The audit must have learnt which blocks repeat. */
+export function* buildTextPack(db: Db, sessionId: number): Steps {
+  if (!isPackDue(db, sessionId, 'text')) return;
+  yield* buildPack(db, sessionId, 'text', (crawl) => packPages(crawl, columnsIn('text', 'pages')));
 }

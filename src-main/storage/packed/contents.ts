@@ -16,12 +16,16 @@ import { extraColumnsOf } from './page-tables';
  */
 export const PACK_SOURCES = {
   crawl: ['crawl', 'rendering', 'link-metrics'],
-  audit: ['crawl', 'rendering', 'link-metrics', 'audit', 'text', 'main-text'],
-  traffic: ['crawl', 'rendering', 'link-metrics', 'audit', 'text', 'main-text', 'traffic'],
+  audit: ['crawl', 'rendering', 'link-metrics', 'audit'],
+  traffic: ['crawl', 'rendering', 'link-metrics', 'audit', 'traffic'],
+  text: ['crawl', 'rendering', 'link-metrics', 'text', 'main-text'],
 } satisfies Record<string, DataSource[]>;
 
 export type PackKind = keyof typeof PACK_SOURCES;
 export const PACK_KINDS = Object.keys(PACK_SOURCES) as PackKind[];
+
+/** The pack that each builds on, and is of no use without. */
+export const PACK_BASES: Partial<Record<PackKind, PackKind>> = { audit: 'crawl', traffic: 'audit', text: 'crawl' };
 
 export const PACKED_TABLES = [...Object.keys(FLAT), 'hreflang', ...Object.keys(INVERTED)] as TableName[];
 

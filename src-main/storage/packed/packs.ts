@@ -1,6 +1,6 @@
 import type { Db } from '../database';
 import { revisionsOf } from '../tables/revisions';
-import { codeVersionOf, PACK_KINDS, PACK_SOURCES, type PackKind } from './contents';
+import { codeVersionOf, PACK_BASES, PACK_KINDS, PACK_SOURCES, type PackKind } from './contents';
 
 export interface StoredPack {
   id: number;
@@ -20,16 +20,23 @@ function usablePack(db: Db, sessionId: number, kind: PackKind): StoredPack | und
   return pack.revisions === revisionsOf(db, sessionId, PACK_SOURCES[kind]) ? pack : undefined;
 }
 
+const hasBase = (packs: StoredPack[], kind: PackKind): boolean =>
+  !PACK_BASES[kind] || packs.some((pack) => pack.kind === PACK_BASES[kind]);
+
 /** A session's packs that are finished, and were built from its current data by the current code. */
 export function usablePacks(db: Db, sessionId: number): StoredPack[] {
   const packs: StoredPack[] = [];
   for (const kind of PACK_KINDS) {
-    const pack = usablePack(db, sessionId, kind);
-    // Each pack builds on those before it, and is of no use without them.
-    if (!pack) break;
-    packs.push(pack);
+    const pack = hasBase(packs, kind) && usablePack(db, sessionId, kind);
+    if (pack) packs.push(pack);
   }
   return packs;
+}
+
+/** Whether a session has no usable pack of this kind, and has the one that it builds on. */
+export function isPackDue(db: Db, sessionId: number, kind: PackKind): boolean {
+  const packs = usablePacks(db, sessionId);
+  return hasBase(packs, kind) && !packs.some((pack) => pack.kind === kind);
 }
 
 /** The pack that holds a session's lookups, if it has one. */

@@ -6,6 +6,8 @@ import type { Cell } from '../../../src-shared/tables/column';
 import { LINK_VERDICT } from '../../../src-shared/tables/values';
 import { userRegex } from '../../../src-shared/text/user-regex';
 import { decodedUrl, urlMatcher } from '../../../src-shared/urls/url-pattern';
+import { countMainWords, measureBlocks } from '../../extract/block-sizes';
+import { hashText } from '../../extract/words';
 import { textFunctions } from '../content/functions';
 import type { Db } from '../database';
 import { Recent } from '../crawl/recent';
@@ -68,6 +70,10 @@ export function sampleFunctionResults(): unknown[] {
     [null, 200, 999].map((status) => statusText(status, null, null)),
     ['unknown', ...Object.keys(SKIP_REASONS)].map((reason) => statusText(null, null, reason)),
     sampleVerdicts(),
+    countMainWords(
+      Buffer.from(measureBlocks([`p${text}`, 'pRepeated', 'aAn aside']).blockSizes),
+      new Set([hashText('pRepeated')]),
+    ),
   ];
 }
 

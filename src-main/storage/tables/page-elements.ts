@@ -52,10 +52,13 @@ const ALTERNATES = alternateLists('p.id')
   .map((list) => `SELECT lower(trim(value ->> 'code')) AS code, value ->> 'url' AS url FROM json_each(${list})`)
   .join(' UNION ');
 
-/** Whether page `t` names page `p` as an alternate. This is asked for every row, and a search is far quicker than parsing. */
+/**
+ * Whether page `t` names page `p` as an alternate. This is asked for every row, and a search is far quicker than parsing.
+ * Both lists were written by `JSON.stringify`, which escapes a URL as `json_quote` does.
+ */
 const LINKS_BACK = `instr(concat(${alternateLists('t.id').join()}), '"url":' || json_quote(u.url))`;
 
-/** At least as many as the rows that page `p` has in the `hreflang` table, where an alternate that is declared twice has one. */
+/** How many alternates page `p` declares. One that is declared twice counts twice here, and has one row in the table. */
 export const DECLARED_ALTERNATES = `coalesce(json_array_length(d.facts, '$.hreflang'), 0)
   + coalesce(${lookUp('lookup_sitemap_alternates', 'json_array_length(alternates)', 'p.id')}, 0)`;
 
