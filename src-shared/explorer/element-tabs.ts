@@ -60,7 +60,7 @@ export const ELEMENT_TABS = {
     columns: ['url', 'is_later_page', 'prev_url', 'next_url', 'next_status_code', 'canonical_kind', 'indexability'],
     presets: {
       later: ['Page 2 and beyond', is('is_later_page', 'true')],
-      canonicalised: [CANONICAL_KINDS.other, all(is('is_later_page', 'true'), canonicalIs('other'))],
+      canonicalised: ['Later and canonicalised', all(is('is_later_page', 'true'), canonicalIs('other'))],
       'non-indexable': ['Not indexable', is('indexability', INDEXABILITY.notIndexable)],
       'bad-next': ['Next is not 200', NOT_200('next_status_code')],
     },
