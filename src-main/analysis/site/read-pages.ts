@@ -1,11 +1,19 @@
 import { INDEXABILITY_REASON } from '../../../src-shared/crawl/indexability';
 import { isThrottling, verdictOf } from '../../extract/verdict';
 import type { CrawledRow } from '../../storage/audit/input-rows';
+import type { AuditInputs } from '../../storage/audit/inputs';
+import type { Alternates } from './alternates';
+import type { Duplicates } from './duplicates';
+import type { ElementIds } from './element-ids';
 import { isLaterPart } from './infer-page-type';
 import { notFoundNoticeOn } from './not-found';
-import type { Site } from './site';
+import type { PageTypes } from './page-types';
+import type { Platforms } from './platforms';
+import type { RelatedPages } from './related-pages';
+import type { Staging } from './staging';
+import type { Templates } from './templates';
 import { TITLE_SEPARATOR } from './title-parts';
-import { IS } from './url-index';
+import { IS, type UrlIndex } from './url-index';
 import { hasCapitals } from './url-text';
 import { fitsPhones } from './viewport';
 
@@ -13,10 +21,32 @@ import { fitsPhones } from './viewport';
 const SHELL_WORDS = 20;
 const MOST_SEARCH_FORMS = 100;
 
+/** The parts of a `Site` that its pages are entered in. They are described there. */
+interface SiteParts {
+  inputs: AuditInputs;
+  staging: Staging | undefined;
+  urls: UrlIndex;
+  alternates: Alternates;
+  duplicates: Duplicates;
+  templates: Templates;
+  platforms: Platforms;
+  pageTypes: PageTypes;
+  elementIds: ElementIds;
+  related: RelatedPages;
+  searchForms: Map<string, string>;
+  sessionIds: Map<string, { count: number; url: string }>;
+  throttled: { id: number; status: number; vendor: string | undefined }[];
+  redirects: number[];
+  notFound: number[];
+  hiddenErrorPages: Set<number>;
+  home: number;
+  tallyUp(what: string): void;
+}
+
 /** Takes what a `Site` keeps of each page from its row. */
 export class PageReader {
   constructor(
-    private readonly site: Site,
+    private readonly site: SiteParts,
     /**
      * The pages whose canonical redirects back to them, as a wrong trailing slash does. The canonical is reported, and the
      * pages are judged as if it were right, or else none of their other faults would show.
