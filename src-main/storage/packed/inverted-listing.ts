@@ -39,7 +39,23 @@ function* overlapping(starts: Uint32Array, offset: number, limit: number) {
 const piecesOf = ({ pages, starts }: PageOrder, code: number, offset: number, limit: number): Piece[] =>
   Array.from(overlapping(starts, offset, limit), ({ at, ...part }) => ({ page: pages?.[at] ?? at, code, ...part }));
 
+/** The selected kinds, if they have only a few rows in all. */
+function kindsIfFew({ sizes }: InvertedTable, selections: Selection[]): number[] | undefined {
+  const found = new Set<number>();
+  let rows = 0;
+  for (const { kinds } of selections) {
+    for (let kind = kinds.indexOf(1); kind >= 0; kind = kinds.indexOf(1, kind + 1)) {
+      found.add(kind);
+      rows += sizes[kind]!;
+      if (rows > FEW_ROWS) return undefined;
+    }
+  }
+  return [...found];
+}
+
 function* byPage(inverted: InvertedTable, selections: Selection[], sort: Query['sort']): Steps<PageOrder> {
+  const kinds = !sort && kindsIfFew(inverted, selections);
+  if (kinds) return fewRows(inverted, selections, kinds);
   const counts = inverted.countsByPage(selections);
   if (!sort) return { starts: startsOf(counts) };
   const pages = yield* inOrder(inverted.pages, maskOf(counts.length, 1), {

@@ -6,7 +6,7 @@ import type { FinishedCrawl } from './finished-crawl';
 import { Frame } from './frame';
 import { invert } from './invert';
 import { PAGE_COLUMNS, POSTINGS_PER_PART, INVERTED } from './layouts';
-import { countOf, negated, isFull, combined, maskAt, uniform, sumWhere, type Mask } from './masks';
+import { countOf, negated, isFull, combined, maskAt, maskOf, uniform, sumWhere, type Mask } from './masks';
 
 export type InvertedName = keyof typeof INVERTED;
 
@@ -193,6 +193,12 @@ export class InvertedTable {
       const masks: Mask[] = [];
       for (const each of filter.filters) masks.push(yield* this.#passingKinds(each, passedTests));
       return combined(masks.length ? filter.join : 'and', masks, length);
+    }
+    if (this.table === 'links' && filter.column === 'target_id' && filter.test === 'in') {
+      // The kinds are sorted by target, so one page's inlinks are found without testing every kind.
+      const mask = maskOf(length);
+      for (const value of filter.values) if (typeof value === 'number') mask.fill(1, ...this.kindsWith(value));
+      return mask;
     }
     const facet = facetOf(this.table, filter.column);
     yield* this.facets[facet]!.pack([filter.column]);
