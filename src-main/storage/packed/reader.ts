@@ -28,7 +28,8 @@ import { askedOfPages, extraColumnsOf, type Question } from './page-tables';
 import { isFolder } from './url-order';
 
 const MOST_OPEN_CRAWLS = 2;
-const CACHE_BYTES = 160 << 20;
+/** The arrays that one screen needs grow with the crawl. A cache that cannot hold them all decodes each again and again. */
+const CACHE_BYTES = { least: 160 << 20, perPage: 160, most: 480 << 20 };
 /** How long one request may keep the others waiting, give or take a step. */
 const TURN_MS = 10;
 
@@ -253,8 +254,11 @@ export class PackedReader {
     if (open?.stamp !== stamp) {
       open?.crawl.cache.clear();
       const packs = usablePacks(scanner.db, sessionId);
-      if (!packs.length && isLive(getSession(scanner.db, sessionId).status)) return undefined;
-      open = { stamp, crawl: new FinishedCrawl(scanner, sessionId, new PackCache(scanner.db, packs, CACHE_BYTES)) };
+      const { status, progress } = getSession(scanner.db, sessionId);
+      if (!packs.length && isLive(status)) return undefined;
+      const { least, perPage, most } = CACHE_BYTES;
+      const cacheBytes = Math.min(most, Math.max(least, perPage * progress.fetched));
+      open = { stamp, crawl: new FinishedCrawl(scanner, sessionId, new PackCache(scanner.db, packs, cacheBytes)) };
     }
     this.#open.set(sessionId, open);
     for (const [oldId, old] of [...this.#open].slice(0, -MOST_OPEN_CRAWLS)) {
