@@ -1,4 +1,5 @@
 import { conditionsOf, type Filter } from '../../../src-shared/tables/query';
+import { withColumnsRenamed } from '../tables/filter';
 import { bisect, decodeInts, placeOf, startsOf, type Steps } from './arrays';
 import { passingRows } from './conditions';
 import { columnsOf, flatFrame, passing } from './flat';
@@ -38,10 +39,7 @@ function pageTestsOf(filter: Filter): Filter[] {
 }
 
 /** The same filter, with its columns named as the pages table names them. */
-const forPages = (filter: Filter): Filter =>
-  'join' in filter
-    ? { ...filter, filters: filter.filters.map(forPages) }
-    : { ...filter, column: PAGE_COLUMNS[filter.column]! };
+const forPages = (filter: Filter): Filter => withColumnsRenamed(filter, (key) => PAGE_COLUMNS[key]!);
 
 /** The index of the facet that a column depends on, or -1. */
 export const facetOf = (table: InvertedName, key: string): number =>

@@ -7,7 +7,7 @@ import { number } from '../../../src-shared/tables/column';
 import { all, any, filled, is, range, type Filter, type Query } from '../../../src-shared/tables/query';
 import { TABLE_SQL } from '../tables';
 import type { ExtraColumns } from '../tables/catalogue';
-import { wholeFilter } from '../tables/filter';
+import { wholeFilter, withColumnsRenamed } from '../tables/filter';
 import { DECLARED_ALTERNATES } from '../tables/page-elements';
 
 const PAGE_TABLES = ['canonicals', 'structured-data', 'pagination'] as const satisfies TableName[];
@@ -15,7 +15,10 @@ type PageTable = (typeof PAGE_TABLES)[number];
 
 const isPageTable = (table: TableName): table is PageTable => PAGE_TABLES.includes(table as PageTable);
 
-/** The columns that these tables add. Each keeps its own sources, since those of a table's rows are in its filter below. */
+/**
+ * The columns that the pages table gains: each page's count of alternates, and every column of these tables whose SQL it
+ * lacks. A column takes only the sources that it declares itself, and not those of its table.
+ */
 const ADDED: ExtraColumns = { alternate_count: { ...number('Alternates'), sql: DECLARED_ALTERNATES } };
 const keysBySql = new Map(Object.entries(TABLE_SQL.pages.columns).map(([key, sql]) => [sql, key]));
 for (const table of PAGE_TABLES) {
@@ -57,10 +60,7 @@ export function askedOfPages<Asked extends Question>(question: Asked): Asked {
   const { query, filters, column, sum } = question;
   const { table, sort } = query;
   if (!isPageTable(table)) return question;
-  const renamed = (filter: Filter): Filter =>
-    'join' in filter
-      ? { ...filter, filters: filter.filters.map(renamed) }
-      : { ...filter, column: keyInPages(table, filter.column) };
+  const renamed = (filter: Filter) => withColumnsRenamed(filter, (key) => keyInPages(table, key));
   return {
     ...question,
     query: {

@@ -134,8 +134,8 @@ export class PackedReader {
   }
 
   /** The ids of the resources in a query's rows of `resource-uses`. */
-  async resourcesIn(uses: Query): Promise<number[] | undefined> {
-    const { query } = this.#asPacked({ query: uses });
+  async resourcesIn(given: Query): Promise<number[] | undefined> {
+    const { query } = this.#asPacked({ query: given });
     const filter = wholeFilter(query);
     return this.#answer({ query, filters: [filter], inverted: (uses) => firstFacetValues(uses, filter) });
   }
@@ -155,7 +155,10 @@ export class PackedReader {
     });
   }
 
-  /** A question as the column store holds its answer. It throws for a wrong one, in the same words as a scan. */
+  /**
+   * Rewrites a question for the column store: a table that is packed with the pages becomes the pages table, and a segment
+   * of pages becomes a filter. A wrong question is refused first, in the same words as by a scan.
+   */
   #asPacked<Asked extends Question>(question: Asked): Asked {
     const { query, filters = [], column, sum } = question;
     const scan = this.scanner.scanOf(query);

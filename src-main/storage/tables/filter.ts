@@ -28,6 +28,12 @@ export function wholeFilter({ table, filter, search = '' }: Query): Filter {
   return all(filter, text && any(...found));
 }
 
+/** The same filter, with each column under the key that `keyOf` gives for it. */
+export const withColumnsRenamed = (filter: Filter, keyOf: (column: string) => string): Filter =>
+  'join' in filter
+    ? { ...filter, filters: filter.filters.map((each) => withColumnsRenamed(each, keyOf)) }
+    : { ...filter, column: keyOf(filter.column) };
+
 /** The conditions that every row must meet to pass a filter. */
 function requiredConditions(filter: Filter): Condition[] {
   if (!('join' in filter)) return [filter];
