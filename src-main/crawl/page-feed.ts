@@ -12,14 +12,17 @@ export interface FedPage {
 
 /** With this many pages not yet taken, the crawl sends no more requests. */
 const MAX_WAITING = 64;
-/** It also stops once this many are fetched and not yet taken, or a slow commit would let it run far ahead. */
+/** The most pages that are requested and not yet taken, on top of those that the crawl works on at once. */
 const MAX_AHEAD = 128;
 
 /** Hands each committed page to a reader, and holds the crawl back when the reader falls behind. */
 export class PageFeed {
   /** Called whenever `isFull` may have changed. */
   onChange: (() => void) | undefined;
-  /** A fetched page is first unwritten, then in the batch, and then waiting for the reader. */
+  /** How many pages the crawl fetches or renders at once. */
+  pagesAtOnce: (() => number) | undefined;
+  readonly #queued: (() => void)[] = [];
+  /** A page that has left the queue is first unwritten, then in the batch, and then waiting for the reader. */
   #unwritten = 0;
   #batch: FedPage[] = [];
   #waiting = 0;
@@ -27,13 +30,19 @@ export class PageFeed {
   constructor(private readonly send: (pages: FedPage[]) => void) {}
 
   get isFull(): boolean {
-    return this.#waiting >= MAX_WAITING || this.#unwritten + this.#batch.length + this.#waiting >= MAX_AHEAD;
+    return this.#waiting >= MAX_WAITING;
   }
 
-  /** Counts a page from the moment that it is fetched. Run the returned write in place of `write`. */
-  expect(write: PendingWrite): PendingWrite {
-    this.#unwritten++;
-    this.onChange?.();
+  /**
+   * Calls `fetch` once there is room for another page. A page counts from before its request, because its answer may be
+   * held for long, by a slow commit or by the test for a block. Pausing the crawl instead would stop that test's probes.
+   */
+  async whenThereIsRoom(fetch: () => Promise<PendingWrite>): Promise<PendingWrite> {
+    await new Promise<void>((begin) => {
+      this.#queued.push(begin);
+      this.#beginQueued();
+    });
+    const write = await fetch();
     return () => {
       this.#unwritten--;
       write();
@@ -67,11 +76,27 @@ export class PageFeed {
   flush(): void {
     this.#waiting += this.#batch.length;
     if (this.#batch.length) this.send(this.#batch.splice(0));
+    this.#beginQueued();
     this.onChange?.();
   }
 
   taken(count: number): void {
     this.#waiting -= count;
+    this.#beginQueued();
     this.onChange?.();
+  }
+
+  /** Lets go of a crawl that has ended, so that its memory can be freed. */
+  detach(): void {
+    this.onChange = undefined;
+    this.pagesAtOnce = undefined;
+  }
+
+  #beginQueued(): void {
+    const room = MAX_AHEAD + (this.pagesAtOnce?.() ?? 0) - this.#unwritten - this.#batch.length - this.#waiting;
+    for (const begin of this.#queued.splice(0, Math.max(0, room))) {
+      this.#unwritten++;
+      begin();
+    }
   }
 }

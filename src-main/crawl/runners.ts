@@ -46,17 +46,16 @@ async function readSitemap(context: RunnerContext, file: QueuedSitemap): Promise
 }
 
 async function fetchPage(context: RunnerContext, page: QueuedPage): Promise<PendingWrite> {
-  const { db, session, requester, recorder, retractions, rendering, copier, feed } = context;
+  const { db, session, requester, recorder, retractions, rendering, copier } = context;
   const staging = copier?.stagingFor(page.url, page.anchor);
   const fetch = () =>
     page.followsWithCookies ? requester.pageBehindCookies(page.url, staging) : requester.page(page.url, staging);
   const hop = await (rendering?.page(fetch) ?? fetch());
-  const write = retractions.retractable('pages', page, [hop], () => {
+  return retractions.retractable('pages', page, [hop], () => {
     copier?.recordPage(hop, staging !== undefined);
     recorder.recordPage(page, hop);
     if (hop.rendered) saveRendering(db, session.id, page.id, hop.rendered);
   });
-  return feed?.expect(write) ?? write;
 }
 
 async function requestNonPage(context: RunnerContext, nonPage: QueuedNonPage): Promise<PendingWrite> {
@@ -70,7 +69,8 @@ async function requestNonPage(context: RunnerContext, nonPage: QueuedNonPage): P
 
 /** A runner for each of a crawl's queues. Only the pages' runner works until the start URLs have settled the scope. */
 export function makeRunners(context: RunnerContext) {
-  const { session, recorder, requester, writes, frontier, retractions, copier } = context;
+  const { session, recorder, requester, writes, frontier, retractions, rendering, copier, feed } = context;
+  if (feed) feed.pagesAtOnce = () => rendering?.pagesAtOnce ?? session.settings.workers;
   const sitemapRunner = new QueueRunner(
     1,
     writes,
@@ -81,7 +81,7 @@ export function makeRunners(context: RunnerContext) {
     ITEMS_IN_MEMORY + session.settings.workers,
     writes,
     (count, active) => frontier.next(count, active, recorder.sitemaps.next() !== undefined),
-    (page) => fetchPage(context, page),
+    (page) => feed?.whenThereIsRoom(() => fetchPage(context, page)) ?? fetchPage(context, page),
   );
   const nonPageRunners = [false, true].map(
     (offSite) =>

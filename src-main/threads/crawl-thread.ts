@@ -185,7 +185,7 @@ const api = {
     reportSession();
     // The analysis can use the memory of the crawl's caches and threads.
     coordinator = undefined;
-    feed.onChange = undefined;
+    feed.detach();
     pool?.close();
     void browser?.close();
     if (!(await analyst.run())) return null;

@@ -1,16 +1,32 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { PageFeed } from '../../src-main/crawl/page-feed';
+import { unanswered } from '../../src-main/fetch/send';
 import { times } from '../support/site';
 
-test('pages that are fetched and not yet committed hold the crawl back, until they turn out to be skipped', () => {
+test('a page keeps its place from before its request until it is taken, or turns out to be skipped', async () => {
   const feed = new PageFeed(() => undefined);
-  let isPaused = false;
-  feed.onChange = () => (isPaused = feed.isFull);
-  const writes = times(127, () => feed.expect(() => undefined));
-  expect(isPaused).toBe(false);
-  writes.push(feed.expect(() => undefined));
-  expect(isPaused).toBe(true);
-  for (const write of writes) write();
+  feed.pagesAtOnce = () => 10;
+  const hop = { url: 'https://example.com/', skipReason: null, response: unanswered(null) };
+  const store = () => feed.add(hop, { count: 1, depth: 0, saved: false });
+  const skip = () => undefined;
+  let requested = 0;
+  const pages = times(200, (index) =>
+    feed.whenThereIsRoom(async () => {
+      requested++;
+      return index < 5 ? skip : store;
+    }),
+  );
+  await nextTurn();
+  // The crawl is not paused meanwhile, so its probes still go out.
+  expect([requested, feed.isFull]).toEqual([138, false]);
+
+  for (const write of await Promise.all(pages.slice(0, 100))) write();
   feed.flush();
-  expect(isPaused).toBe(false);
+  await nextTurn();
+  expect([requested, feed.isFull]).toEqual([143, true]);
+
+  feed.taken(40);
+  await nextTurn();
+  expect([requested, feed.isFull]).toEqual([183, false]);
 });

@@ -80,6 +80,20 @@ test('the library holds the crawl back for a slow reader, and loses no page', as
   expect([seen.size, pages.result.status]).toEqual([601, 'completed']);
 });
 
+test('pages that are held back because they look like a block count towards how far the crawl runs ahead', async () => {
+  const paths = times(900, (index) => `/page-${index}`);
+  const site = await serveSite({ '/': linking(...paths), other: linking() });
+  const seen = new Set();
+  let mostAhead = 0;
+  for await (const { url } of crawl(site.home, { delay: 0, workers: 10 })) {
+    seen.add(url);
+    const requested = new Set(site.requests.map(({ path }) => path).filter((path) => path.startsWith('/page-')));
+    mostAhead = Math.max(mostAhead, requested.size - seen.size);
+  }
+  expect(mostAhead).toBeLessThanOrEqual(128 + 10);
+  expect(seen.size).toBe(901);
+});
+
 test('leaving the loop or aborting stops the crawl, and a failure is thrown', async () => {
   const site = await serveHeldTree(7, 1);
   const database = scratchDatabase();

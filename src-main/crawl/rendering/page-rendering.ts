@@ -34,7 +34,7 @@ export class PageRendering {
   /**
    * Limits the pages that are fetched but not yet rendered. Fetching is far quicker, so bodies would pile up in memory.
    */
-  readonly #pageSlots: Semaphore;
+  readonly #pageSlots = new Semaphore(() => this.pagesAtOnce);
 
   constructor(
     private readonly renderer: PageRenderer,
@@ -43,9 +43,14 @@ export class PageRendering {
     const { settings } = context;
     this.#sampler = settings.renderMode === 'auto' ? new Sampler() : undefined;
     this.#rules = rulesIn(settings);
+  }
+
+  /** The most pages that are being fetched or rendered at a time. It changes as workers join and leave. */
+  get pagesAtOnce(): number {
+    const { speed, workers } = this.context.settings;
     // The fast speed's workers are only a bound, and far more than it takes to keep the tabs busy.
-    const fetchedAhead = settings.speed === 'fast' ? SPEEDS.normal.workers : settings.workers;
-    this.#pageSlots = new Semaphore(() => fetchedAhead + renderer.tabs);
+    const fetchedAhead = speed === 'fast' ? SPEEDS.normal.workers : workers;
+    return fetchedAhead + this.renderer.tabs;
   }
 
   page(fetch: () => Promise<Hop>): Promise<Hop> {
