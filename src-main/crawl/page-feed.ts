@@ -2,6 +2,7 @@ import type { CrawledPage } from '../../src-shared/crawl/crawled-page';
 import { contentTypeOf } from '../fetch/headers';
 import { indexability } from './indexability';
 import type { PendingWrite } from './queue/lane';
+import type { FeedPlace } from './requests/request';
 import type { Hop } from './requests/requester';
 
 export interface FedPage {
@@ -21,8 +22,9 @@ export class PageFeed {
   onChange: (() => void) | undefined;
   /** How many pages the crawl fetches or renders at once. */
   pagesAtOnce: (() => number) | undefined;
-  readonly #queued: (() => void)[] = [];
-  /** A page that has left the queue is first unwritten, then in the batch, and then waiting for the reader. */
+  /** Present while there is no room for another page. */
+  #gate: PromiseWithResolvers<void> | undefined;
+  /** A page that has been requested is first unwritten, then in the batch, and then waiting for the reader. */
   #unwritten = 0;
   #batch: FedPage[] = [];
   #waiting = 0;
@@ -34,17 +36,14 @@ export class PageFeed {
   }
 
   /**
-   * Calls `fetch` once there is room for another page. A page counts from before its request, because its answer may be
-   * held for long, by a slow commit or by the test for a block. Pausing the crawl instead would stop that test's probes.
+   * Gives `fetch` a place for its page. A page counts from its first request, because its answer may be held for long,
+   * by a slow commit or by the test for a block. Only new pages wait for room, so that test's probes still go out.
    */
-  async whenThereIsRoom(fetch: () => Promise<PendingWrite>): Promise<PendingWrite> {
-    await new Promise<void>((begin) => {
-      this.#queued.push(begin);
-      this.#beginQueued();
-    });
-    const write = await fetch();
+  async counting(fetch: (place: FeedPlace) => Promise<PendingWrite>): Promise<PendingWrite> {
+    const place = this.#newPlace();
+    const write = await fetch(place);
     return () => {
-      this.#unwritten--;
+      if (place.isTaken) this.#unwritten--;
       write();
     };
   }
@@ -76,13 +75,13 @@ export class PageFeed {
   flush(): void {
     this.#waiting += this.#batch.length;
     if (this.#batch.length) this.send(this.#batch.splice(0));
-    this.#beginQueued();
+    this.#updateGate();
     this.onChange?.();
   }
 
   taken(count: number): void {
     this.#waiting -= count;
-    this.#beginQueued();
+    this.#updateGate();
     this.onChange?.();
   }
 
@@ -92,11 +91,27 @@ export class PageFeed {
     this.pagesAtOnce = undefined;
   }
 
-  #beginQueued(): void {
-    const room = MAX_AHEAD + (this.pagesAtOnce?.() ?? 0) - this.#unwritten - this.#batch.length - this.#waiting;
-    for (const begin of this.#queued.splice(0, Math.max(0, room))) {
-      this.#unwritten++;
-      begin();
+  #newPlace() {
+    const place = {
+      isTaken: false,
+      gate: (): Promise<void> | undefined => (place.isTaken ? undefined : this.#gate?.promise),
+      take: (): void => {
+        if (place.isTaken) return;
+        place.isTaken = true;
+        this.#unwritten++;
+        this.#updateGate();
+      },
+    };
+    return place;
+  }
+
+  #updateGate(): void {
+    const ahead = this.#unwritten + this.#batch.length + this.#waiting;
+    if (ahead >= MAX_AHEAD + (this.pagesAtOnce?.() ?? 0)) {
+      this.#gate ??= Promise.withResolvers();
+    } else {
+      this.#gate?.resolve();
+      this.#gate = undefined;
     }
   }
 }

@@ -10,6 +10,7 @@ import type { Frontier } from './queue/frontier';
 import { QueueRunner, type PendingWrite, type WriteQueue } from './queue/lane';
 import type { Retractions } from './queue/retractions';
 import type { PageRendering } from './rendering/page-rendering';
+import type { FeedPlace } from './requests/request';
 import { NON_PAGE_OPTIONS } from './requests/requester';
 
 /**
@@ -45,11 +46,13 @@ async function readSitemap(context: RunnerContext, file: QueuedSitemap): Promise
   return retractions.retractable('sitemaps', file, hops, () => recorder.recordSitemap(file, hops));
 }
 
-async function fetchPage(context: RunnerContext, page: QueuedPage): Promise<PendingWrite> {
+async function fetchPage(context: RunnerContext, page: QueuedPage, place?: FeedPlace): Promise<PendingWrite> {
   const { db, session, requester, recorder, retractions, rendering, copier } = context;
   const staging = copier?.stagingFor(page.url, page.anchor);
   const fetch = () =>
-    page.followsWithCookies ? requester.pageBehindCookies(page.url, staging) : requester.page(page.url, staging);
+    page.followsWithCookies
+      ? requester.pageBehindCookies(page.url, staging, place)
+      : requester.page(page.url, staging, place);
   const hop = await (rendering?.page(fetch) ?? fetch());
   return retractions.retractable('pages', page, [hop], () => {
     copier?.recordPage(hop, staging !== undefined);
@@ -81,7 +84,7 @@ export function makeRunners(context: RunnerContext) {
     ITEMS_IN_MEMORY + session.settings.workers,
     writes,
     (count, active) => frontier.next(count, active, recorder.sitemaps.next() !== undefined),
-    (page) => feed?.whenThereIsRoom(() => fetchPage(context, page)) ?? fetchPage(context, page),
+    (page) => feed?.counting((place) => fetchPage(context, page, place)) ?? fetchPage(context, page),
   );
   const nonPageRunners = [false, true].map(
     (offSite) =>

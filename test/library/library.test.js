@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { launch, query, scratchDatabase, scratchFolder, silkmap } from '../support/silkmap';
-import { linking, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
+import { linking, plain, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
 
 const { crawl } = createRequire(import.meta.url)('silkmap');
 const linesOf = (text) => text.trimEnd().split('\n');
@@ -92,6 +92,15 @@ test('pages that are held back because they look like a block count towards how 
   }
   expect(mostAhead).toBeLessThanOrEqual(128 + 10);
   expect(seen.size).toBe(901);
+});
+
+test('pages that wait for one host leave room in the stream for those of another', async () => {
+  const slow = await serveSite({ '/robots.txt': plain('User-agent: *\nCrawl-delay: 20'), other: linking() });
+  const quick = await serveSite({ other: linking() });
+  const urls = [...times(200, (index) => `${slow.origin}/${index}`), quick.home];
+  for await (const { url } of crawl(urls, { mode: 'list', delay: 0 })) if (url === quick.home) break;
+  expect(quick.hits('/')).toHaveLength(1);
+  expect(slow.requests.length).toBeLessThan(10);
 });
 
 test('leaving the loop or aborting stops the crawl, and a failure is thrown', async () => {

@@ -15,6 +15,8 @@ export interface Admission {
   crawlDelay?: number;
   /** Called when the request's turn comes. If true, it leaves the queue without a ticket and without using the turn. */
   withdrawn?: () => boolean;
+  /** Called as the request gets its ticket, before any other request is considered. */
+  onTurn?: () => void;
 }
 
 /** Permission to send one request. */
@@ -173,6 +175,7 @@ export class Scheduler {
 
   #issueTicket(host: Host, admission: Admission, now: number): Ticket {
     const { offSite, priority } = admission;
+    admission.onTurn?.();
     const limit = this.#limitFor(host, admission);
     const request = { sentAt: now, inFlight: ++host.inFlight };
     // A robots.txt, a sitemap or a probe is no sample of how long the site's pages take.

@@ -18,6 +18,15 @@ export interface CrawlRequest {
   crawlDelay?: number;
   retries?: number;
   staging?: string;
+  place?: FeedPlace;
+}
+
+/** A page's place among those by which a streamed crawl may run ahead of its reader. */
+export interface FeedPlace {
+  /** While there is no room for the page, gives a promise that resolves when there may be. */
+  gate: () => Promise<void> | undefined;
+  /** Called whenever a request for the page gets its turn. */
+  take: () => void;
 }
 
 export function deservesRetry({ response: { status, failure, headers }, challenge }: Visit): boolean {

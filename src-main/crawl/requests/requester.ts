@@ -9,7 +9,7 @@ import type { RenderRecord } from '../../storage/pages/renderings';
 import { PRIORITY } from '../pace/scheduler';
 import type { RobotsCache } from '../robots/cache';
 import type { Scope } from '../url-policy/scope';
-import type { CrawlRequest } from './request';
+import type { CrawlRequest, FeedPlace } from './request';
 import { wasGivenUp, type Sender } from './transport';
 import type { UrlRules } from '../url-policy/url-rules';
 import type { Purpose, Visit } from './visit';
@@ -30,6 +30,7 @@ export interface RequestOptions {
   widensScope?: boolean;
   /** Gives the folder in which to put a hop's body, if the offline copy saves that URL. */
   stagingFor?: (url: string) => string | undefined;
+  place?: FeedPlace;
 }
 
 export const NON_PAGE_OPTIONS: Record<NonPageKind, RequestOptions> = {
@@ -76,10 +77,10 @@ export class Requester {
   ) {}
 
   /** One hop: a page's redirect is not followed here, because its target is a page in its own right. */
-  page(url: string, staging?: string): Promise<Hop> {
+  page(url: string, staging?: string, place?: FeedPlace): Promise<Hop> {
     return this.#request(
       url,
-      { purpose: 'page', stagingFor: () => staging },
+      { purpose: 'page', stagingFor: () => staging, place },
       this.#siteCookies?.getCookieStringSync(url),
     );
   }
@@ -87,10 +88,11 @@ export class Requester {
   /**
    * For a page whose redirects lead back to it. It may load the second time, when the cookies set on the way are sent.
    */
-  async pageBehindCookies(url: string, staging?: string): Promise<Hop> {
+  async pageBehindCookies(url: string, staging?: string, place?: FeedPlace): Promise<Hop> {
     const hops = await this.follow(url, {
       purpose: 'page',
       stagingFor: (each) => (each === url ? staging : undefined),
+      place,
     });
     const last = hops.at(-1)!;
     if (last.url !== url || last.location) return hops[0]!;
@@ -129,7 +131,7 @@ export class Requester {
 
   async #request(
     url: string,
-    { purpose, headFirst, stagingFor }: RequestOptions,
+    { purpose, headFirst, stagingFor, place }: RequestOptions,
     cookie: string | undefined,
   ): Promise<Hop> {
     // Every request passes here, also one that a verification or an older version queued.
@@ -147,7 +149,7 @@ export class Requester {
 
     const priority = purpose === 'page' ? PRIORITY.page : purpose === 'sitemap' ? PRIORITY.urgent : PRIORITY.nonPage;
     const crawlDelay = obey ? file?.crawlDelayMs(this.settings.crawlAs) : 0;
-    const request: CrawlRequest = { url, purpose, cookie, priority, crawlDelay, staging: stagingFor?.(url) };
+    const request: CrawlRequest = { url, purpose, cookie, priority, crawlDelay, staging: stagingFor?.(url), place };
     const visit = await (headFirst ? this.#headThenGet(request) : this.transport.send(request));
     return { ...visit, url, skipReason: null, blockedForGooglebot };
   }

@@ -96,7 +96,8 @@ export class Transport {
     const site = offSite ? undefined : outages?.site(origin);
     const isGivenUp = () => (offSite ? (this.#refusals.get(host) ?? 0) >= MAX_REFUSALS : site?.isLost === true);
     const watch = offSite ? undefined : this.blocks?.watch(origin);
-    const withdrawn = () => Boolean(site?.outage ?? watch?.gate ?? watch?.isLost) || isGivenUp();
+    const gate = () => site?.outage ?? watch?.gate ?? request.place?.gate();
+    const withdrawn = () => Boolean(gate() ?? watch?.isLost) || isGivenUp();
     let blockRetries = 0;
     for (let outageRetries = 0; !isGivenUp();) {
       if (watch?.isLost) return givenUp('Not checked: the host shut Silkmap out, and did not let it in again');
@@ -104,7 +105,7 @@ export class Transport {
       const sent = await this.#exchange(request, host, offSite, alone, withdrawn);
       if (watch && purpose === 'page') watch.pagesUnderWay--;
       if (!sent) {
-        await (site?.outage ?? watch?.gate);
+        await gate();
         continue;
       }
       const { visit, sentAt } = sent;
@@ -137,8 +138,8 @@ export class Transport {
     alone = false,
     withdrawn?: () => boolean,
   ): Promise<{ visit: Visit; sentAt: number } | undefined> {
-    const { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging } = request;
-    const ticket = await this.scheduler.enter({ host, offSite, priority, crawlDelay, withdrawn });
+    const { url, purpose, method = 'GET', cookie, priority, crawlDelay, staging, place } = request;
+    const ticket = await this.scheduler.enter({ host, offSite, priority, crawlDelay, withdrawn, onTurn: place?.take });
     if (!ticket) return undefined;
 
     const sentAt = performance.now();
