@@ -45,6 +45,16 @@ test('hreflang says of each alternate whether it links back', async () => {
   ]);
 });
 
+test('a range of alternates keeps its order when it goes back and forth between pages', async () => {
+  const query = { sessionId, table: 'hreflang', sort: { column: 'code_pair', descending: true } };
+  const byCode = { ...query, sort: { column: 'code', descending: false } };
+  const range = async (wanted) =>
+    (await read('listRows', { query: wanted, columns: ['code_pair'], offset: 1, limit: 4 })).rows;
+  const rows = (...pairs) => pairs.map((pair) => ({ code_pair: pair }));
+  expect(await range(query)).toEqual(rows('en es', 'en en', 'en de', 'de en'));
+  expect(await range(byCode)).toEqual(rows('de de', 'en en', 'de en', 'en es'));
+});
+
 test('an image has one row, however often it is shown', async () => {
   const columns = ['url', 'page_count', 'alt_text', 'missing_alt_count', 'empty_alt_count', 'unsized_count'];
   expect(await rowsOf('image-files', columns)).toEqual(['/a.png | 2 | A fell | 1 | 1 | 3']);

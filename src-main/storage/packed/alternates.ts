@@ -1,9 +1,10 @@
 import { FilterWriter } from '../tables/filter';
+import type { PackedRows } from '../tables/listing';
 import { encodeNumbers, type Steps } from './arrays';
 import type { FinishedCrawl } from './finished-crawl';
 import { amountsOf, flatFrame, passing } from './flat';
 import { Frame } from './frame';
-import { ALTERNATES } from './layouts';
+import { ALTERNATES, KEYS_PER_PAGE } from './layouts';
 import { rowsOf } from './masks';
 import { PAGES_WITH_ROWS } from './page-tables';
 
@@ -45,5 +46,11 @@ export function* alternatesFrame(crawl: FinishedCrawl): Steps<Frame | undefined>
     if (pages.declared > MOST_ALTERNATES) return undefined;
     yield* crawl.cache.ensure('hreflang', () => packKeys(crawl, pages));
   }
-  return new Frame(crawl, 'hreflang', 'hreflang', ALTERNATES.from, ALTERNATES.fromAdjacent);
+  return new Frame(crawl, 'hreflang', 'hreflang', ALTERNATES.from);
+}
+
+/** Gives a listing of that frame's rows by page and position, which is how the table's SQL finds them. */
+export function byPageAndPosition(rows: PackedRows): PackedRows {
+  const pairOf = (key: number) => [Math.floor(key / KEYS_PER_PAGE), key % KEYS_PER_PAGE];
+  return { total: rows.total, keysAt: (offset, limit) => (rows.keysAt(offset, limit) as number[]).map(pairOf) };
 }

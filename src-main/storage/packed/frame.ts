@@ -50,8 +50,6 @@ export class Frame {
     readonly table: TableName,
     /** A FROM clause that gives the rows of the keys in the JSON array `@keys`, in that order. */
     readonly from: string,
-    /** A quicker one, for keys that follow each other in the table. */
-    private readonly fromAdjacent = from,
   ) {
     this.catalogue = crawl.catalogue(table);
   }
@@ -131,7 +129,7 @@ export class Frame {
     const { catalogue, keys, table } = this;
     const lists = columns.map((key) => `json_group_array(${catalogue.sql(key)}) AS "${key}"`);
     const scan = { query: { sessionId, table }, writer: new FilterWriter(catalogue) };
-    const read = scanner.prepare(scan, `SELECT ${lists.join()} FROM ${this.fromAdjacent}`);
+    const read = scanner.prepare(scan, `SELECT ${lists.join()} FROM ${this.from}`);
     return (firstRow) => {
       const partKeys = keys.subarray(firstRow, firstRow + ROWS_PER_PART);
       return read({ keys: `[${partKeys.join()}]` })[0] as Record<string, string>;

@@ -34,7 +34,7 @@ export const FLAT = {
 } satisfies Partial<Record<TableName, FlatLayout>>;
 
 /** The key of an alternate is its page's id times this, plus its position among that page's alternates. */
-const KEYS_PER_PAGE = 2 ** 21;
+export const KEYS_PER_PAGE = 2 ** 21;
 const ALTERNATE_KEY = `p.id * ${KEYS_PER_PAGE} + a.key`;
 const alternatesOf = (pageId: string) => `CROSS JOIN page_rows p ON p.id = ${pageId} ${TABLE_SQL.hreflang.joins}`;
 
@@ -42,8 +42,8 @@ const alternatesOf = (pageId: string) => `CROSS JOIN page_rows p ON p.id = ${pag
 export const ALTERNATES = {
   /** The keys of the rows of the pages in `@pageIds`. */
   keys: `SELECT json_group_array(${ALTERNATE_KEY}) AS keys FROM json_each(@pageIds) k ${alternatesOf('k.value')}`,
-  from: `json_each(@keys) k ${alternatesOf(`k.value / ${KEYS_PER_PAGE}`)} WHERE a.key = k.value % ${KEYS_PER_PAGE}`,
-  fromAdjacent: `(SELECT DISTINCT value / ${KEYS_PER_PAGE} AS id FROM json_each(@keys)) k ${alternatesOf('k.id')}
+  /** The rows of the keys in `@keys`, which must follow each other in the table. */
+  from: `(SELECT DISTINCT value / ${KEYS_PER_PAGE} AS id FROM json_each(@keys)) k ${alternatesOf('k.id')}
     WHERE ${ALTERNATE_KEY} BETWEEN @keys ->> 0 AND @keys ->> -1`,
 };
 

@@ -10,7 +10,7 @@ import { singleDrivingId, wholeFilter } from '../tables/filter';
 import type { PackedRows } from '../tables/listing';
 import type { Scanner } from '../tables/scanner';
 import { getSession } from '../workspace/sessions';
-import { alternatesFrame, pagesWithAlternates } from './alternates';
+import { alternatesFrame, byPageAndPosition, pagesWithAlternates } from './alternates';
 import type { Steps } from './arrays';
 import { isPackable } from './conditions';
 import { PACKED_TABLES } from './contents';
@@ -84,7 +84,10 @@ export class PackedReader {
       filters: [filter],
       sort: query.sort?.column,
       signal,
-      flat: (frame) => listFlat(frame, filter, query.sort),
+      *flat(frame) {
+        const rows = yield* listFlat(frame, filter, query.sort);
+        return frame.table === 'hreflang' ? byPageAndPosition(rows) : rows;
+      },
       *inverted(table) {
         const rows = yield* listInverted(table, query);
         return { ...rows, isGone: () => isReplaced(table.pages.crawl) };

@@ -16,6 +16,8 @@ export interface PackedRows {
 
 export type ReadRows = (offset: number, limit: number) => Row[];
 
+type RowPair = [drivingId: number, position: number];
+
 type ListPacked = (query: Query, signal?: AbortSignal) => Promise<PackedRows | undefined>;
 
 /** Scans for a query's rows, and puts their keys into the temporary table `keys`, in order. */
@@ -68,8 +70,9 @@ export class Listing {
   /** Like `reader`, for any list of expressions over the table's joins. */
   sqlReader(selectList: string): ReadRows {
     const { scanner, query, keys } = this;
-    const { drivingTable, joins = '', position = '0' } = TABLE_SQL[query.table];
+    const { drivingTable, joins = '', position = '0', isFromList } = TABLE_SQL[query.table];
     const scan = { ...scanner.scanOf(query), ...this.views };
+    if (isFromList) return this.#listReader(scan, selectList);
     const selectFrom = (rest: string) => scanner.prepare(scan, `SELECT ${selectList} FROM ${rest}`);
     const joinRows = (id: string, place: string) =>
       `CROSS JOIN ${drivingTable} p ${joins} WHERE p.session_id = @sessionId AND p.id = ${id} AND ${position} = ${place}`;
@@ -81,6 +84,32 @@ export class Listing {
     const from = keys.from ?? `json_each(@keys) k ${joinRows('k.value ->> 0', 'k.value ->> 1')}`;
     const run = selectFrom(`${from} ORDER BY k.key`);
     return (offset, limit) => run({ keys: JSON.stringify(keys.keysAt(offset, limit)) });
+  }
+
+  /** Goes through each page's list once, however many of its rows are wanted, and then puts the rows in order. */
+  #listReader(scan: Scan, selectList: string): ReadRows {
+    const { drivingTable, joins, position } = TABLE_SQL[this.query.table];
+    const rowKey = `concat(p.id, ' ', ${position})`;
+    const run = this.scanner.prepare(
+      scan,
+      `SELECT ${selectList}, ${rowKey} AS rowKey FROM json_each(@ids) wanted CROSS JOIN ${drivingTable} p ${joins}
+       WHERE p.session_id = @sessionId AND p.id = wanted.value AND ${rowKey} IN (SELECT value FROM json_each(@rowKeys))`,
+    );
+    return (offset, limit) => {
+      const pairs = this.#pairsAt(offset, limit);
+      const ids = [...new Set(pairs.map(([id]) => id))];
+      const rowKeys = pairs.map((pair) => pair.join(' '));
+      const found = run({ ids: JSON.stringify(ids), rowKeys: JSON.stringify(rowKeys) });
+      const rows = new Map(found.map(({ rowKey: key, ...row }) => [key, row]));
+      return rowKeys.map((key) => rows.get(key)).filter((row) => row !== undefined);
+    };
+  }
+
+  #pairsAt(offset: number, limit: number): RowPair[] {
+    const { keys } = this;
+    if (typeof keys !== 'string') return keys.keysAt(offset, limit) as RowPair[];
+    const sql = `SELECT id, position FROM ${keys} WHERE rowid > @offset ORDER BY rowid LIMIT @limit`;
+    return this.scanner.db.sqlite.prepare(sql).raw().all({ offset, limit }) as RowPair[];
   }
 
   get isGone(): boolean {

@@ -75,6 +75,7 @@ export const hreflang: TableSql<ColumnKey<'hreflang'>> = {
     LEFT JOIN page_rows t ON t.id = ${idOfUrl('a.value ->> 1')}
     LEFT JOIN non_page_urls c ON c.url_id = iif(t.id IS NULL, ${idOfUrl('a.value ->> 1')}, NULL) AND c.is_resource = 0`,
   position: 'a.key',
+  isFromList: true,
   columns: {
     page_id: 'p.id',
     target_page_id: 't.id',

@@ -36,6 +36,7 @@ export const references: TableSql<ColumnKey<'references'>> = {
   sliceRows: 1000,
   joins: `LEFT JOIN urls u ON u.id = p.id LEFT JOIN page_details d ON d.id = p.id CROSS JOIN json_each(${REFERENCES_OF_PAGE}) r`,
   position: 'r.key',
+  isFromList: true,
   columns: {
     page_id: 'iif(r.value ->> 1 IS NULL, NULL, p.id)',
     kind: 'r.value ->> 0',

@@ -66,6 +66,7 @@ const listed = <Key extends string>(topic: string, columns: Record<Key, string>)
   sliceRows: 200,
   joins: `CROSS JOIN render_details d ON d.id = p.id CROSS JOIN json_each(d.${topic}) e`,
   position: 'e.key',
+  isFromList: true as const,
   columns: { page_id: 'p.id', source_url: urlOf('p.id'), ...columns },
 });
 

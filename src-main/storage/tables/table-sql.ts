@@ -12,6 +12,8 @@ export interface TableSql<Key extends string = string> {
   joins?: string;
   /** Tells apart the rows that share one row of the driving table. */
   position?: string;
+  /** Those rows come out of a JSON list, so finding one of them costs as much as reading them all. */
+  isFromList?: true;
   /** A condition on the joined rows. */
   where?: string;
   /** For a table too large to pack whole: the only columns that are packed. The others are read by scans. */
