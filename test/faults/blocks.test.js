@@ -121,6 +121,23 @@ test.each([
   expect(requests.length - new Set(requests).size).toBeLessThanOrEqual(10);
 });
 
+test('a page that opened with a cookie of its own is requested again with that cookie', async () => {
+  const paths = times(60, (number) => `/page-${number}`);
+  const closed = times(20, (number) => `/closed-${number}`);
+  function answer(url, { headers }) {
+    const path = url.slice(SITE.length);
+    if (!paths.includes(path)) return { status: closed.includes(path) ? 403 : 404 };
+    const cookie = `seen-${path.slice(1)}=1`;
+    if (!headers.cookie?.includes(cookie)) return moved(path, 302, { 'set-cookie': `${cookie}; Path=${path}` });
+    return page({ social: '', main: path === paths.at(-1) ? links(...closed) : '' })(url);
+  }
+  await auditSite(
+    { '/': page({ social: '', main: links(...paths) }), other: answer },
+    { db, external: false, workers: 1, outageTimeout: 100 },
+  );
+  expect(statuses()).toEqual({ 'page 200': 61, 'page 403': 20 });
+});
+
 test.each([
   ['for everything', {}, () => true, 'now returns 429 Too Many Requests'],
   ['for all but the home page', {}, (path) => path !== '/', 'Every page returned 429 Too Many Requests'],

@@ -1,4 +1,5 @@
 import { isNotFound } from '../../fetch/status';
+import { mergeCookies } from '../requests/cookies';
 import { deservesRetry, type CrawlRequest } from '../requests/request';
 import type { Visit } from '../requests/visit';
 import { isSignOfLife } from '../outages/outage-probes';
@@ -63,7 +64,7 @@ export class BlockTest {
 
   /** Requests one good page again. Undefined if it has not changed, or has changed in a way of its own. */
   async ask(page: GoodPage, cookie: string | undefined): Promise<ChangedPage | undefined> {
-    const visit = await this.sendProbe({ url: page.url, purpose: 'page', cookie });
+    const visit = await this.sendProbe({ url: page.url, purpose: 'page', cookie: mergeCookies(page.cookie, cookie) });
     const answer = readAnswer(page.url, 'page', visit, false);
     const changed = { page, visit, cookie, likeness: answer?.likeness };
     // A firewall that has lost patience drops the connection.

@@ -11,7 +11,7 @@ export interface Doubt extends Answer {
   receivedAt: number;
 }
 
-export const asGoodPage = ({ request, look }: Doubt): GoodPage => ({ url: request.url, ...look! });
+export const asGoodPage = ({ request: { url, cookie }, look }: Doubt): GoodPage => ({ url, cookie, ...look! });
 
 /** Beyond this many, the oldest answers are taken as true. */
 const MAX_DOUBTS = 2000;

@@ -3,6 +3,8 @@ import type { PageLook } from './answers';
 /** A page that opened earlier. Requesting it again shows whether the site's answers have changed for the crawler. */
 export interface GoodPage extends PageLook {
   url: string;
+  /** The site's cookies that it opened with. Some may be for its own path alone. */
+  cookie?: string;
 }
 
 const KEPT_PER_FOLDER = 2;

@@ -2,6 +2,7 @@ import { Cookie, CookieJar } from 'tough-cookie';
 import type { Secrets } from '../../../src-shared/settings/secrets';
 import { Scope } from '../url-policy/scope';
 import type { FileCookie } from '../../../src-shared/settings/file-cookie';
+import { mergeCookies, pairsOf } from './cookies';
 
 /** The secrets and permissions of one run of a crawl. They are passed between threads, and never stored. */
 export interface Access extends Secrets {
@@ -11,9 +12,6 @@ export interface Access extends Secrets {
   /** Whoever started the run may not reach a private address, wherever the crawl began. */
   isPublicOnly?: boolean;
 }
-
-const pairsOf = (cookies: string): string[] => cookies.split(';').flatMap((pair) => pair.trim() || []);
-const nameOf = (pair: string): string => pair.split('=', 1)[0]!;
 
 function jarOf(cookies: FileCookie[]): CookieJar {
   const jar = new CookieJar(undefined, { allowSpecialUseDomain: true, prefixSecurity: 'unsafe-disabled' });
@@ -75,13 +73,9 @@ export class Credentials {
   /** The headers to add to a request. `siteCookies` holds the cookies that the site set, which replace the user's. */
   headersFor(url: string, siteCookies = ''): Record<string, string> {
     if (this.isEmpty || !this.#mayGoTo(url)) return siteCookies ? { cookie: siteCookies } : {};
-    let pairs: string[] = [];
-    for (const newer of [pairsOf(this.#jar?.getCookieStringSync(url) ?? ''), this.#cookies, pairsOf(siteCookies)]) {
-      const names = new Set(newer.map(nameOf));
-      pairs = [...pairs.filter((pair) => !names.has(nameOf(pair))), ...newer];
-    }
+    const cookie = mergeCookies(this.#jar?.getCookieStringSync(url), this.#cookies.join('; '), siteCookies);
     const headers = Object.fromEntries(this.#headers);
-    if (pairs.length) headers.cookie = pairs.join('; ');
+    if (cookie) headers.cookie = cookie;
     return headers;
   }
 
