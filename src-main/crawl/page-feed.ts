@@ -101,6 +101,12 @@ export class PageFeed {
         this.#unwritten++;
         this.#updateGate();
       },
+      giveBack: (): void => {
+        if (!place.isTaken) return;
+        place.isTaken = false;
+        this.#unwritten--;
+        this.#updateGate();
+      },
     };
     return place;
   }

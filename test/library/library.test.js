@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { launch, query, scratchDatabase, scratchFolder, silkmap } from '../support/silkmap';
-import { linking, plain, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
+import { HANDLED, html, linking, plain, serveHeldTree, serveSite, times, treeRoutes } from '../support/site';
 
 const { crawl } = createRequire(import.meta.url)('silkmap');
 const linesOf = (text) => text.trimEnd().split('\n');
@@ -101,6 +101,41 @@ test('pages that wait for one host leave room in the stream for those of another
   for await (const { url } of crawl(urls, { mode: 'list', delay: 0 })) if (url === quick.home) break;
   expect(quick.hits('/')).toHaveLength(1);
   expect(slow.requests.length).toBeLessThan(10);
+});
+
+test.each([
+  // Refusals wait for a verdict in ever larger groups. The first group that fills the stream turns out to be a block.
+  ['shuts the crawler out', () => ({ status: 403 }), (sinceProbe) => sinceProbe >= 128],
+  ['stops responding', ({ socket }) => (socket.destroy(), HANDLED), () => true],
+])('a host that %s leaves room in the stream for the pages of another', async (_, fail, isFailingAfter) => {
+  const distinct = ({ url }) => html(`<p>${url}`, `<title>Page ${url}</title>`);
+  const { promise: manyHaveFailed, resolve: noteFailures } = Promise.withResolvers();
+  let sinceProbe = 0;
+  let isFailing = false;
+  const failing = await serveSite({
+    other: async (request) => {
+      if (!request.url.startsWith('/page-')) return undefined;
+      if (!/^\/page-\d$/.test(request.url)) {
+        if (++sinceProbe >= 128 || request.url === '/page-449') noteFailures();
+        return fail(request);
+      }
+      if (failing.hits(request.url).length === 1) return distinct(request);
+      isFailing ||= isFailingAfter(sinceProbe);
+      if (isFailing) return manyHaveFailed.then(() => fail(request));
+      sinceProbe = 0;
+      return distinct(request);
+    },
+  });
+  const quick = await serveSite({
+    '/robots.txt': () => manyHaveFailed.then(() => plain('User-agent: *\nCrawl-delay: 0.05')),
+    other: distinct,
+  });
+  const urls = [...times(40, (n) => `${quick.origin}/page-${n}`), ...times(450, (n) => `${failing.origin}/page-${n}`)];
+  const seen = new Set();
+  for await (const { url } of crawl(urls, { mode: 'list', delay: 0, workers: 10 })) {
+    if (url.startsWith(`${quick.origin}/`) && seen.add(url).size === 40) break;
+  }
+  expect(seen.size).toBe(40);
 });
 
 test('leaving the loop or aborting stops the crawl, and a failure is thrown', async () => {

@@ -27,6 +27,8 @@ export interface FeedPlace {
   gate: () => Promise<void> | undefined;
   /** Called whenever a request for the page gets its turn. */
   take: () => void;
+  /** Called before a wait for the page's host, which may be long, so that the pages of other hosts can go on. */
+  giveBack: () => void;
 }
 
 export function deservesRetry({ response: { status, failure, headers }, challenge }: Visit): boolean {

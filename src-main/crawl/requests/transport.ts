@@ -89,14 +89,14 @@ export class Transport {
 
   /** Makes one attempt. If an outage or a block spoils it, it is repeated afterwards and does not count as a retry. */
   async #attempt(request: CrawlRequest, alone: boolean): Promise<Visit> {
-    const { url, purpose } = request;
+    const { url, purpose, place } = request;
     const { host, origin } = new URL(url);
     const { outages } = this;
     const offSite = !this.scope.hasHostOf(url);
     const site = offSite ? undefined : outages?.site(origin);
     const isGivenUp = () => (offSite ? (this.#refusals.get(host) ?? 0) >= MAX_REFUSALS : site?.isLost === true);
     const watch = offSite ? undefined : this.blocks?.watch(origin);
-    const gate = () => site?.outage ?? watch?.gate ?? request.place?.gate();
+    const gate = () => site?.outage ?? watch?.gate ?? place?.gate();
     const withdrawn = () => Boolean(gate() ?? watch?.isLost) || isGivenUp();
     let blockRetries = 0;
     for (let outageRetries = 0; !isGivenUp();) {
@@ -111,10 +111,12 @@ export class Transport {
       const { visit, sentAt } = sent;
       if (watch && !(await watch.judge(request, visit, sentAt))) {
         if (++blockRetries > MAX_BLOCK_RETRIES) return givenUp('Not checked: the host shut Silkmap out at every try');
+        place?.giveBack();
         await watch.gate;
         continue;
       }
       const suspectsOutage = outages?.suspectsOutage(site, url, purpose, visit, sentAt);
+      if (suspectsOutage) place?.giveBack();
       // An outage that begins while a block is being tested is waited out as that block.
       const wasDown =
         suspectsOutage && ((await outages!.wasOutageToBlame(site, sentAt)) || (await watch?.wasBlockedSince(sentAt)));
