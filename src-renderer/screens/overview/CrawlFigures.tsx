@@ -76,7 +76,7 @@ export function CrawlFigures({ session }: { session: Session }) {
           <Tag key={label} className="card" href={href}>
             <span className="soft">{label}</span>
             <strong>{value}</strong>
-            <span className="soft clipped">{note}</span>
+            <span className="soft">{note}</span>
           </Tag>
         );
       })}

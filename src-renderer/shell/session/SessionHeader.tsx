@@ -28,14 +28,18 @@ export function SessionHeader({ session, help }: { session: Session; help: strin
   const summary = summaryOf(session, pending === 'analyseSession');
   return (
     <header className="screen-header">
-      <h1 className="clipped" title={startUrl}>
-        {sessionName(session)}
-        {!name && startUrlCount > 1 && <span className="soft"> and {formatCount(startUrlCount - 1)} more</span>}
-      </h1>
-      <StatusMark status={status} />
-      <span className="soft clipped summary" title={summary}>
-        {summary}
-      </span>
+      <div className="session-title">
+        <div>
+          <h1 className="clipped" title={startUrl}>
+            {sessionName(session)}
+            {!name && startUrlCount > 1 && <span className="soft"> and {formatCount(startUrlCount - 1)} more</span>}
+          </h1>
+          <StatusMark status={status} />
+        </div>
+        <span className="soft clipped summary" title={summary}>
+          {summary}
+        </span>
+      </div>
       <div className="actions" aria-busy={pending !== undefined}>
         {status !== 'failed' && <SegmentPicker sessionId={id} />}
         {stop?.Icon && (
@@ -59,7 +63,7 @@ export function SessionHeader({ session, help }: { session: Session; help: strin
           isFallback
           face={
             <>
-              <FileDown /> Exports
+              <FileDown /> <span className="wide-only">Exports</span>
             </>
           }
         >
