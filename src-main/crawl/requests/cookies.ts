@@ -1,4 +1,4 @@
-export const pairsOf = (cookies: string): string[] => cookies.split(';').flatMap((pair) => pair.trim() || []);
+const pairsOf = (cookies: string): string[] => cookies.split(';').flatMap((pair) => pair.trim() || []);
 const nameOf = (pair: string): string => pair.split('=', 1)[0]!;
 
 /** Joins the values of several Cookie headers. A cookie replaces those of its name in the headers before it. */

@@ -2,7 +2,7 @@ import { Cookie, CookieJar } from 'tough-cookie';
 import type { Secrets } from '../../../src-shared/settings/secrets';
 import { Scope } from '../url-policy/scope';
 import type { FileCookie } from '../../../src-shared/settings/file-cookie';
-import { mergeCookies, pairsOf } from './cookies';
+import { mergeCookies } from './cookies';
 
 /** The secrets and permissions of one run of a crawl. They are passed between threads, and never stored. */
 export interface Access extends Secrets {
@@ -34,7 +34,8 @@ function jarOf(cookies: FileCookie[]): CookieJar {
 export class Credentials {
   readonly isEmpty: boolean;
   readonly #headers = new Map<string, string>();
-  readonly #cookies: string[];
+  /** The cookies that the user typed, as the value of one Cookie header. */
+  readonly #typedCookies: string | undefined;
   readonly #jar: CookieJar | undefined;
   /**
    * A start URL's redirect widens the scope, perhaps to a sign-in service. Secrets follow it only within its own
@@ -48,17 +49,18 @@ export class Credentials {
     { auth, header = [], cookie = [], fileCookies = [] }: Access,
     private readonly scope: Scope,
   ) {
-    this.#cookies = cookie.flatMap(pairsOf);
+    const cookieLines = [...cookie];
     for (const line of header) {
       const colon = line.indexOf(':');
       const name = line.slice(0, colon).toLowerCase();
       const value = line.slice(colon + 1).trim();
-      if (name === 'cookie') this.#cookies.push(...pairsOf(value));
+      if (name === 'cookie') cookieLines.push(value);
       else this.#headers.set(name, this.#headers.has(name) ? `${this.#headers.get(name)}, ${value}` : value);
     }
+    this.#typedCookies = mergeCookies(cookieLines.join(';'));
     if (auth) this.#headers.set('authorization', `Basic ${Buffer.from(auth).toString('base64')}`);
     this.#jar = fileCookies.length ? jarOf(fileCookies) : undefined;
-    this.isEmpty = !this.#headers.size && !this.#cookies.length && !this.#jar;
+    this.isEmpty = !this.#headers.size && !this.#typedCookies && !this.#jar;
   }
 
   /** Takes the origins of the start URLs. Until this is called, no secret is sent to any host. */
@@ -73,7 +75,7 @@ export class Credentials {
   /** The headers to add to a request. `siteCookies` holds the cookies that the site set, which replace the user's. */
   headersFor(url: string, siteCookies = ''): Record<string, string> {
     if (this.isEmpty || !this.#mayGoTo(url)) return siteCookies ? { cookie: siteCookies } : {};
-    const cookie = mergeCookies(this.#jar?.getCookieStringSync(url), this.#cookies.join('; '), siteCookies);
+    const cookie = mergeCookies(this.#jar?.getCookieStringSync(url), this.#typedCookies, siteCookies);
     const headers = Object.fromEntries(this.#headers);
     if (cookie) headers.cookie = cookie;
     return headers;
