@@ -37,12 +37,13 @@ export class PageFeed {
 
   /**
    * Gives `fetch` a place for its page. A page counts from its first request, because its answer may be held for long,
-   * by a slow commit or by the test for a block. Only new pages wait for room, so that test's probes still go out.
+   * by a slow commit or by the test for a block. That test's probes need no place, so they still go out.
    */
-  async counting(fetch: (place: FeedPlace) => Promise<PendingWrite>): Promise<PendingWrite> {
+  async withPlace(fetch: (place: FeedPlace) => Promise<PendingWrite>): Promise<PendingWrite> {
     const place = this.#newPlace();
     const write = await fetch(place);
     return () => {
+      // The page moves to the batch, so its place is not given back: that would open the gate for a moment.
       if (place.isTaken) this.#unwritten--;
       write();
     };

@@ -84,7 +84,7 @@ export function makeRunners(context: RunnerContext) {
     ITEMS_IN_MEMORY + session.settings.workers,
     writes,
     (count, active) => frontier.next(count, active, recorder.sitemaps.next() !== undefined),
-    (page) => feed?.counting((place) => fetchPage(context, page, place)) ?? fetchPage(context, page),
+    (page) => feed?.withPlace((place) => fetchPage(context, page, place)) ?? fetchPage(context, page),
   );
   const nonPageRunners = [false, true].map(
     (offSite) =>

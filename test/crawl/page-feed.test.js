@@ -12,7 +12,7 @@ test('a page keeps its place from its first request until it is taken, or turns 
   const places = [];
   const writes = await Promise.all(
     times(200, (index) =>
-      feed.counting(async (place) => {
+      feed.withPlace(async (place) => {
         places.push(place);
         return index < 5 ? skip : store;
       }),

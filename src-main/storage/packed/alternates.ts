@@ -49,7 +49,7 @@ export function* alternatesFrame(crawl: FinishedCrawl): Steps<Frame | undefined>
   return new Frame(crawl, 'hreflang', 'hreflang', ALTERNATES.from);
 }
 
-/** Gives a listing of that frame's rows by page and position, which is how the table's SQL finds them. */
+/** Turns the keys of a listing of alternates into page ids and positions, by which the table's own SQL finds the rows. */
 export function byPageAndPosition(rows: PackedRows): PackedRows {
   const pairOf = (key: number) => [Math.floor(key / KEYS_PER_PAGE), key % KEYS_PER_PAGE];
   return { total: rows.total, keysAt: (offset, limit) => (rows.keysAt(offset, limit) as number[]).map(pairOf) };

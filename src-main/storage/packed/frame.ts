@@ -48,7 +48,10 @@ export class Frame {
     /** What the names of its arrays start with in the cache. */
     readonly name: string,
     readonly table: TableName,
-    /** A FROM clause that gives the rows of the keys in the JSON array `@keys`, in that order. */
+    /**
+     * A FROM clause that gives the rows of the keys in the JSON array `@keys`, in that order. That of the hreflang table
+     * takes only keys that follow each other, which is enough for packing but not for a listing.
+     */
     readonly from: string,
   ) {
     this.catalogue = crawl.catalogue(table);
